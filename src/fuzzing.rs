@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::card::{self, splice};
-use crate::engine::backtest;
-use crate::engine::gates::Gates;
 use crate::evidence::{self, Act, Call, Session, Tool};
 use crate::gate::{Builtin, Gate, Moment, Scene, Verdict};
+use crate::rules::gates::Gates;
+use crate::sessions::backtest;
 use crate::text;
 use crate::world::{Site, Unknown};
 

@@ -4,7 +4,7 @@
 
 use std::process::ExitCode;
 
-// Doors
+// Entry points
 mod cli;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
@@ -16,28 +16,25 @@ mod mcp;
 mod view;
 
 // Features
-mod audit;
-mod debt;
-mod install;
-mod learn;
-mod lint;
-mod manage;
-mod memory;
-mod task;
+mod features;
 
 // What features share
-mod engine;
+mod sessions;
+
+mod rules;
 
 // The outside
 mod store;
 
-mod claude;
+mod agent;
 
 mod project;
 
 mod change;
 
 // The pure core
+mod prose;
+
 mod card;
 
 mod gate;

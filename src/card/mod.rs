@@ -9,7 +9,6 @@ pub mod markdown;
 mod parse;
 mod problem;
 mod render;
-mod shape;
 pub mod splice;
 mod values;
 
@@ -21,7 +20,6 @@ pub use keys::split_globs;
 pub use parse::{Parsed, parse};
 pub use problem::{Problem, ProblemKind};
 pub use render::prose;
-pub use shape::{Shaped, shape};
 pub use values::{ActionKind, CaseSource, CaseVerdict, Evidence, Stakes, Status, Tier, Word};
 
 use crate::text::one_line;

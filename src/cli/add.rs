@@ -2,8 +2,9 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Apply, Context, Exit};
-use crate::card::{Action, ActionKind, Card, Evidence, Scope, Shaped, Stakes, Word};
-use crate::manage::cards::{self, Addition, Wish, Wording};
+use crate::card::{Action, ActionKind, Card, Evidence, Scope, Stakes, Word};
+use crate::features::cards::{self, Addition, Wish, Wording};
+use crate::prose::to_card::Shaped;
 use crate::view::prompt;
 
 /// Write a new card

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::engine::history::{self, Selection};
-use crate::manage::adopt::{self, Drafted, Picks, Survey};
+use crate::features::adopt::{self, Drafted, Picks, Survey};
+use crate::sessions::select::{self, Selection};
 use crate::view::{self, prompt};
 
 /// Turn the checkable rules in CLAUDE.md into gated cards
@@ -44,7 +44,7 @@ impl Args {
         let workspace = &context.workspace;
         let since = self
             .since
-            .map(|typed| history::since(&typed, workspace.env.now))
+            .map(|typed| select::since(&typed, workspace.env.now))
             .transpose()?;
         let history = Selection {
             all: self.all,

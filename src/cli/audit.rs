@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::audit::Choice;
-use crate::audit::diff::{self, DiffAudit, Source};
-use crate::audit::sessions::{self, Audit, Request};
-use crate::engine::history::{self, Selection};
+use crate::features::audit::Choice;
+use crate::features::audit::diff::{self, DiffAudit, Source};
+use crate::features::audit::sessions::{self, Audit, Request};
+use crate::sessions::select::{self, Selection};
 use crate::view::prompt;
 
 /// See which rules were kept in past sessions, or in a git diff
@@ -73,7 +73,7 @@ impl Args {
         }
 
         context.output.check::<Audit>()?;
-        let since = (self.since).map(|typed| history::since(&typed, workspace.env.now));
+        let since = (self.since).map(|typed| select::since(&typed, workspace.env.now));
         let request = Request {
             selection: Selection {
                 paths: self.paths,

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::manage::board;
+use crate::features::board;
 
 /// Show every card, and the budgets (the default)
 #[derive(Debug, Default, clap::Args)]

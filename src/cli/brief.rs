@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::memory::brief::{self, Request};
+use crate::features::memory::brief::{self, Request};
 use crate::view::{self, Format, Output};
 
 /// Assemble one prompt from the profile, task, cards, notes and files

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::manage::board;
+use crate::features::board;
 
 /// List the recorded incidents, or read those of one card
 #[derive(Debug, clap::Args)]

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::audit::check;
 use crate::card::CaseVerdict;
+use crate::features::audit::check;
 
 /// See which cards this session has kept, with the evidence
 #[derive(Debug, clap::Args)]

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Context, Exit};
 use crate::change::Plan;
-use crate::debt::{self, Record, Trend};
+use crate::features::debt::{self, Record, Trend};
 use crate::view::debt::DebtView;
 use crate::view::prompt;
 

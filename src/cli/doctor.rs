@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::install::doctor::{self, Checkup};
+use crate::features::install::doctor::{self, Checkup};
 
 /// Prove that the hook is registered and blocks
 #[derive(Debug, clap::Args)]

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::manage::cards;
+use crate::features::cards;
 
 /// Retire a card to the archive
 #[derive(Debug, clap::Args)]

@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use super::add::WordingFlags;
 use super::{Apply, Context, Exit, editor};
-use crate::manage::cards::{self, Edit};
+use crate::features::cards::{self, Edit};
 
 /// Change a card with flags, or with none in your editor
 #[derive(Debug, clap::Args)]

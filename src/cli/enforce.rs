@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::manage::enforce;
+use crate::features::enforce;
 use crate::view::prompt;
 
 /// Put a gate on a card, and see what it would have caught

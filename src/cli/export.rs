@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use super::{Context, Exit};
 use crate::card::{Scope, Word};
-use crate::manage::transfer;
+use crate::features::transfer;
 use crate::view::Format;
 
 /// Print cards as Markdown to share, without their record of lapses

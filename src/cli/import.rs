@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::setup::WideScope;
 use super::{Apply, Context, Exit};
 use crate::card::Scope;
-use crate::manage::intake::Selection;
-use crate::manage::transfer;
+use crate::features::intake::Selection;
+use crate::features::transfer;
 
 /// Take in exported cards, hookify or Cursor rules, or instincts
 #[derive(Debug, clap::Args)]

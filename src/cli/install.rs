@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::install::{self, Parts, Target};
+use crate::features::install::{self, Parts, Target};
 
 /// Install the /habits skill and register the hook
 #[derive(Debug, clap::Args)]

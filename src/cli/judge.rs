@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::audit::judge::{self, Judged, Packet, Request, Saved};
 use crate::change::read_text;
 use crate::failure::Failure;
+use crate::features::audit::judge::{self, Judged, Packet, Request, Saved};
 use crate::text;
 use crate::view::prompt;
 

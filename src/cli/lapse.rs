@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Apply, Context, Exit};
 use crate::card::CaseSource;
-use crate::manage::ladder::{self, Lapse};
+use crate::features::lapse::{self, Lapse};
 use crate::view::prompt;
 
 /// Record that a card was not kept, and get its next repair
@@ -57,7 +57,7 @@ impl Args {
             source,
         };
         context.propose(self.apply, || {
-            prompt::reading_sessions(|| ladder::lapse(&context.workspace, &lapse))
+            prompt::reading_sessions(|| lapse::lapse(&context.workspace, &lapse))
         })
     }
 }

@@ -5,14 +5,14 @@ use anyhow::Result;
 use super::{Apply, Context, Exit};
 use crate::card::{CaseSource, Scope};
 use crate::change::Plan;
-use crate::engine::history::Selection;
 use crate::failure::Failure;
+use crate::features::lapse::{self, Lapse, Lapsed};
+use crate::features::learn::candidate::{Candidate, Lesson};
+use crate::features::learn::ready::{self, Ready};
+use crate::features::learn::survey::{Listing, Survey};
+use crate::features::learn::{accept, decisions};
 use crate::gate::Gate;
-use crate::learn::candidate::{Candidate, Lesson};
-use crate::learn::ready::{self, Ready};
-use crate::learn::survey::{Listing, Survey};
-use crate::learn::{accept, decisions};
-use crate::manage::ladder::{self, Lapse, Lapsed};
+use crate::sessions::select::Selection;
 use crate::view::prompt;
 
 /// Find the corrections, fixes and routines in past sessions
@@ -189,7 +189,7 @@ fn as_lapse(context: &Context, candidate: &Candidate, card: &str) -> Result<Plan
         transcript: latest.map(|it| it.file.clone()),
         source: CaseSource::Observed,
     };
-    let mut plan = ladder::lapse(&context.workspace, &lapse)?;
+    let mut plan = lapse::lapse(&context.workspace, &lapse)?;
     decisions::record(&context.workspace, &mut plan.change, candidate, Some(card))?;
     Ok(plan)
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Apply, Context, Exit};
 use crate::failure::Failure;
-use crate::lint::{self, Baseline, Findings};
+use crate::features::lint::{self, Baseline, Findings};
 use crate::project::Env;
 use crate::view::Output;
 

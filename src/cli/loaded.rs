@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::lint::context;
+use crate::features::lint::context;
 
 /// Show which instruction files load, why, and what they cost
 #[derive(Debug, clap::Args)]

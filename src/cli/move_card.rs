@@ -3,7 +3,7 @@ use anyhow::Result;
 use super::add::{PlaceFlags, word};
 use super::{Apply, Context, Exit};
 use crate::card::Scope;
-use crate::manage::cards::{self, Wish};
+use crate::features::cards::{self, Wish};
 
 /// Move a card to another scope, or out of the context
 #[derive(Debug, clap::Args)]

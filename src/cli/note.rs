@@ -3,7 +3,7 @@ use std::io::Read;
 use anyhow::{Context as _, Result};
 
 use super::{Context, Exit, editor};
-use crate::memory::note::{self, Edit, Filter};
+use crate::features::memory::note::{self, Edit, Filter};
 use crate::store::notes::{Draft, NoteKind, Shelf};
 use crate::text;
 

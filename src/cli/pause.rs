@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::manage::cards;
+use crate::features::cards;
 
 /// Rest a card and its gates
 #[derive(Debug, clap::Args)]

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::setup::WideScope;
 use super::{Apply, Context, Exit};
-use crate::memory::profile::{self, Request};
+use crate::features::memory::profile::{self, Request};
 
 /// Show the project's languages, stack, package manager and checks
 #[derive(Debug, clap::Args)]

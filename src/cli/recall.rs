@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::learn::recall::{self, Kind, Recalled, Request};
+use crate::features::learn::recall::{self, Kind, Recalled, Request};
 use crate::view::prompt;
 
 /// Search past errors, fixes, corrections, cases, cards and notes

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::manage::cards;
+use crate::features::cards;
 
 /// Bring a paused card back, or end a probation that has been served
 #[derive(Debug, clap::Args)]

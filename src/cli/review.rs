@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::lint::{self, Findings};
+use crate::features::lint::{self, Findings};
 use crate::view::prompt;
 
 /// Find rules that repeat, conflict, are vague, or no longer earn their place

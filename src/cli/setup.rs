@@ -2,8 +2,8 @@ use anyhow::Result;
 
 use super::{Apply, Context, Exit};
 use crate::card::Scope;
-use crate::manage::intake::Selection;
-use crate::manage::setup;
+use crate::features::intake::Selection;
+use crate::features::setup;
 
 /// Propose starter cards that your instructions do not cover yet
 #[derive(Debug, clap::Args)]

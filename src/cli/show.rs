@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::manage::board;
+use crate::features::board;
 
 /// Show one card, with its cases and what its gates caught
 #[derive(Debug, clap::Args)]

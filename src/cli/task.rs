@@ -1,8 +1,8 @@
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::manage::cards::{self, Addition, Wording};
-use crate::task::{self, Answers, Closing, Entry, Kind, Reflection, Request};
+use crate::features::cards::{self, Addition, Wording};
+use crate::features::task::{self, Answers, Closing, Entry, Kind, Reflection, Request};
 use crate::view::prompt;
 
 /// Keep today's task to a plan that the hook enforces

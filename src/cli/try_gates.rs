@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 
 use super::{Context, Exit};
-use crate::manage::trial::{self, Attempt, NewText, Past};
+use crate::features::try_gates::{self, Attempt, NewText, Past};
 use crate::project::disk::Disk;
 use crate::text::shell_quote;
 
@@ -88,7 +88,7 @@ impl Args {
             ran: self.before.ran,
             failed: self.before.failed,
         };
-        let trial = trial::run(
+        let trial = try_gates::run(
             &context.workspace,
             &Disk::new(),
             &self.gate,

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::install::{self, Target};
+use crate::features::install::{self, Target};
 
 /// Take out what install put in; cards and cases stay
 #[derive(Debug, clap::Args)]

@@ -2,7 +2,7 @@
 
 use super::briefing;
 use super::visit::Visit;
-use crate::claude::protocol::Answer;
+use crate::agent::claude::protocol::Answer;
 use crate::evidence::{Call, Event, Outcome};
 
 pub fn answer(visit: &Visit, call: Call, outcome: Outcome) -> Answer {

@@ -4,11 +4,11 @@ use std::mem::ManuallyDrop;
 
 use super::verdicts;
 use super::visit::Visit;
-use crate::claude::protocol::{self, Answer, Decision};
-use crate::engine::gates::Ruling;
-use crate::engine::guard;
+use crate::agent::claude::protocol::{self, Answer, Decision};
 use crate::evidence::{Act, Call, FileEffect};
 use crate::gate::{Moment, Verdict};
+use crate::hook::tamper;
+use crate::rules::gates::Ruling;
 use crate::view::hook as view;
 
 pub fn answer(visit: &Visit, call: &Call) -> Answer {
@@ -38,7 +38,7 @@ pub fn answer(visit: &Visit, call: &Call) -> Answer {
     }
     let asking = verdicts::with(&ruling, &[Verdict::Ask]);
     let mut concerns = visit
-        .apart(|| guard::concerns(&act, visit.workspace, &cards, visit.sources.world))
+        .apart(|| tamper::concerns(&act, visit.workspace, &cards, visit.sources.world))
         .unwrap_or_default();
     concerns.extend(super::task::concerns(visit, &act));
     let warnings = verdicts::fresh_warnings(visit, &ruling, true);

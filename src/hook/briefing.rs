@@ -3,10 +3,10 @@
 
 use super::visit::Visit;
 use crate::evidence::{Call, Event, Outcome, Tool};
-use crate::learn::digest;
-use crate::learn::ready::Ready;
-use crate::learn::recall::Hit;
-use crate::learn::recall::briefing::Briefer;
+use crate::features::learn::digest;
+use crate::features::learn::ready::Ready;
+use crate::features::learn::recall::Hit;
+use crate::features::learn::recall::briefing::Briefer;
 use crate::store::journal::Once;
 use crate::view::recall as view;
 

@@ -8,6 +8,7 @@ mod briefing;
 mod prompt;
 mod start;
 mod stop;
+mod tamper;
 mod task;
 mod trouble;
 mod verdicts;
@@ -16,7 +17,7 @@ mod visit;
 use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
-use crate::claude::protocol::{Answer, Occasion, Request, own_session};
+use crate::agent::claude::protocol::{Answer, Occasion, Request, own_session};
 use crate::project::Env;
 use crate::project::disk::Disk;
 use crate::store::journal::Journal;

@@ -2,7 +2,7 @@
 
 use super::briefing;
 use super::visit::Visit;
-use crate::claude::protocol::{self, Answer};
+use crate::agent::claude::protocol::{self, Answer};
 use crate::evidence::Event;
 use crate::store::journal::Slot;
 

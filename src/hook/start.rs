@@ -1,8 +1,8 @@
 //! A session starts, resumes, or has been compacted.
 
 use super::visit::Visit;
+use crate::agent::claude::protocol::{Answer, Start};
 use crate::card::Scope;
-use crate::claude::protocol::{Answer, Start};
 use crate::store::journal::{self, Once};
 use crate::view::hook as view;
 

@@ -2,8 +2,8 @@
 
 use super::verdicts;
 use super::visit::Visit;
-use crate::claude::protocol::{Answer, Stop};
-use crate::claude::transcript;
+use crate::agent::claude::protocol::{Answer, Stop};
+use crate::agent::claude::transcript;
 use crate::evidence::Session;
 use crate::gate::{Moment, Verdict};
 use crate::store::journal::Once;

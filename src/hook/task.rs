@@ -1,9 +1,9 @@
 //! What the hook does for an open task, beside running its gates.
 
 use super::visit::Visit;
-use crate::claude::protocol::Start;
-use crate::engine::guard;
+use crate::agent::claude::protocol::Start;
 use crate::evidence::Act;
+use crate::hook::tamper;
 use crate::store::journal::Once;
 use crate::view::hook as view;
 
@@ -22,7 +22,7 @@ pub fn reminder(visit: &Visit, start: Start) -> Option<String> {
 
 pub fn concerns(visit: &Visit, act: &Act) -> Vec<String> {
     let find = |task| {
-        visit.apart(|| guard::plan_concerns(act, visit.workspace, task, visit.sources.world))
+        visit.apart(|| tamper::plan_concerns(act, visit.workspace, task, visit.sources.world))
     };
     visit.task().and_then(find).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::claude::protocol::{Answer, Decision};
+use crate::agent::claude::protocol::{Answer, Decision};
 use crate::store::journal::{Journal, Once};
 use crate::view::hook::Trouble;
 

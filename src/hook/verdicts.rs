@@ -1,8 +1,8 @@
 //! What calls and stops share, once gates have fired.
 
 use super::visit::Visit;
-use crate::engine::gates::{Fired, Ruling};
 use crate::gate::Verdict;
+use crate::rules::gates::{Fired, Ruling};
 use crate::store::journal::{Catch, Once};
 use crate::text::{clip, mask, one_line};
 

@@ -4,14 +4,14 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
 use super::trouble::guarded;
+use crate::agent::claude::protocol::{self, Origin};
 use crate::card::ProblemKind;
-use crate::claude::protocol::{self, Origin};
-use crate::engine::cards::Cards;
-use crate::engine::gates::{BrokenGate, Gates, Ruling};
-use crate::engine::session::Sources;
 use crate::evidence::Session;
 use crate::gate::{Action, Builtin, Moment, Scene, Verdict};
 use crate::project::{self, Env, git};
+use crate::rules::cards::Cards;
+use crate::rules::gates::{BrokenGate, Gates, Ruling};
+use crate::sessions::live::Sources;
 use crate::store::Workspace;
 use crate::store::config::ConfigProblemKind;
 use crate::store::journal::{Journal, LastRun, Once, Slot};

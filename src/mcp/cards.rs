@@ -8,13 +8,13 @@ use serde::Deserialize;
 
 use super::fence::{self, Fenced};
 use super::tool::{Tool, drawn, shown};
-use crate::audit::check;
 use crate::card::{Action, ActionKind};
 use crate::change::Plan;
 use crate::failure::Failure;
-use crate::manage::board;
-use crate::manage::cards::{self, Addition, Wish, Wording};
-use crate::manage::trial::{self, Attempt, NewText, Past};
+use crate::features::audit::check;
+use crate::features::board;
+use crate::features::cards::{self, Addition, Wish, Wording};
+use crate::features::try_gates::{self, Attempt, NewText, Past};
 use crate::project::disk::Disk;
 use crate::store::Workspace;
 use crate::text::shell_quote;
@@ -86,7 +86,7 @@ impl Tool for Try {
             workspace,
             disk: Disk::new(),
         };
-        Ok(shown(&trial::run(
+        Ok(shown(&try_gates::run(
             workspace,
             &world,
             &self.gates,

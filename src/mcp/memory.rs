@@ -9,10 +9,10 @@ use serde::Deserialize;
 
 use super::fence;
 use super::tool::{Tool, drawn, needed, record, shown};
-use crate::debt;
-use crate::learn::recall;
-use crate::memory::note::{self, Edit, Filter};
-use crate::memory::{brief, profile};
+use crate::features::debt;
+use crate::features::learn::recall;
+use crate::features::memory::note::{self, Edit, Filter};
+use crate::features::memory::{brief, profile};
 use crate::store::Workspace;
 use crate::store::notes::{Draft, NoteKind, Shelf};
 use crate::view::debt::DebtView;

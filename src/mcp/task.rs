@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::fence;
 use super::tool::{Tool, needed, record, shown};
 use crate::failure::Failure;
+use crate::features::task::{self, Answers, Closing, Entry, Kind, Reflection, Request};
 use crate::store::{self, Workspace};
-use crate::task::{self, Answers, Closing, Entry, Kind, Reflection, Request};
 
 /// Today's task: a plan in phases, which the hook enforces. `next` and `done` need evidence.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -2,8 +2,8 @@
 
 use super::ladder::{UNARMED, backtested};
 use super::{Line, Page, Report, Tone};
-use crate::engine::backtest::Summary;
-use crate::manage::adopt::{Adopted, Candidate, Drafted, NewCard};
+use crate::features::adopt::{Adopted, Candidate, Drafted, NewCard};
+use crate::sessions::backtest::Summary;
 use crate::text;
 
 impl Report for Drafted {

@@ -3,8 +3,8 @@
 use super::cards::{draw_faults, status_word, tier_word};
 use super::{Column, Line, Page, Report, Tone};
 use crate::card::{LAST_RUNG, Scope, Status};
-use crate::engine::cards::{Summary, TrueTier};
-use crate::manage::board::{Board, BudgetUse};
+use crate::features::board::{Board, BudgetUse};
+use crate::rules::cards::{Summary, TrueTier};
 use crate::text::{count, list};
 
 /// A column to the right of the names.

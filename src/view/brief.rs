@@ -1,7 +1,7 @@
 //! A brief, which is a prompt, and the account of what it leaves out.
 
 use super::{Line, Page, Report, Tone};
-use crate::memory::brief::Brief;
+use crate::features::memory::brief::Brief;
 
 impl Report for Brief {
     fn text(&self, page: &mut Page) {

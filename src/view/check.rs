@@ -1,9 +1,9 @@
 //! A session's ledger, by its gates or with a model's verdicts.
 
 use super::{Line, Page, Report, Tone};
-use crate::audit::check::{Decider, Evidence, EvidenceKind, Ledger, Row};
-use crate::audit::judge::{Judged, Saved};
 use crate::card::CaseVerdict::{self, Fail, NotApplicable, Pass, Unknown};
+use crate::features::audit::check::{Decider, Evidence, EvidenceKind, Ledger, Row};
+use crate::features::audit::judge::{Judged, Saved};
 use crate::text::count;
 
 /// The order in which verdicts are shown.

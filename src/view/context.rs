@@ -1,8 +1,8 @@
 //! The instruction files as a tree, with what each costs.
 
 use super::{Column, Line, Page, Report, Tone};
-use crate::claude::loading::ListedKind;
-use crate::lint::context::{Entry, Inventory, LoadedFile, Loads};
+use crate::agent::claude::loading::ListedKind;
+use crate::features::lint::context::{Entry, Inventory, LoadedFile, Loads};
 use crate::text::count;
 
 impl Report for Inventory {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Column, Line, Page, Report, Tone};
-use crate::debt::{Debt, Direction, Item, Severity, Trend};
+use crate::features::debt::{Debt, Direction, Item, Severity, Trend};
 use crate::text::count;
 
 /// So many items of each list are shown, unless all are asked for.

@@ -1,7 +1,7 @@
 //! The checkup: a line for each check, and under a failed one its remedy.
 
 use super::{Page, Report, Tone};
-use crate::install::doctor::{Checkup, Status};
+use crate::features::install::doctor::{Checkup, Status};
 use crate::text;
 
 impl Report for Checkup {

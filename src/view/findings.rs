@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::ci::{self, Annotation};
 use super::{Format, Line, Page, Report, Tone};
-use crate::lint::{Finding, Findings, Fixed, Rule, Severity};
+use crate::features::lint::{Finding, Findings, Fixed, Rule, Severity};
 use crate::text::{self, count, one_line};
 
 impl Report for Findings {

@@ -5,10 +5,10 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write as _};
 use std::process::ExitCode;
 
-use crate::claude::protocol::Wire;
-use crate::engine::cards::LiveCard;
-use crate::engine::gates::{Fired, GateCard};
+use crate::agent::claude::protocol::Wire;
 use crate::gate::Firing;
+use crate::rules::cards::LiveCard;
+use crate::rules::gates::{Fired, GateCard};
 use crate::store::task::Task;
 use crate::text::{clip, list, mask, one_line, plain};
 

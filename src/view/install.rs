@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Line, Page, Report, Tone};
 use crate::change::FileFate;
-use crate::install::{Installed, KitFile, KitState, Registration, Target, Uninstalled};
+use crate::features::install::{Installed, KitFile, KitState, Registration, Target, Uninstalled};
 
 impl Report for Installed {
     fn text(&self, page: &mut Page) {

@@ -1,9 +1,9 @@
 //! A lapse with its rung's advice, and a card's new gates with their backtest.
 
 use super::{Line, Page, Report, Tone};
-use crate::engine::backtest::Summary;
-use crate::manage::enforce::Enforced;
-use crate::manage::ladder::{Advice, Hole, Lapsed, Rung};
+use crate::features::enforce::Enforced;
+use crate::features::lapse::{Advice, Hole, Lapsed, Rung};
+use crate::sessions::backtest::Summary;
 use crate::text;
 
 pub(super) const UNARMED: &str = "The hook is not registered, so no gate runs yet.";

@@ -6,11 +6,11 @@ use super::cards::draw_card;
 use super::ladder::{UNARMED, backtested};
 use super::{Format, Line, Page, Report, Tone};
 use crate::card::Scope;
-use crate::learn::accept::{Answered, Made};
-use crate::learn::candidate::{Candidate, Evidence, Lesson, Level, Status};
-use crate::learn::routines::{Next, Routine, Step};
-use crate::learn::survey::Listing;
-use crate::learn::wording;
+use crate::features::learn::accept::{Answered, Made};
+use crate::features::learn::candidate::{Candidate, Evidence, Lesson, Level, Status};
+use crate::features::learn::routines::{Next, Routine, Step};
+use crate::features::learn::survey::Listing;
+use crate::features::learn::wording;
 use crate::text::{self, count};
 
 const LISTED_EVIDENCE: usize = 2;

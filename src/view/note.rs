@@ -1,7 +1,7 @@
 //! Notes: a list, one note with its neighbours, and what a command did.
 
 use super::{Column, Line, Page, Report, Tone};
-use crate::memory::note::{Listing, Noted, Shown};
+use crate::features::memory::note::{Listing, Noted, Shown};
 use crate::text::count;
 
 impl Report for Noted {

@@ -1,7 +1,7 @@
 //! The project's profile.
 
 use super::{Column, Line, Page, Report, Tone};
-use crate::memory::profile::{Overview, Updated};
+use crate::features::memory::profile::{Overview, Updated};
 use crate::text;
 
 impl Report for Overview {

@@ -1,8 +1,8 @@
 //! What `recall` found, for the user and, from the hook, for the agent.
 
 use super::{Page, Report, Tone};
-use crate::learn::ready::Hint;
-use crate::learn::recall::{Hit, Kind, Recalled};
+use crate::features::learn::ready::Hint;
+use crate::features::learn::recall::{Hit, Kind, Recalled};
 use crate::text::{clip, count, one_line, shell_quote};
 
 /// The longest name of a kind, and a gap.

@@ -2,8 +2,8 @@
 
 use super::{Line, Page, Report, Tone};
 use crate::card::Scope;
-use crate::manage::intake::{Added, Intake, Reason, Skipped};
-use crate::manage::setup::Setup;
+use crate::features::intake::{Added, Intake, Reason, Skipped};
+use crate::features::setup::Setup;
 use crate::text;
 
 impl Report for Setup {

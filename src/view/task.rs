@@ -1,8 +1,8 @@
 //! What `habits task` shows.
 
 use super::{Column, Line, Page, Report, Tone};
+use crate::features::task::{Basis, Checked, Closed, Current, Goal, Logged, Moved, Status, Tasks};
 use crate::store::task::{Operand, PLAN, Task};
-use crate::task::{Basis, Checked, Closed, Current, Goal, Logged, Moved, Status, Tasks};
 use crate::text::{list, mask};
 
 impl Report for Status {

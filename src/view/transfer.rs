@@ -1,7 +1,7 @@
 //! What `import` read, and what it could not carry over.
 
 use super::{Line, Page, Report, Tone, setup};
-use crate::manage::transfer::{Export, Format, Import};
+use crate::features::transfer::{Export, Format, Import};
 use crate::text;
 
 impl Report for Import {

@@ -1,8 +1,8 @@
 //! What `try` found.
 
 use super::{Line, Page, Report, Tone};
+use crate::features::try_gates::{Catch, Named, Trial};
 use crate::gate::{Builtin, Verdict};
-use crate::manage::trial::{Catch, Named, Trial};
 use crate::text::{count, list};
 
 const MOST_MATCHES: usize = 5;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::{annotated, cautions, level, problem_annotation, title, wording};
-use crate::audit::diff::{DiffAudit, Finding};
+use crate::features::audit::diff::{DiffAudit, Finding};
 use crate::gate::Verdict;
 use crate::text::{self, count};
 use crate::view::ci::Annotation;

@@ -7,10 +7,10 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::plot::{Axis, plot};
 use super::wording;
-use crate::audit::Record;
-use crate::audit::sessions::{Audit, Finding};
-use crate::engine::backtest::Tally;
-use crate::engine::cards::TrueTier;
+use crate::features::audit::Record;
+use crate::features::audit::sessions::{Audit, Finding};
+use crate::rules::cards::TrueTier;
+use crate::sessions::backtest::Tally;
 use crate::text::{mask, plain};
 
 const STYLE: &str = include_str!("../../../templates/report.css");

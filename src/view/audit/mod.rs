@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::ci::{self, Annotation, Level};
 use super::{Format, Line, Page, Tone};
-use crate::audit::Problem;
+use crate::features::audit::Problem;
 use crate::gate::Verdict;
 
 fn annotated(format: Format, annotations: &[Annotation]) -> Result<String> {

@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use maud::{Markup, html};
 
-use crate::audit::{Record, Week};
+use crate::features::audit::{Record, Week};
 
 const WIDTH: f64 = 480.0;
 const HEIGHT: f64 = 150.0;

@@ -1,7 +1,7 @@
 //! The table of counts, a row a rule.
 
-use crate::audit::Record;
-use crate::engine::backtest::Tally;
+use crate::features::audit::Record;
+use crate::sessions::backtest::Tally;
 use crate::view::{Column, Line, Page, Tone};
 
 /// The meter takes what the names leave, within these bounds.

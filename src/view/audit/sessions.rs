@@ -8,8 +8,8 @@ use jiff::tz::TimeZone;
 
 use super::scores::scores;
 use super::{annotated, cautions, html, level, problem_annotation, title, wording};
-use crate::audit::Record;
-use crate::audit::sessions::{Audit, Finding};
+use crate::features::audit::Record;
+use crate::features::audit::sessions::{Audit, Finding};
 use crate::text;
 use crate::view::ci::{Annotation, Level};
 use crate::view::{Format, Line, Page, Report, Tone};

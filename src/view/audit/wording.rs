@@ -2,8 +2,8 @@
 
 use jiff::tz::TimeZone;
 
-use crate::audit::sessions::{Audit, Finding};
-use crate::audit::{Period, Problem, Record};
+use crate::features::audit::sessions::{Audit, Finding};
+use crate::features::audit::{Period, Problem, Record};
 use crate::text::count;
 
 pub fn times(number: usize) -> String {

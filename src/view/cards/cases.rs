@@ -2,7 +2,7 @@
 
 use super::{draw_faults, draw_fields};
 use crate::card::{CaseVerdict, Word};
-use crate::manage::board::{CaseList, CaseRecord};
+use crate::features::board::{CaseList, CaseRecord};
 use crate::text::count;
 use crate::view::{Column, Line, Page, Report, Tone};
 

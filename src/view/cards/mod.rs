@@ -6,8 +6,8 @@ mod shown;
 
 use super::{Line, Page, Tone};
 use crate::card::{Status, Word};
-use crate::engine::cards::{Summary, TrueTier};
-use crate::manage::board::Fault;
+use crate::features::board::Fault;
+use crate::rules::cards::{Summary, TrueTier};
 
 pub fn tier_word(tier: TrueTier) -> Line {
     match tier {

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::{draw_card, place};
 use crate::card::{Scope, Status};
 use crate::change::FileFate;
-use crate::engine::cards::TrueTier;
-use crate::manage::cards::{Deed, Note, Outcome};
+use crate::features::cards::{Deed, Note, Outcome};
+use crate::rules::cards::TrueTier;
 use crate::text::{clip, shell_quote};
 use crate::view::{Line, Page, Report, Tone};
 

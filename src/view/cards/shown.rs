@@ -5,8 +5,8 @@ use jiff::tz::TimeZone;
 use super::cases::draw_case_table;
 use super::{draw_card, draw_faults, draw_fields, place, status_word, tier_word};
 use crate::card::{Stakes, Word};
-use crate::engine::cards::TrueTier;
-use crate::manage::board::Shown;
+use crate::features::board::Shown;
+use crate::rules::cards::TrueTier;
 use crate::text::{count, list};
 use crate::view::{Column, Line, Page, Report, Tone};
 

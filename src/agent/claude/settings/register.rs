@@ -1,0 +1,211 @@
+//! Puts the hook and the MCP server into the client's files, and takes them out again.
+
+use std::path::Path;
+
+use super::hooks::{self, Hook, ProblemKind, names_habits};
+use super::json::{self, Document, JsonError, Step, field, quote, text_field};
+use super::{EVENTS, Layer};
+
+/// In seconds. The client's own default would let a stuck hook hold a session for ten minutes.
+const TIMEOUT: u32 = 30;
+const SERVERS: &str = "mcpServers";
+const SERVER: &str = "habits";
+
+impl Document {
+    /// Has `command` run at every event that `habits` needs. An earlier registration is mended in
+    /// place, and one that the user has written is left to do the job.
+    pub fn register_hook(&mut self, command: &str) -> Result<(), JsonError> {
+        while let Some(flat) = self.habits_hooks()?.flat.pop() {
+            self.remove(&flat.path)?;
+        }
+        let hooks = self.habits_hooks()?.grouped;
+        let is_stale = |hook: &&Hook| hook.is_installed() && hook.command != command;
+        for hook in hooks.iter().filter(is_stale) {
+            let path = [&hook.path[..], &["command".into()]].concat();
+            self.replace(&path, &quote(command))?;
+        }
+        let command = quote(command);
+        let group = format!(
+            r#"{{ "hooks": [{{ "type": "command", "command": {command}, "timeout": {TIMEOUT} }}] }}"#
+        );
+        for event in EVENTS {
+            if !hooks.iter().any(|it| it.event == event && it.matches_all()) {
+                self.push(&["hooks", event], None, &group)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes out what `install` wrote, and returns the lines of those that the user wrote.
+    pub fn unregister_hook(&mut self) -> Result<Vec<usize>, JsonError> {
+        loop {
+            let Found { grouped, mut flat } = self.habits_hooks()?;
+            let (mut installed, own): (Vec<_>, _) =
+                grouped.into_iter().partition(Hook::is_installed);
+            let Some(Hook { mut path, .. }) = installed.pop().or_else(|| flat.pop()) else {
+                return Ok(own.iter().map(|hook| hook.line).collect());
+            };
+            // A group's matcher means nothing once its last hook has gone.
+            if path.len() > 3 && self.count(&path[..4])? == 1 {
+                path.truncate(3);
+            }
+            self.remove(&path)?;
+        }
+    }
+
+    /// Registers `program mcp`. Says no if another server has the name.
+    pub fn register_server(&mut self, program: &str) -> Result<bool, JsonError> {
+        let server = format!(
+            r#"{{ "type": "stdio", "command": {}, "args": ["mcp"] }}"#,
+            quote(program)
+        );
+        match self.server_program()? {
+            None => self.push(&[SERVERS], Some(SERVER), &server)?,
+            Some(old) if old == program => {}
+            Some(old) if names_habits(&old) => {
+                self.replace(
+                    &[SERVERS, SERVER, "command"].map(Step::from),
+                    &quote(program),
+                )?;
+            }
+            Some(_) => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    pub fn unregister_server(&mut self) -> Result<(), JsonError> {
+        if self.server_program()?.is_some_and(|it| names_habits(&it)) {
+            self.remove(&[SERVERS, SERVER].map(Step::from))?;
+        }
+        Ok(())
+    }
+
+    fn server_program(&self) -> Result<Option<String>, JsonError> {
+        let root = json::parse(self.source())?;
+        let server = (root.as_ref()).and_then(|root| field(field(root, SERVERS)?, SERVER));
+        Ok(server.map(|it| text_field(it, "command").unwrap_or_default().to_owned()))
+    }
+
+    fn count(&self, path: &[Step]) -> Result<usize, JsonError> {
+        let root = json::parse(self.source())?;
+        let list = (root.as_ref()).and_then(|root| json::find(root, path)?.as_array());
+        Ok(list.map_or(0, |list| list.elements.len()))
+    }
+
+    fn habits_hooks(&self) -> Result<Found, JsonError> {
+        let contents = hooks::read(Layer::User, Path::new(""), self.source());
+        let mut flat = Vec::new();
+        for hooks::Problem { line, kind, .. } in contents.problems {
+            match kind {
+                ProblemKind::Void(message) => return Err(JsonError { line, message }),
+                ProblemKind::Flat(hook) if hook.is_installed() => flat.push(*hook),
+                _ => {}
+            }
+        }
+        let grouped = contents.hooks.into_iter().filter(Hook::is_habits).collect();
+        Ok(Found { grouped, flat })
+    }
+}
+
+struct Found {
+    grouped: Vec<Hook>,
+    /// Those in the shape that never fires.
+    flat: Vec<Hook>,
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::agent::claude::settings::{Emptied, TEAM_COMMAND, armed_events};
+
+    const COMMAND: &str = "'/my tools/habits' hook";
+
+    fn registered(text: &str, command: &str) -> Document {
+        let mut document = Document::new(Some(text.to_owned()), Emptied::default());
+        document.register_hook(command).unwrap();
+        document
+    }
+
+    fn container(
+        brackets: &'static str,
+        entries: impl Strategy<Value = Vec<String>>,
+    ) -> impl Strategy<Value = String> {
+        let space = || prop::sample::select(vec!["", " ", "\n", "\n  ", "\r\n\t", "\n\n    "]);
+        (entries, space(), space(), space()).prop_map(move |(entries, first, between, last)| {
+            let (open, close) = brackets.split_at(1);
+            let entries = entries.join(&format!(",{between}"));
+            format!("{open}{first}{entries}{last}{close}")
+        })
+    }
+
+    fn settings() -> impl Strategy<Value = String> {
+        let group = r#"{"matcher":"Bash","hooks":[{"type":"command","command":"lint \u00e9"}]}"#;
+        let event = |name: &'static str| {
+            let groups = container("[]", prop::collection::vec(Just(group.to_owned()), 0..3));
+            prop::option::of(groups.prop_map(move |groups| format!("\"{name}\" :{groups}")))
+        };
+        let present =
+            |entries: [Option<String>; 3]| entries.into_iter().flatten().collect::<Vec<_>>();
+        let events = [event("Stop"), event("PreToolUse"), event("Notification")].prop_map(present);
+        let hooks =
+            container("{}", events.prop_shuffle()).prop_map(|it| format!("\"hooks\": {it}"));
+        let other = |entry: &str| prop::option::of(Just(entry.to_owned())).boxed();
+        let keys = [
+            prop::option::of(hooks).boxed(),
+            other("\"n\": 1.50"),
+            other("\"env\": { }"),
+        ];
+        let object = container("{}", keys.prop_map(present).prop_shuffle());
+        prop_oneof![9 => (object, "[\n ]{0,2}").prop_map(|(it, end)| it + &end), 1 => "[\n ]{0,2}"]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn install_then_uninstall_restores_the_bytes(before in settings()) {
+            let mut installed = registered(&before, COMMAND);
+            prop_assert!(installed.register_server("/bin/habits").unwrap());
+            prop_assert_eq!(armed_events(installed.source()), EVENTS);
+            prop_assert_eq!(&registered(installed.source(), COMMAND).text, &installed.text);
+
+            let mut later = Document::new(installed.text, installed.emptied);
+            later.unregister_hook().unwrap();
+            later.unregister_server().unwrap();
+            prop_assert_eq!(later.text, Some(before));
+            prop_assert!(later.emptied.is_empty());
+        }
+    }
+
+    #[test]
+    fn a_moved_binary_and_the_flat_shape_are_mended() {
+        let old = registered("{}", "/old/habits hook");
+        assert_eq!(
+            registered(old.source(), COMMAND).text,
+            registered("{}", COMMAND).text
+        );
+
+        let flat = r#"{"hooks": {"Stop": [{"type": "command", "command": "habits hook"}]}}"#;
+        assert_eq!(armed_events(flat), [""; 0]);
+        let mended = registered(flat, TEAM_COMMAND);
+        assert_eq!(armed_events(mended.source()), EVENTS);
+        assert_eq!(mended.source().matches("habits hook").count(), EVENTS.len());
+    }
+
+    #[test]
+    fn what_the_user_wrote_stays() {
+        let own = r#"{"hooks": {"Stop": [{"hooks": [
+            {"type": "command", "command": "nice habits hook"},
+            {"type": "command", "command": "my-habits hook"}]}]}}"#;
+        let mut document = registered(own, COMMAND);
+        assert_eq!(document.source().matches(COMMAND).count(), EVENTS.len() - 1);
+        assert_eq!(document.unregister_hook(), Ok(vec![2]));
+        assert_eq!(document.source(), own);
+    }
+}

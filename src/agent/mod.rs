@@ -1,0 +1,3 @@
+//! The coding agents: their files, events and logs.
+
+pub mod claude;

@@ -1,0 +1,80 @@
+//! A model's answer, as models write it: in a fence, after some words, with `3` for `"E3"`.
+
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use crate::failure::Failure;
+use crate::features::audit::check::brief;
+
+/// How many opening braces are tried as the start of the answer.
+const MOST_STARTS: usize = 64;
+
+#[derive(Debug, Deserialize)]
+pub struct Answer {
+    #[serde(default, deserialize_with = "words")]
+    pub packet: String,
+    pub verdicts: Vec<Score>,
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Score {
+    pub card: String,
+    pub verdict: String,
+    #[serde(default)]
+    pub seen: Vec<Citation>,
+    #[serde(default, deserialize_with = "words")]
+    pub inferred: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Finding {
+    pub problem: String,
+    #[serde(flatten)]
+    pub citation: Citation,
+}
+
+/// Names an item of the packet, or a file.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Citation {
+    #[serde(deserialize_with = "words")]
+    pub evidence: String,
+    #[serde(deserialize_with = "words")]
+    pub file: String,
+    #[serde(deserialize_with = "words")]
+    pub line: String,
+    #[serde(deserialize_with = "words")]
+    pub quote: String,
+}
+
+fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Ok(match Value::deserialize(deserializer)? {
+        Value::String(text) => text,
+        Value::Null => String::new(),
+        other => other.to_string(),
+    })
+}
+
+impl Answer {
+    pub fn read(reply: &str) -> Result<Self, Failure> {
+        let mut furthest: Option<serde_json::Error> = None;
+        for (start, _) in reply.match_indices('{').take(MOST_STARTS) {
+            let mut rest = serde_json::Deserializer::from_str(&reply[start..]);
+            match Self::deserialize(&mut rest) {
+                Ok(answer) => return Ok(answer),
+                Err(error) => {
+                    let reach = |error: &serde_json::Error| (error.line(), error.column());
+                    furthest = furthest.into_iter().chain([error]).max_by_key(reach);
+                }
+            }
+        }
+        let cause = furthest.map_or("it holds no JSON object".to_owned(), |it| it.to_string());
+        let failure = Failure::invalid(format!("this is no answer to a packet: {}", brief(&cause)));
+        Err(match brief(reply).as_str() {
+            "" => failure.detail("It is empty."),
+            start => failure.detail(format!("It begins: {}", crate::text::clip(start, 200))),
+        })
+    }
+}

@@ -1,0 +1,200 @@
+//! Past sessions, judged by today's rules.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::rules::{Origin, Rule, Rules};
+use super::{Choice, Problem, Record};
+use crate::card::{Id, Scope};
+use crate::failure::Failure;
+use crate::gate::{Action, Verdict};
+use crate::rules::cards::Standing;
+use crate::rules::gates::LiveGate;
+use crate::sessions::backtest::{self, Backtest, Options, Tally};
+use crate::sessions::select::Selection;
+use crate::store::Workspace;
+use crate::world::Site;
+
+/// How many of a gate's latest findings are listed, unless the user says. All are counted.
+const MOST_FINDINGS: usize = 1000;
+
+#[derive(Debug, Default)]
+pub struct Request {
+    pub selection: Selection,
+    pub choice: Choice,
+    pub limit: Option<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Audit {
+    pub sessions: usize,
+    pub first_day: Option<Date>,
+    pub last_day: Option<Date>,
+    pub skipped_lines: usize,
+    pub unreadable: Vec<Unreadable>,
+    pub problems: Vec<Problem>,
+    /// The user's cards, the completion gate, and gates on trial.
+    pub cards: Vec<Record>,
+    /// The latest first.
+    pub findings: Vec<Finding>,
+    /// Starter cards that are not on, those that would have fired most first.
+    pub starters: Vec<Record>,
+    /// What they would have caught.
+    pub suggestions: Vec<Finding>,
+    /// Findings and suggestions that are counted and not listed.
+    pub left_out: usize,
+    #[serde(skip)]
+    pub request: Request,
+    #[serde(skip)]
+    pub site: Site,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Unreadable {
+    pub file: PathBuf,
+    pub message: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub card: Option<Id>,
+    pub name: String,
+    pub gate: String,
+    pub verdict: Verdict,
+    #[serde(flatten)]
+    pub at: backtest::Finding,
+    /// The number of its [`Record`].
+    #[serde(skip)]
+    pub record: usize,
+    /// Its subject does not show what is wrong, as `npm install` does.
+    #[serde(skip)]
+    pub needs_reason: bool,
+}
+
+/// `progress` is called once for each transcript.
+pub fn run(
+    workspace: &Workspace,
+    request: Request,
+    transcripts: &[PathBuf],
+    progress: &(dyn Fn() + Sync),
+) -> Result<Audit> {
+    let mut rules = Rules::chosen(workspace, &request.choice)?;
+    if request.choice.is_empty() {
+        rules.add_starters();
+    }
+    let Rules { rules, problems } = rules;
+    let numbered = rules.iter().enumerate();
+    let (groups, gates): (Vec<usize>, Vec<&LiveGate>) = numbered
+        .flat_map(|(number, rule)| rule.gates.iter().map(move |gate| (number, gate)))
+        .unzip();
+    // Another project's sessions never had this one's cards.
+    let applies = |gate: usize, site: &Site| {
+        let is_local = (rules[groups[gate]].card()).is_some_and(|it| it.scope != Scope::System);
+        !(request.selection.all && is_local) || site.root.starts_with(workspace.root())
+    };
+    let options = Options {
+        since: request.selection.since,
+        most_findings: request.limit.unwrap_or(MOST_FINDINGS),
+        applies: &applies,
+        groups: &groups,
+        progress,
+    };
+    let mut backtest = backtest::run(&workspace.site, &gates, transcripts, options)?;
+    if !request.selection.paths.is_empty() {
+        refuse_if_nothing_was_read(&request.selection, transcripts, &backtest)?;
+    }
+    backtest.groups.resize_with(rules.len(), Default::default);
+
+    let unreadable = backtest.unreadable.into_iter();
+    let mut audit = Audit {
+        sessions: backtest.sessions,
+        first_day: backtest.span.map(|(first, _)| first),
+        last_day: backtest.span.map(|(_, last)| last),
+        skipped_lines: backtest.skipped_lines,
+        unreadable: (unreadable.map(|(file, message)| Unreadable { file, message })).collect(),
+        problems,
+        cards: Vec::new(),
+        findings: Vec::new(),
+        starters: Vec::new(),
+        suggestions: Vec::new(),
+        left_out: 0,
+        request,
+        site: workspace.site.clone(),
+    };
+    let standing = Standing::of(workspace);
+    for (number, (rule, counted)) in rules.iter().zip(&backtest.groups).enumerate() {
+        let (records, _) = audit.lists_for(rule);
+        records.push(Record::of(number, rule, counted, &standing));
+    }
+    for ((number, live), counted) in groups.into_iter().zip(gates).zip(backtest.gates) {
+        audit.left_out += counted.tally.fired() - counted.findings.len();
+        let rule = &rules[number];
+        let (_, findings) = audit.lists_for(rule);
+        findings.extend(counted.findings.into_iter().map(|at| Finding {
+            card: rule.card().map(|card| card.id.clone()),
+            name: rule.name.clone(),
+            gate: live.gate.to_string(),
+            verdict: live.gate.verdict,
+            at,
+            record: number,
+            needs_reason: live.gate.action != Action::Run,
+        }));
+    }
+    audit.sort();
+    Ok(audit)
+}
+
+/// A clean report on the wrong file would let `--strict` pass for ever.
+fn refuse_if_nothing_was_read(
+    selection: &Selection,
+    transcripts: &[PathBuf],
+    backtest: &Backtest,
+) -> Result<()> {
+    let failure = match (transcripts, &backtest.unreadable[..]) {
+        _ if backtest.sessions > 0 || selection.since.is_some() => return Ok(()),
+        ([], _) => Failure::invalid("there is no transcript (*.jsonl) in this folder")
+            .in_file(&selection.paths[0]),
+        (_, [(file, cause), ..]) => {
+            Failure::invalid(format!("cannot read the transcript: {cause}")).in_file(file)
+        }
+        ([first, ..], []) if backtest.skipped_lines > 0 => {
+            Failure::invalid("this is no transcript of Claude Code, which has a JSON record a line")
+                .in_file(first)
+        }
+        _ => return Ok(()),
+    };
+    Err(failure.into())
+}
+
+impl Audit {
+    /// The sum over the rules that are on.
+    pub fn total(&self) -> Tally {
+        let mut total = Tally::default();
+        self.cards.iter().for_each(|record| total += record.tally);
+        total
+    }
+
+    pub fn findings_of(&self, record: &Record) -> impl Iterator<Item = &Finding> {
+        let number = record.number;
+        let all = self.findings.iter().chain(&self.suggestions);
+        all.filter(move |finding| finding.record == number)
+    }
+
+    fn lists_for(&mut self, rule: &Rule) -> (&mut Vec<Record>, &mut Vec<Finding>) {
+        match rule.origin {
+            Origin::Starter(_) => (&mut self.starters, &mut self.suggestions),
+            Origin::Card(_) | Origin::NoCard => (&mut self.cards, &mut self.findings),
+        }
+    }
+
+    fn sort(&mut self) {
+        for findings in [&mut self.findings, &mut self.suggestions] {
+            findings.sort_by_key(|finding| Reverse((finding.at.time, finding.at.line)));
+        }
+        (self.starters).sort_by_key(|record| Reverse(record.tally.fired()));
+    }
+}

@@ -1,0 +1,310 @@
+//! The commands that only look: `board`, `show` and `cases`.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::agent::claude::loading::{InstructionFile, Loading};
+use crate::agent::claude::settings;
+use crate::card::{Case, Id, Scope, Status};
+use crate::failure::Failure;
+use crate::gate::{Gate, RegexBudget};
+use crate::rules::cards::{Cards, LiveCard, Source, Standing, Summary, TrueTier};
+use crate::store::Workspace;
+use crate::store::config::ConfigProblemKind;
+use crate::store::journal::Journal;
+
+/// How many of its latest catches are shown with a card.
+const LATEST_CATCHES: usize = 5;
+
+#[derive(Debug, Serialize)]
+pub struct Board {
+    pub cards: Vec<Summary>,
+    pub budgets: Vec<BudgetUse>,
+    /// The lines of instructions, cards or not, that load at every start.
+    pub lines: LineUse,
+    /// Whether the hook is registered.
+    pub armed: bool,
+    pub problems: Vec<Fault>,
+    /// The cards that have climbed the whole ladder and have no gate.
+    pub exhausted: Vec<Id>,
+    pub archived: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct BudgetUse {
+    pub scope: Scope,
+    pub file: String,
+    pub used: usize,
+    pub cap: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct LineUse {
+    pub used: usize,
+    pub cap: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Fault {
+    pub file: String,
+    pub line: usize,
+    pub message: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Shown {
+    #[serde(flatten)]
+    pub card: Summary,
+    pub retired: Option<Retirement>,
+    pub case_records: Vec<CaseRecord>,
+    pub latest_catches: Vec<Caught>,
+    pub problems: Vec<Fault>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Retirement {
+    pub date: Option<jiff::civil::Date>,
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Caught {
+    pub time: Timestamp,
+    pub verdict: String,
+    pub subject: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CaseRecord {
+    #[serde(flatten)]
+    pub case: Case,
+    pub file: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CaseList {
+    pub cases: Vec<CaseRecord>,
+    pub problems: Vec<Fault>,
+    /// The cases are few and were asked for by name, so all of each is shown.
+    #[serde(skip)]
+    pub in_full: bool,
+}
+
+pub fn board(workspace: &Workspace) -> Board {
+    Cards::survey(workspace, |loading| board_of(workspace, loading)).1
+}
+
+fn board_of(workspace: &Workspace, loading: &Loading) -> Board {
+    let session = Journal::current(&workspace.env, workspace.root());
+    let cards = Cards::from_loading(workspace, loading, session.as_ref());
+    let standing = Standing::of(workspace);
+    let mut summaries: Vec<_> = cards.iter().map(|card| standing.summary(card)).collect();
+    summaries.sort_by_key(|card| (card.gate_only, card.scope));
+    let budgets = cards.budgets().into_iter().map(|budget| BudgetUse {
+        scope: budget.scope,
+        file: workspace.show(&budget.file),
+        used: budget.used,
+        cap: budget.cap,
+    });
+    let sources: HashSet<_> = cards.sources().iter().map(|source| &source.file).collect();
+    let loaded = loading.always().filter(|file| sources.contains(&file.path));
+    let archives = cards
+        .workbooks()
+        .into_iter()
+        .filter_map(|workbook| workbook.archived().ok());
+    // Where the hook is registered in such a file, `habits install` would not help.
+    let settings = standing.settings().problems.iter();
+    let void = settings.filter(|it| matches!(it.kind, settings::ProblemKind::Void(_)));
+    let mut problems = faults(workspace, &cards, None);
+    problems.extend(void.map(|it| Fault {
+        file: workspace.show(&it.file),
+        line: it.line,
+        message: it.kind.to_string(),
+    }));
+    Board {
+        cards: summaries,
+        budgets: budgets.collect(),
+        lines: LineUse {
+            used: loaded.map(InstructionFile::lines).sum(),
+            cap: workspace.config.budgets.lines,
+        },
+        armed: standing.is_armed(),
+        problems,
+        exhausted: cards
+            .iter()
+            .filter(|card| card.is_exhausted())
+            .map(|card| card.id.clone())
+            .collect(),
+        archived: archives.map(|archive| archive.len()).sum(),
+    }
+}
+
+/// What is broken: in all the cards, or in one.
+fn faults(workspace: &Workspace, cards: &Cards, only: Option<&LiveCard>) -> Vec<Fault> {
+    let fault = |file, line, message| Fault {
+        file: workspace.show(file),
+        line,
+        message,
+    };
+    let is_wanted = |id: &Id| only.is_none_or(|card| card.id == *id);
+    let problems = cards
+        .problems
+        .iter()
+        .filter(|found| found.problem.kind.is_error() && is_wanted(&found.problem.card));
+    let mut faults: Vec<_> = problems
+        .map(|found| {
+            fault(
+                &found.file,
+                found.problem.line,
+                found.problem.message.clone(),
+            )
+        })
+        .collect();
+    if only.is_none() {
+        let settings = workspace.config_problems.iter();
+        let ignored = settings.filter(|it| it.kind == ConfigProblemKind::Invalid);
+        faults.extend(ignored.map(|it| fault(&it.file, it.line, it.message.clone())));
+    }
+    // The summaries draw on the cards' own budget.
+    let (mut seen, budget) = (HashSet::new(), RegexBudget::default());
+    for card in cards.iter().filter(|card| is_wanted(&card.id)) {
+        if !seen.insert(&card.id) {
+            faults.push(fault(
+                &card.file,
+                card.line,
+                format!("{}: another card has this id", card.id),
+            ));
+        }
+        for gate in &card.gates {
+            if let Err(error) = Gate::validate_within(&gate.text, &budget) {
+                faults.push(fault(
+                    &card.file,
+                    gate.line,
+                    format!("{}: this gate does not run: {error}", card.id),
+                ));
+            }
+        }
+    }
+    faults
+}
+
+/// One card, live or retired.
+pub fn show(workspace: &Workspace, id: &str) -> Result<Shown> {
+    let cards = Cards::load(workspace);
+    let (card, retired) = find_any(workspace, &cards, id)?;
+    let standing = Standing::of(workspace);
+    let catches = standing
+        .catches(&card)
+        .into_iter()
+        .rev()
+        .take(LATEST_CATCHES);
+    let latest_catches = catches.map(|catch| Caught {
+        time: catch.time,
+        verdict: catch.verdict.clone(),
+        subject: catch.subject.clone(),
+    });
+    let mut summary = standing.summary(&card);
+    if retired.is_some() {
+        (summary.status, summary.tier) = (Status::Retired, TrueTier::Stated);
+    }
+    let mut case_records = all_cases(workspace, &cards).cases;
+    case_records.retain(|record| bears_on(&record.case, &card));
+    Ok(Shown {
+        card: summary,
+        retired,
+        case_records,
+        latest_catches: latest_catches.collect(),
+        problems: faults(workspace, &cards, Some(&card)),
+    })
+}
+
+/// Every case, those of one card, or the one with this id.
+pub fn cases(workspace: &Workspace, id: Option<&str>) -> Result<CaseList> {
+    let cards = Cards::load(workspace);
+    let mut list = all_cases(workspace, &cards);
+    let Some(id) = id else {
+        return Ok(list);
+    };
+    let is_named = |record: &CaseRecord| {
+        record
+            .case
+            .id
+            .eq_ignore_ascii_case(id.trim_end_matches(".md"))
+    };
+    if list.cases.iter().any(is_named) {
+        list.cases.retain(is_named);
+    } else if Id::parse(id).is_none() && cards.matching(id).is_empty() {
+        let message = format!("there is no case or card {}", crate::text::one_line(id));
+        return Err(Failure::invalid(message).next("habits cases").into());
+    } else {
+        let (card, _) = find_any(workspace, &cards, id)?;
+        list.cases.retain(|record| bears_on(&record.case, &card));
+    }
+    list.in_full = true;
+    Ok(list)
+}
+
+fn find_any(
+    workspace: &Workspace,
+    cards: &Cards,
+    id: &str,
+) -> Result<(LiveCard, Option<Retirement>)> {
+    let archived = cards
+        .matching(id)
+        .is_empty()
+        .then(|| cards.find_retired(id))
+        .flatten();
+    let Some((workbook, parsed)) = archived else {
+        return Ok((cards.find(id)?.clone(), None));
+    };
+    let retirement = Retirement {
+        date: parsed.card.retired,
+        reason: parsed.reason.clone(),
+    };
+    let source = Source {
+        file: workbook.archive_file(),
+        scope: parsed.card.id.scope().unwrap_or_default(),
+        trigger: None,
+        gate_only: false,
+        workbook,
+    };
+    Ok((source.live(parsed, workspace.root()), Some(retirement)))
+}
+
+fn bears_on(case: &Case, card: &LiveCard) -> bool {
+    card.cases.contains(&case.id) || case.habit.as_ref().is_some_and(|id| card.answers_to(id))
+}
+
+fn all_cases(workspace: &Workspace, cards: &Cards) -> CaseList {
+    let mut list = CaseList {
+        cases: Vec::new(),
+        problems: Vec::new(),
+        in_full: false,
+    };
+    let of_session = cards
+        .session()
+        .map(|journal| Source::of_session(journal).workbook);
+    for workbook in cards.workbooks().into_iter().chain(of_session) {
+        let (cases, errors) = workbook.cases();
+        let records = cases.into_iter().map(|filed| CaseRecord {
+            file: workspace.show(&filed.file),
+            case: filed.case,
+        });
+        list.cases.extend(records);
+        list.problems.extend(errors.iter().map(|error| {
+            let file = error
+                .downcast_ref::<Failure>()
+                .and_then(|failure| failure.file.as_deref());
+            Fault {
+                file: workspace.show(file.unwrap_or(workbook.folder())),
+                line: 1,
+                message: error.to_string(),
+            }
+        }));
+    }
+    list.cases.sort_by_key(|record| record.case.date);
+    list
+}

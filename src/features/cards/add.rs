@@ -1,0 +1,186 @@
+//! `habits add`.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::{Deed, Note, Outcome, Wish, Wording, finish, notes_on_place, replace};
+use crate::card::{Card, Scope};
+use crate::change::Plan;
+use crate::failure::Failure;
+use crate::prose::compare::{Meaning, Relation};
+use crate::prose::draft;
+use crate::prose::to_card::{self, Shaped};
+use crate::rules::cards::LiveCard;
+use crate::rules::existing::Rulebook;
+use crate::rules::placement::{Placement, Planner};
+use crate::store::Workspace;
+use crate::text::{shell_quote, similarity};
+
+/// From this share of words in common, a card that says the same is a copy, and is refused.
+const COPY: f64 = 0.75;
+
+#[derive(Debug, Clone, Default)]
+pub struct Addition {
+    /// As far as the user has given it.
+    pub card: Card,
+    pub wish: Wish,
+    /// Add it even if another card says the same.
+    pub force: bool,
+}
+
+impl Addition {
+    /// The card that loose text makes, with the flags over it. Parts may be missing.
+    pub fn draft(text: &str, wording: &Wording) -> Result<Card> {
+        let Shaped {
+            name,
+            when,
+            action,
+            why,
+        } = to_card::shape(text);
+        let mut card = Card::new(
+            &name.unwrap_or_default(),
+            &when.unwrap_or_default(),
+            action.unwrap_or_default(),
+        );
+        card.why = why;
+        wording.put_on(&mut card)?;
+        Ok(card)
+    }
+}
+
+pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
+    let Addition {
+        mut card,
+        wish,
+        force,
+    } = addition;
+    if card.name.is_empty() {
+        card.name = Shaped::name_for(&card.action.text);
+    }
+    require_parts(&card)?;
+    let mut planner = Planner::new(workspace);
+    let replaced = wish
+        .replace
+        .as_deref()
+        .map(|id| planner.find(id))
+        .transpose()?;
+    let mut notes = Vec::new();
+    let mut placement = match (wish.placement(&planner)?, &replaced) {
+        (Some(placement), _) if placement == Placement::at(Scope::Path) => {
+            planner.paths_named(&card).unwrap_or(placement)
+        }
+        (Some(placement), _) => placement,
+        (None, Some(old)) => {
+            notes.push(Note::ScopeChosen {
+                reason: format!("that is where {} is", old.id),
+            });
+            Placement {
+                paths: old.reach(workspace.root()),
+                ..Placement::at(old.scope)
+            }
+        }
+        (None, None) => {
+            let choice = planner.choose(&card);
+            notes.push(Note::ScopeChosen {
+                reason: choice.reason,
+            });
+            choice.placement
+        }
+    };
+    placement.gate_only = wish.gate_only;
+    if let Some(old) = &replaced {
+        notes.push(replace(&mut planner, old, &card.name)?);
+    }
+    if let Some(copy) = planner
+        .cards()
+        .iter()
+        .find(|other| !force && is_copy(other, &card, &placement))
+    {
+        return Err(already_said(copy, &card).into());
+    }
+    let likeness = likeness(&planner, &card, &placement);
+    let live = planner.add(card, &placement)?;
+    notes.extend(notes_on_place(&planner, &live).into_iter().chain(likeness));
+    if live.gates.is_empty() {
+        let gates: Vec<_> = draft::for_card((&live.card).into())
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+        notes.extend((!gates.is_empty()).then_some(Note::Gateable { gates }));
+    }
+    Ok(finish(planner, Deed::Add, &live, notes))
+}
+
+/// Names what is missing, in a command that holds all that is not.
+fn require_parts(card: &Card) -> Result<(), Failure> {
+    let missing = match (card.when.is_empty(), card.action.text.is_empty()) {
+        (false, false) => return Ok(()),
+        (true, false) => "a moment: say when it applies, with --when",
+        (false, true) => "an action: say what to do, with --do or --instead",
+        (true, true) => "a moment (--when) and an action (--do or --instead)",
+    };
+    let or =
+        |text: &str, blank| shell_quote(if text.is_empty() { blank } else { text }).into_owned();
+    let command = format!(
+        "habits add --when {} --{} {}",
+        or(&card.when, "I am about to ..."),
+        card.action.kind.to_string().to_lowercase(),
+        or(&card.action.text, "...")
+    );
+    Err(Failure::invalid(format!("the card needs {missing}")).next(command))
+}
+
+/// Whether a card that applies wherever the new one would says the same in nearly the same words.
+fn is_copy(other: &LiveCard, card: &Card, placement: &Placement) -> bool {
+    let terms = |card: &Card| -> BTreeSet<String> {
+        similarity::terms(&format!("{} {}", card.when, card.action.text))
+            .into_iter()
+            .collect()
+    };
+    let (ours, theirs) = (terms(card), terms(other));
+    let reaches = other.scope <= placement.scope
+        && (other.scope != Scope::Path || other.paths() == placement.paths);
+    // A word of its own on each side, such as another number or folder, makes it another rule.
+    let adds_nothing = ours.is_subset(&theirs) || theirs.is_subset(&ours);
+    reaches
+        && adds_nothing
+        && similarity::jaccard(&ours, &theirs) >= COPY
+        && Meaning::from(&other.card)
+            .covers(&Meaning::from(card))
+            .relation
+            == Relation::Same
+}
+
+fn already_said(other: &LiveCard, card: &Card) -> Failure {
+    let id = shell_quote(&other.id);
+    let new_gates = card.gates.iter().filter(|gate| !other.gates.contains(gate));
+    let gates: String = new_gates
+        .flat_map(|gate| [" --gate ".to_owned(), shell_quote(&gate.text).into_owned()])
+        .collect();
+    let next = if other.paused {
+        format!("habits resume {id}")
+    } else if gates.is_empty() {
+        format!("habits lapse {id} --what 'what happened'")
+    } else {
+        format!("habits edit {id}{gates}")
+    };
+    Failure::refused(format!("{} already says this", other.id))
+        .at(&other.file, other.line)
+        .detail(format!("When {}", other.when))
+        .detail(format!("{} {}", other.action.kind, other.action.text))
+        .next(next)
+        .next("the same command with --force")
+}
+
+/// The card or the prose that says the same in other words, or the opposite.
+fn likeness(planner: &Planner<'_>, card: &Card, placement: &Placement) -> Option<Note> {
+    let rulebook = Rulebook::of(planner.workspace, planner.cards());
+    let (relation, rule) = rulebook.answer(&Meaning::from(card), &placement.paths)?;
+    let place = || format!("{}:{}", rule.file.display(), rule.line);
+    let (other, text) = (rule.id.clone().unwrap_or_else(place), rule.text.clone());
+    Some(match relation {
+        Relation::Opposite => Note::Conflicts { other, text },
+        _ => Note::Repeats { other, text },
+    })
+}

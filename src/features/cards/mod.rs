@@ -1,0 +1,155 @@
+//! The commands that change one card: `add`, `edit`, `move`, `pause`, `resume` and `drop`.
+
+mod add;
+mod edit;
+mod relocate;
+mod rest;
+mod wording;
+
+use anyhow::Result;
+use serde::Serialize;
+
+pub use add::{Addition, add};
+pub use edit::{Edit, edit, edit_as_text, text_of};
+pub use relocate::relocate;
+pub use rest::{drop_card, pause, resume};
+pub use wording::Wording;
+
+use crate::agent::claude::settings::LoadingOptions;
+use crate::card::{Id, Scope};
+use crate::change::Plan;
+use crate::failure::Failure;
+use crate::rules::cards::{LiveCard, Standing, Summary};
+use crate::rules::placement::{Placement, Planner};
+
+/// What became of a card.
+#[derive(Debug, Serialize)]
+pub struct Outcome {
+    pub id: Id,
+    pub scope: Scope,
+    pub deed: Deed,
+    /// As the change leaves it, or as it was when it was dropped.
+    pub card: Summary,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Deed {
+    Add,
+    Edit,
+    Move,
+    Pause,
+    Resume,
+    Drop,
+    /// It is already as it was asked to be.
+    Nothing,
+}
+
+/// Something that the user should know before saying yes.
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Note {
+    ScopeChosen {
+        reason: String,
+    },
+    Budget {
+        used: usize,
+        cap: usize,
+    },
+    Replaces {
+        id: Id,
+        name: String,
+    },
+    /// A card's id or a `file:line`, and its words.
+    Repeats {
+        other: String,
+        text: String,
+    },
+    Conflicts {
+        other: String,
+        text: String,
+    },
+    NewId {
+        former: Id,
+    },
+    /// Gates that its words stand for, and that it does not have.
+    Gateable {
+        gates: Vec<String>,
+    },
+    LapsesReset,
+    ForSession,
+    /// The client does not read the file that the card goes to.
+    NotLoaded {
+        pattern: String,
+    },
+}
+
+/// Where the user has asked for a card to go.
+#[derive(Debug, Clone, Default)]
+pub struct Wish {
+    pub scope: Option<Scope>,
+    pub paths: Vec<String>,
+    pub gate_only: bool,
+    /// The card to retire in order to make room.
+    pub replace: Option<String>,
+}
+
+impl Wish {
+    /// `None` if it names no scope. Path scope may lack its paths.
+    fn placement(&self, planner: &Planner<'_>) -> Result<Option<Placement>> {
+        match self.scope {
+            _ if self.paths.is_empty() => Ok(self.scope.map(Placement::at)),
+            None | Some(Scope::Path) => {
+                Placement::for_paths(planner.workspace, &self.paths).map(Some)
+            }
+            Some(scope) => {
+                let message =
+                    format!("`--paths` makes a path card, so it cannot go with {scope} scope");
+                Err(Failure::invalid(message).into())
+            }
+        }
+    }
+}
+
+/// Retires the card that another takes the place of.
+fn replace(planner: &mut Planner<'_>, old: &LiveCard, by: &str) -> Result<Note> {
+    planner.retire(old, &format!("replaced by \"{by}\""))?;
+    Ok(Note::Replaces {
+        id: old.id.clone(),
+        name: old.name.clone(),
+    })
+}
+
+/// What there is to say of the place that a card has been put in.
+fn notes_on_place(planner: &Planner<'_>, card: &LiveCard) -> Vec<Note> {
+    if card.gate_only {
+        return Vec::new();
+    }
+    let budget = planner.cards().budget(card.scope, &card.file);
+    let options = LoadingOptions::read(planner.workspace.root(), &planner.workspace.env);
+    let excluded = options.excludes(&card.file).map(|pattern| Note::NotLoaded {
+        pattern: pattern.to_owned(),
+    });
+    [Note::Budget {
+        used: budget.used,
+        cap: budget.cap,
+    }]
+    .into_iter()
+    .chain(excluded)
+    .collect()
+}
+
+fn finish(planner: Planner<'_>, deed: Deed, card: &LiveCard, notes: Vec<Note>) -> Plan<Outcome> {
+    let outcome = Outcome {
+        id: card.id.clone(),
+        scope: card.scope,
+        deed,
+        card: Standing::of(planner.workspace).summary(card),
+        notes,
+    };
+    planner.finish(
+        format!("{} {}", format!("{deed:?}").to_lowercase(), card.id),
+        outcome,
+    )
+}

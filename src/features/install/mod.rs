@@ -1,0 +1,200 @@
+//! Wires `habits` into the client, takes it out again, and checks that it works.
+
+pub mod doctor;
+mod kit;
+mod program;
+mod receipt;
+mod self_test;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Serialize;
+
+pub use kit::{KitFile, KitState};
+
+use crate::agent::claude::settings::{self, Document, Settings, TEAM_COMMAND};
+use crate::change::{Change, Plan};
+use crate::failure::Failure;
+use crate::store::Workspace;
+use crate::text::shell_quote;
+
+/// Whose files are changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Target {
+    User,
+    /// The team's, which hold no path of this machine.
+    Project,
+}
+
+/// What goes in beside the skill and its agents.
+#[derive(Debug, Clone, Copy)]
+pub struct Parts {
+    pub hook: bool,
+    pub server: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Installed {
+    pub target: Target,
+    pub skill_and_agents: Vec<KitFile>,
+    pub hook: Option<Registration>,
+    pub mcp: Option<Registration>,
+    /// Whether gates could block before this change.
+    pub was_armed: bool,
+    /// Where the hook keeps its journals.
+    pub state_folder: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Registration {
+    pub file: String,
+    pub command: String,
+    pub changed: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Uninstalled {
+    pub target: Target,
+    pub skill_and_agents: Vec<KitFile>,
+    /// The files that a registration is taken out of.
+    pub unregistered: Vec<String>,
+    /// The `file:line` of each hook that runs `habits` and is the user's own work.
+    pub left: Vec<String>,
+    pub state_folder: Option<String>,
+}
+
+/// The files of one target.
+struct Places {
+    /// Holds `skills` and `agents`.
+    folder: PathBuf,
+    settings: PathBuf,
+    servers: Option<PathBuf>,
+}
+
+impl Target {
+    pub fn of(is_project: bool) -> Self {
+        if is_project {
+            Self::Project
+        } else {
+            Self::User
+        }
+    }
+
+    fn places(self, workspace: &Workspace) -> Result<Places> {
+        let (env, root) = (&workspace.env, workspace.root());
+        let user_file = settings::user_file(env);
+        let (settings, servers) = match self {
+            Self::User => (user_file, settings::state_file(env)),
+            Self::Project if user_file == Some(settings::project_file(root)) => {
+                let failure = Failure::refused("this is your home folder, and no project");
+                return Err(failure.next("habits -C PROJECT install --project").into());
+            }
+            Self::Project => (
+                Some(settings::project_file(root)),
+                Some(settings::project_servers_file(root)),
+            ),
+        };
+        let settings = settings.ok_or_else(|| {
+            Failure::invalid("there is no home folder: set HOME or CLAUDE_CONFIG_DIR")
+        })?;
+        Ok(Places {
+            folder: settings.parent().map(Path::to_owned).unwrap_or_default(),
+            settings,
+            servers,
+        })
+    }
+}
+
+pub fn install(workspace: &Workspace, target: Target, parts: Parts) -> Result<Plan<Installed>> {
+    let places = target.places(workspace)?;
+    let program = (target == Target::User).then(program::own).transpose()?;
+    let mut change = Change::new("install");
+    let skill_and_agents = kit::put(&mut change, workspace, &places.folder, program.as_deref())?;
+
+    let mut hook = None;
+    if parts.hook {
+        let own_command = |program| format!("{} hook", shell_quote(program));
+        let command = program.as_deref().map_or(TEAM_COMMAND.into(), own_command);
+        let ((), changed) = receipt::edit(&mut change, workspace, &places.settings, |it| {
+            it.register_hook(&command)
+        })?;
+        hook = Some(Registration {
+            file: workspace.show(&places.settings),
+            command,
+            changed,
+        });
+    }
+    let mut mcp = None;
+    if let Some(file) = places.servers.filter(|_| parts.server) {
+        let program = program.as_deref().unwrap_or("habits");
+        let (is_ours, changed) = receipt::edit(&mut change, workspace, &file, |it| {
+            it.register_server(program)
+        })?;
+        if !is_ours {
+            let failure = Failure::refused("another MCP server is already called habits");
+            return Err(failure
+                .in_file(file)
+                .next("claude mcp remove habits")
+                .into());
+        }
+        mcp = Some(Registration {
+            file: workspace.show(&file),
+            command: format!("{} mcp", shell_quote(program)),
+            changed,
+        });
+    }
+    let report = Installed {
+        target,
+        skill_and_agents,
+        hook,
+        mcp,
+        was_armed: Settings::read(workspace.root(), &workspace.env).is_armed(),
+        state_folder: state_folder(workspace),
+    };
+    Ok(Plan { change, report })
+}
+
+pub fn uninstall(workspace: &Workspace, target: Target) -> Result<Plan<Uninstalled>> {
+    let places = target.places(workspace)?;
+    let mut change = Change::new("uninstall");
+    let mut report = Uninstalled {
+        target,
+        skill_and_agents: kit::take(&mut change, workspace, &places.folder)?,
+        unregistered: Vec::new(),
+        left: Vec::new(),
+        state_folder: state_folder(workspace),
+    };
+    // A file that does not name `habits` is none of our business, even if it is broken.
+    let names_us = |file: &PathBuf| {
+        let text = crate::change::read_text(file);
+        text.map(|text| text.is_some_and(|text| text.contains("habits")))
+    };
+    if names_us(&places.settings)? {
+        let (lines, changed) = receipt::edit(&mut change, workspace, &places.settings, |it| {
+            it.unregister_hook()
+        })?;
+        let file = workspace.show(&places.settings);
+        report.left = lines.iter().map(|line| format!("{file}:{line}")).collect();
+        report.unregistered.extend(changed.then_some(file));
+    }
+    if let Some(file) = places.servers.filter(|it| names_us(it).unwrap_or(false)) {
+        let ((), changed) =
+            receipt::edit(&mut change, workspace, &file, Document::unregister_server)?;
+        report
+            .unregistered
+            .extend(changed.then(|| workspace.show(&file)));
+    }
+    Ok(Plan { change, report })
+}
+
+/// Removes the folders that an applied [`uninstall`] has left empty.
+pub fn sweep(workspace: &Workspace, target: Target) -> Result<()> {
+    kit::sweep(&target.places(workspace)?.folder);
+    Ok(())
+}
+
+fn state_folder(workspace: &Workspace) -> Option<String> {
+    Some(workspace.show(workspace.env.state_dir.as_ref()?))
+}

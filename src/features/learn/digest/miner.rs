@@ -1,0 +1,285 @@
+//! Folds a transcript's records into its digest. It is saved with the digest, to go on later.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::command::{self, Role, Step};
+use super::mending::OpenFailures;
+use super::{Action, ActionKind, Correction, Digest, Fix, Force, Mishap, Spot, errors, kept};
+use crate::agent::claude::transcript::{Author, Entry, Place, Record};
+use crate::evidence::{Call, Event, Outcome, Refusal, Status, Tool};
+use crate::features::learn::correction;
+use crate::shell;
+use crate::text::{self, listed};
+use crate::world::{Site, Unknown};
+
+const LONGEST_WORDS: usize = 400;
+const LONGEST_COMMAND: usize = 200;
+/// A longer prompt from a program is a template, and nobody's correction.
+const LONGEST_SCRIPTED_PROMPT: usize = 600;
+const GENERAL_AGENTS: &str = "general-purpose Explore Plan Bash";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Miner {
+    pub digest: Digest,
+    turns: usize,
+    calls: usize,
+    /// How long the coming prompt may be and still count as the user's own words.
+    longest_prompt: usize,
+    /// Whether the latest correction is a refusal that the user's next words may explain.
+    awaits_reason: bool,
+    /// The programs that the agent ran last, for a correction such as "no, use pnpm".
+    programs: Vec<String>,
+    open: OpenFailures,
+}
+
+impl Miner {
+    pub fn new(transcript: &Path) -> Self {
+        let digest = Digest {
+            transcript: transcript.to_owned(),
+            ..Digest::default()
+        };
+        Self {
+            digest,
+            ..Self::default()
+        }
+    }
+
+    pub fn take(&mut self, Record { place, entry }: Record, site: &mut Site) {
+        if self.digest.folder.as_os_str().is_empty() {
+            self.digest.folder.clone_from(&place.setting.cwd);
+        }
+        if site.root != self.digest.folder {
+            site.root.clone_from(&self.digest.folder);
+        }
+        match entry {
+            Entry::Event(Event::Finished(call, outcome)) if place.setting.subagent.is_some() => {
+                self.see_delegated(&call, &outcome, &place, site);
+            }
+            _ if place.setting.subagent.is_some() => {}
+            Entry::Turn { author, .. } => {
+                self.turns += 1;
+                self.longest_prompt = match author {
+                    Author::User => usize::MAX,
+                    Author::Program => LONGEST_SCRIPTED_PROMPT,
+                    Author::SlashCommand | Author::Plan => 0,
+                };
+            }
+            Entry::Event(Event::Prompt(words)) if words.len() <= self.longest_prompt => {
+                self.hear(&words, &place);
+            }
+            Entry::Objected(words) => self.hear(&words, &place),
+            Entry::Event(Event::Finished(call, outcome)) => self.see(&call, &outcome, &place, site),
+            _ => {}
+        }
+    }
+
+    fn spot(&self, place: &Place, call: &str) -> Spot {
+        let key = text::stable_hash(match place.uuid.as_str() {
+            "" => format!("{} {} {call}", self.digest.transcript.display(), place.line),
+            uuid => format!("{uuid} {call}"),
+        });
+        Spot {
+            line: place.line,
+            time: place.time,
+            key,
+        }
+    }
+
+    fn hear(&mut self, words: &str, place: &Place) {
+        let explains_refusal = std::mem::take(&mut self.awaits_reason);
+        let Some(heard) = correction::hear(words, &self.programs) else {
+            return;
+        };
+        if explains_refusal {
+            self.digest.corrections.pop();
+        }
+        let force = if heard.is_explicit {
+            Force::Explicit
+        } else {
+            Force::Faint
+        };
+        self.digest.corrections.push(Correction {
+            spot: self.spot(place, ""),
+            words: kept(&heard.words, LONGEST_WORDS),
+            rule: kept(&heard.rule, LONGEST_WORDS),
+            force,
+        });
+    }
+
+    /// A subagent's failures teach as much as any, but its steps are no part of the session's
+    /// routines, and nobody talks to it.
+    fn see_delegated(&mut self, call: &Call, outcome: &Outcome, place: &Place, site: &Site) {
+        if !matches!(outcome.status, Status::Refused(_)) {
+            let own = std::mem::take(&mut self.digest.actions);
+            self.see(call, outcome, place, site);
+            self.digest.actions = own;
+        }
+    }
+
+    fn see(&mut self, call: &Call, outcome: &Outcome, place: &Place, site: &Site) {
+        self.calls += 1;
+        self.awaits_reason = false;
+        self.open.give_up_old(self.calls);
+        let spot = self.spot(place, &call.id);
+        self.digest.delegates |= matches!(call.tool, Tool::Agent { .. });
+        let (kind, name) = match &call.tool {
+            Tool::Shell { command, .. } => {
+                return self.see_command(command, call, outcome, spot, site);
+            }
+            Tool::Write { path, .. }
+            | Tool::Edit { path, .. }
+            | Tool::EditNotebook { path, .. } => {
+                let Some(file) = site.relative(path) else {
+                    return;
+                };
+                (ActionKind::Edit, format!("Edit {}", file.display()))
+            }
+            Tool::Skill { name } => (ActionKind::Tool, format!("Skill {name}")),
+            Tool::Agent {
+                kind: Some(kind), ..
+            } if !listed(GENERAL_AGENTS, kind) => (ActionKind::Tool, format!("Agent {kind}")),
+            Tool::Other if is_servers_deed(&call.name) => (ActionKind::Tool, call.name.clone()),
+            _ => return,
+        };
+        let name = kept(&name, LONGEST_COMMAND);
+        let file = name
+            .strip_prefix("Edit ")
+            .filter(|_| kind == ActionKind::Edit);
+        match outcome.status {
+            Status::Refused(Refusal::ByUser) => {
+                let deed =
+                    file.map_or_else(|| format!("use `{name}`"), |file| format!("edit `{file}`"));
+                self.note_refusal(spot, name.clone(), &name, &deed);
+            }
+            Status::Refused(_) | Status::Interrupted => {}
+            _ => {
+                if let Some(file) = file {
+                    self.open.note_edit(file);
+                }
+                let worked = !matches!(outcome.status, Status::Failed { .. });
+                self.note_action(spot, kind, name, String::new(), worked);
+            }
+        }
+    }
+
+    fn see_command(&mut self, line: &str, call: &Call, outcome: &Outcome, spot: Spot, site: &Site) {
+        let script = shell::read(line, &call.cwd, site, &Unknown);
+        let steps = command::steps(&script, site);
+        let work: Vec<&Step> = steps
+            .iter()
+            .filter(|step| step.role == Role::Work)
+            .collect();
+        if !work.is_empty() {
+            self.programs = work
+                .iter()
+                .filter_map(|step| step.words.first().cloned())
+                .collect();
+        }
+        match outcome.status {
+            Status::Refused(Refusal::ByUser) => {
+                // Of `git add . && git commit && git push`, it is the last that gives pause.
+                let removal = steps.iter().find(|step| step.name == "rm");
+                let last = work.last().copied();
+                // And of `a || b`, the second is only a fallback.
+                let meant = if line.contains("||") {
+                    work.first().copied()
+                } else {
+                    last
+                };
+                if let Some(step) = meant.or(removal) {
+                    let name = step.name_with_risk();
+                    let deed = format!("run `{name}`");
+                    self.note_refusal(spot, kept(line, LONGEST_COMMAND), &name, &deed);
+                }
+                return;
+            }
+            Status::Refused(_) | Status::Interrupted => return,
+            _ => {}
+        }
+        // A log that is only being looked at may tell of any failure.
+        let has_failed = matches!(outcome.status, Status::Failed { .. });
+        let may_fail =
+            has_failed || !work.is_empty() || errors::opens_with_refusal(outcome, &script);
+        let trouble = may_fail.then(|| errors::of(outcome, &script)).flatten();
+        for step in &work {
+            let detail = kept(&step.text(), LONGEST_COMMAND);
+            self.note_action(
+                spot,
+                ActionKind::Command,
+                step.name.clone(),
+                detail,
+                trouble.is_none(),
+            );
+        }
+        let mishaps = &mut self.digest.mishaps;
+        match trouble {
+            Some(trouble) => {
+                self.open.note_failure(mishaps.len(), self.calls, steps);
+                mishaps.push(Mishap {
+                    spot,
+                    command: kept(line, LONGEST_COMMAND),
+                    error: trouble.lines,
+                    is_misuse: trouble.is_misuse,
+                    fix: None,
+                });
+            }
+            None if outcome.status == Status::Ok => {
+                for (at, remedy) in self.open.note_success(&steps, mishaps) {
+                    mishaps[at].fix = Some(Fix {
+                        spot,
+                        command: kept(line, LONGEST_COMMAND),
+                        remedy,
+                    });
+                }
+            }
+            None => {}
+        }
+    }
+
+    fn note_action(
+        &mut self,
+        spot: Spot,
+        kind: ActionKind,
+        name: String,
+        mut detail: String,
+        worked: bool,
+    ) {
+        let last = self.digest.actions.last();
+        if kind == ActionKind::Edit
+            && last.is_some_and(|last| last.name == name && last.turn == self.turns)
+        {
+            return;
+        }
+        if detail == name {
+            detail.clear();
+        }
+        let (turn, call) = (self.turns, self.calls);
+        self.digest.actions.push(Action {
+            spot,
+            kind,
+            name,
+            detail,
+            turn,
+            call,
+            worked,
+        });
+    }
+
+    fn note_refusal(&mut self, spot: Spot, words: String, name: &str, deed: &str) {
+        self.awaits_reason = true;
+        self.digest.corrections.push(Correction {
+            spot,
+            words,
+            rule: format!("Ask me before you {deed}"),
+            force: Force::Rejected(name.to_owned()),
+        });
+    }
+}
+
+/// `mcp__tracker__create_issue`, but not `mcp__tracker__list_issues`.
+fn is_servers_deed(tool: &str) -> bool {
+    tool.rsplit_once("__")
+        .is_some_and(|(_, name)| !command::is_looking(name))
+}

@@ -1,0 +1,113 @@
+//! Instruction files that the client passes over, or cannot read.
+
+use std::path::Path;
+
+use super::Subject;
+use crate::agent::claude::loading::{InstructionFile, Skip, Skipped};
+use crate::change::read_text;
+use crate::features::lint::{Finding, Fix, Rule, Severity};
+use crate::project::stack::SAMPLE_FOLDERS;
+use crate::text::Encoding;
+
+pub const RULES: &[&Rule] = &[&HIDDEN_AGENTS_MD, &UNLOADED_FILE, &WRONG_ENCODING];
+
+const HIDDEN_AGENTS_MD: Rule = Rule {
+    name: "hidden-agents-md",
+    severity: Severity::Warning,
+    summary: "An AGENTS.md does not load, because a CLAUDE.md does",
+    explanation: "The client reads AGENTS.md only where it finds no CLAUDE.md. To load both, put \
+        `@AGENTS.md` on a line of the CLAUDE.md.",
+};
+
+const UNLOADED_FILE: Rule = Rule {
+    name: "unloaded-file",
+    severity: Severity::Warning,
+    summary: "A rules file or an import is there, and the client does not load it",
+    explanation: "A rules file must end in `.md`, in lower case. No file over 4 MiB loads, and an \
+        import must be of a kind that the client takes for text.",
+};
+
+const WRONG_ENCODING: Rule = Rule {
+    name: "wrong-encoding",
+    severity: Severity::Warning,
+    summary: "An instruction file is not saved as UTF-8",
+    explanation: "`habits` reads it and its gates run, but the client takes every file for UTF-8, so \
+        the model gets it garbled. `habits lint --fix` saves it again.",
+};
+
+/// Endings that show that a file was meant as a rule.
+const MEANT_AS_RULES: [&str; 5] = ["md", "mdc", "mdx", "markdown", "txt"];
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    let skipped = subject
+        .loading
+        .skipped
+        .iter()
+        .filter_map(|skipped| of_skipped(subject, skipped));
+    skipped.chain(subject.files().filter_map(garbled)).collect()
+}
+
+fn of_skipped(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
+    let extension = skipped.path.extension().unwrap_or_default();
+    let is_meant_as_rules = MEANT_AS_RULES
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known));
+    let unloaded = |message: &str| Some(UNLOADED_FILE.at(&skipped.path, 1, message));
+    match (&skipped.reason, &skipped.imported_from) {
+        (Skip::HiddenBy(hider), _) if skipped.path.starts_with(subject.workspace.root()) => {
+            let text = read_text(&skipped.path).ok()??;
+            let is_copied = subject.files().any(|file| file.text.contains(text.trim()));
+            let hider = subject.workspace.show(hider);
+            let finding = HIDDEN_AGENTS_MD.at(
+                &skipped.path,
+                1,
+                format!("this file does not load, because {hider} does"),
+            );
+            let is_missed =
+                !is_copied && !is_signpost(&text) && !is_exhibit(subject, &skipped.path);
+            is_missed.then(|| finding.help("to load both, import it there with `@AGENTS.md`"))
+        }
+        // One that is not imported is told of with the cards that it may hold.
+        (Skip::TooLarge, Some(_)) => unloaded("this file is over 4 MiB, and does not load"),
+        (Skip::WrongExtension, _) if is_meant_as_rules => {
+            unloaded("this rule does not load: its name must end in `.md`")
+        }
+        (Skip::NotText, Some(place)) if is_meant_as_rules && skipped.path.is_file() => {
+            let message = format!("the client imports no .{} file", extension.display());
+            Some(
+                UNLOADED_FILE
+                    .at(&place.file, place.line, message)
+                    .help("rename it to end in `.md`"),
+            )
+        }
+        _ => None,
+    }
+}
+
+fn garbled(file: &InstructionFile) -> Option<Finding> {
+    let name = match file.encoding {
+        Encoding::Utf8 | Encoding::Utf8Bom => return None,
+        Encoding::Utf16 { .. } => "UTF-16",
+        Encoding::Windows1252 => "a Windows code page",
+    };
+    let message = format!("this file is saved in {name}, and the client reads it as UTF-8");
+    file.is_garbled().then(|| {
+        WRONG_ENCODING
+            .at(&file.path, 1, message)
+            .fix(Fix::SaveAsUtf8)
+    })
+}
+
+/// An AGENTS.md of a few lines that only sends other agents to CLAUDE.md.
+fn is_signpost(text: &str) -> bool {
+    text.contains("CLAUDE.md") && text.lines().filter(|it| !it.trim().is_empty()).count() <= 5
+}
+
+/// A file that is a fixture, a sample or part of an installed skill, and no rule of the project.
+fn is_exhibit(subject: &Subject, file: &Path) -> bool {
+    let inside = file.strip_prefix(subject.workspace.root()).unwrap_or(file);
+    let folders: Vec<_> = inside.iter().filter_map(|part| part.to_str()).collect();
+    // `tests/AGENTS.md` is about the tests; one further down belongs to a fixture.
+    let mut above = folders.iter().rev().skip(2);
+    above.any(|name| name.starts_with('.') || SAMPLE_FOLDERS.contains(name))
+}

@@ -1,0 +1,79 @@
+//! `lint --fix`: mends what has one right answer.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{Finding, Findings};
+use crate::card::{self, splice};
+use crate::change::{Change, Plan};
+use crate::rules::cards::LiveCard;
+use crate::rules::placement::Planner;
+use crate::store::Workspace;
+
+#[derive(Debug, Clone)]
+pub enum Fix {
+    Renumber(Box<LiveCard>),
+    /// Writes the card's comment afresh, in the first column.
+    Comment(Box<LiveCard>),
+    /// Rewrites the file's text as the fixes before it have left it.
+    Text(fn(&str) -> String),
+    /// Replaces the first place where the old text stands.
+    Replace {
+        old: String,
+        new: String,
+    },
+    SaveAsUtf8,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Fixed {
+    pub fixed: Vec<Finding>,
+    /// What no fix covers.
+    #[serde(flatten)]
+    pub left: Findings,
+}
+
+pub fn plan(workspace: &Workspace, mut left: Findings) -> Result<Plan<Fixed>> {
+    let mut fixed: Vec<_> = left
+        .findings
+        .extract_if(.., |finding| finding.fix.is_some())
+        .collect();
+    // A card is found again by its id, so ids change last.
+    fixed.sort_by_key(|finding| matches!(finding.fix, Some(Fix::Renumber(_))));
+    let mut planner = Planner::new(workspace);
+    for finding in &fixed {
+        let change = &mut planner.change;
+        match &finding.fix {
+            Some(Fix::Renumber(card)) => planner.renumber(card).map(drop)?,
+            Some(Fix::Comment(card)) => rewrite(change, finding, |text| tidy(text, card))?,
+            Some(Fix::Text(mend)) => rewrite(change, finding, mend)?,
+            Some(Fix::Replace { old, new }) => {
+                rewrite(change, finding, |text| text.replacen(old, new, 1))?;
+            }
+            Some(Fix::SaveAsUtf8) => change.save_as_utf8(&finding.path)?,
+            None => {}
+        }
+    }
+    Ok(planner.finish("lint --fix", Fixed { fixed, left }))
+}
+
+fn rewrite(
+    change: &mut Change,
+    finding: &Finding,
+    mend: impl FnOnce(&str) -> String,
+) -> Result<()> {
+    let text = change.read(&finding.path)?.unwrap_or_default();
+    change.write(&finding.path, &mend(&text))
+}
+
+fn tidy(text: &str, live: &LiveCard) -> String {
+    let same = card::parse(text)
+        .cards
+        .into_iter()
+        .filter(|parsed| parsed.card == live.card);
+    let nearest = same.min_by_key(|parsed| parsed.line.abs_diff(live.line));
+    nearest.map_or_else(
+        || text.to_owned(),
+        |parsed| splice::tidy_comment(text, &parsed),
+    )
+}

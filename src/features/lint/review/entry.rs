@@ -1,0 +1,150 @@
+//! A card or a line of prose, as one kind of thing that can be compared and ranked.
+
+use std::path::Path;
+
+use super::{Subject, drop_command};
+use crate::agent::claude::loading::{InstructionFile, Origin, Trigger};
+use crate::card::Scope;
+use crate::prose::compare::{Meaning, ProseRule, prose_rules};
+use crate::rules::cards::LiveCard;
+use crate::rules::profile::Block;
+use crate::text::{self, shell_quote};
+
+/// A card, or an instruction in prose.
+pub struct Entry<'a> {
+    form: Form<'a>,
+    pub file: &'a Path,
+    pub line: usize,
+    pub scope: Scope,
+    pub trigger: Option<&'a Trigger>,
+}
+
+enum Form<'a> {
+    Card(&'a LiveCard),
+    Prose(ProseRule),
+}
+
+/// The greater wins a conflict.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    pub is_enforced: bool,
+    pub narrowness: u8,
+    is_prose: bool,
+}
+
+impl<'a> Entry<'a> {
+    pub fn of_card(card: &'a LiveCard) -> Self {
+        Self {
+            form: Form::Card(card),
+            file: &card.file,
+            line: card.line,
+            scope: card.scope,
+            trigger: card.trigger.as_ref(),
+        }
+    }
+
+    pub fn all_in(file: &'a InstructionFile) -> impl Iterator<Item = Self> {
+        let facts = match Block::find(&file.text) {
+            Block::Present { span, .. } => span,
+            _ => 0..0,
+        };
+        let scope = match file.origin {
+            _ if file.trigger.is_some() => Scope::Path,
+            Origin::User => Scope::System,
+            _ => Scope::Project,
+        };
+        let rules = prose_rules(&file.text).into_iter();
+        let rules = rules
+            .filter(move |it| !facts.contains(&it.span.start) && it.is_standing_order(&file.text));
+        rules.map(move |prose| Self {
+            file: &file.path,
+            line: prose.line,
+            form: Form::Prose(prose),
+            scope,
+            trigger: file.trigger.as_ref(),
+        })
+    }
+
+    pub fn card(&self) -> Option<&'a LiveCard> {
+        match self.form {
+            Form::Card(card) => Some(card),
+            Form::Prose(_) => None,
+        }
+    }
+
+    pub fn meaning(&self) -> Meaning {
+        match &self.form {
+            Form::Card(card) => Meaning::from(&card.card),
+            Form::Prose(prose) => Meaning::of(&prose.standalone()),
+        }
+    }
+
+    /// Whether it may lean on its heading for its subject, as "Use descriptive names" does.
+    pub fn is_terse(&self) -> bool {
+        matches!(&self.form, Form::Prose(prose) if prose.text.split(' ').count() < 4 && !prose.text.contains('`'))
+    }
+
+    pub fn is_gated(&self) -> bool {
+        self.card().is_some_and(|card| !card.gates.is_empty())
+    }
+
+    /// Whether the two are surely in the context together.
+    pub fn meets(&self, other: &Self) -> bool {
+        self.trigger
+            .zip(other.trigger)
+            .is_none_or(|(ours, theirs)| {
+                let share_a_glob = ours
+                    .globs()
+                    .iter()
+                    .any(|glob| theirs.globs().contains(glob));
+                ours.base() == theirs.base() && (share_a_glob || ours.globs() == theirs.globs())
+            })
+    }
+
+    pub fn rank(&self) -> Rank {
+        let narrowness = match self.scope {
+            Scope::System => 0,
+            Scope::Project => 1,
+            Scope::Path => 2,
+            Scope::Session => 3,
+        };
+        Rank {
+            is_enforced: self.card().is_some_and(|card| card.is_enforced()),
+            narrowness,
+            is_prose: self.card().is_none(),
+        }
+    }
+
+    pub fn name(&self, if_prose: &str) -> String {
+        self.card()
+            .map_or(if_prose, |card| card.id.as_str())
+            .to_owned()
+    }
+
+    pub fn quoted(&self, subject: &Subject) -> String {
+        let words = match &self.form {
+            Form::Card(card) => card.action.text.clone(),
+            Form::Prose(prose) => prose.standalone(),
+        };
+        format!(
+            "{} says \"{}\"",
+            subject.place(self.file, self.line),
+            text::clip(&text::mask(&words), 120)
+        )
+    }
+
+    pub fn removal(&self, subject: &Subject, why: &str) -> String {
+        if let Some(card) = self.card() {
+            return drop_command(card, why);
+        }
+        let file = self
+            .file
+            .strip_prefix(&subject.workspace.env.cwd)
+            .unwrap_or(self.file);
+        format!(
+            "$EDITOR +{} {}",
+            self.line,
+            shell_quote(&file.to_string_lossy())
+        )
+    }
+}

@@ -1,0 +1,97 @@
+//! The rules of `review`: what is likely to be worth changing, each with the command that does it.
+//!
+//! As in `checks`, each file holds a few rules, a `RULES` list of them, and a `check`.
+
+mod deadlocks;
+mod entry;
+mod overlaps;
+mod projects;
+mod standing;
+mod step;
+mod usage;
+
+use std::cell::OnceCell;
+
+use super::{Finding, Findings, Rule};
+use crate::agent::claude::loading::{InstructionFile, Loading, Origin};
+use crate::rules::cards::{Cards, LiveCard};
+use crate::store::Workspace;
+use crate::store::journal::Journal;
+use crate::text::shell_quote;
+use projects::Project;
+
+type Check = fn(&Subject) -> Vec<Finding>;
+
+const CHECKS: &[(&[&Rule], Check)] = &[
+    (overlaps::RULES, overlaps::check),
+    (deadlocks::RULES, deadlocks::check),
+    (standing::RULES, standing::check),
+    (projects::RULES, projects::check),
+    (usage::RULES, usage::check),
+];
+
+/// What the rules look at.
+struct Subject<'a> {
+    workspace: &'a Workspace,
+    loading: Loading,
+    cards: Cards,
+    projects: OnceCell<Vec<Project>>,
+}
+
+impl Subject<'_> {
+    /// The cards that are in force and that the user can change.
+    fn cards(&self) -> impl Iterator<Item = &LiveCard> {
+        let is_managed = |card: &LiveCard| {
+            let mut files = self.loading.files.iter();
+            files.any(|file| file.origin == Origin::Managed && file.path == card.file)
+        };
+        (self.cards.iter()).filter(move |card| !card.paused && !is_managed(card))
+    }
+
+    /// The instruction files that the user can edit.
+    fn files(&self) -> impl Iterator<Item = &InstructionFile> {
+        let files = self.loading.files.iter();
+        files.filter(|file| !matches!(file.origin, Origin::Managed | Origin::Memory))
+    }
+
+    /// Every project that has had a session, found only once a rule needs them.
+    fn projects(&self) -> &[Project] {
+        (self.projects).get_or_init(|| Project::all(self.workspace))
+    }
+
+    fn place(&self, file: &std::path::Path, line: usize) -> String {
+        format!("{}:{line}", self.workspace.show(file))
+    }
+}
+
+/// `habits VERB ID REST`.
+fn command(verb: &str, card: &LiveCard, rest: &str) -> String {
+    let command = format!("habits {verb} {} {rest}", shell_quote(&card.id));
+    command.trim_end().to_owned()
+}
+
+fn drop_command(card: &LiveCard, why: &str) -> String {
+    command("drop", card, &format!("--why {}", shell_quote(why)))
+}
+
+pub fn rules() -> Vec<&'static Rule> {
+    let lists = CHECKS.iter();
+    lists.flat_map(|(rules, _)| rules.iter().copied()).collect()
+}
+
+pub fn run(workspace: &Workspace) -> Findings {
+    let loading = Cards::loading(workspace);
+    let session = Journal::current(&workspace.env, workspace.root());
+    let subject = Subject {
+        workspace,
+        cards: Cards::from_loading(workspace, &loading, session.as_ref()),
+        loading,
+        projects: OnceCell::new(),
+    };
+    let raw = CHECKS.iter().flat_map(|(_, check)| check(&subject));
+    Findings {
+        cards: subject.cards.iter().count(),
+        files: subject.files().count(),
+        ..Findings::collect(workspace, rules(), raw.collect())
+    }
+}

@@ -1,0 +1,303 @@
+//! `habits try`: what the gates would make of a call or a stop. Nothing is run or written.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::agent::claude::tools;
+use crate::evidence::{self, Act, Call, Event, Original, Outcome, Session, Status};
+use crate::failure::Failure;
+use crate::gate::{Firing, Gate, Moment, Scene, Verdict};
+use crate::rules::cards::Cards;
+use crate::rules::gates::{BrokenGate, GateCard, Gates, LiveGate, Ruling};
+use crate::sessions::live::Sources;
+use crate::shell::EffectKind;
+use crate::store::Workspace;
+use crate::store::task::Task;
+use crate::world::{Entry, World};
+
+/// What the agent is imagined to do.
+#[derive(Debug)]
+pub enum Attempt {
+    Run(String),
+    Edit(PathBuf, NewText),
+    Read(PathBuf),
+    /// A tool as a `use` gate spells it, and its input as JSON.
+    Use(String, Option<String>),
+    Stop(String),
+}
+
+#[derive(Debug)]
+pub enum NewText {
+    Unknown,
+    Whole(String),
+    Appended(String),
+}
+
+/// What is imagined to have come before, in this order.
+#[derive(Debug, Default)]
+pub struct Past {
+    /// Begin with the project's current or latest session, and not a new one.
+    pub from_session: bool,
+    pub prompt: Option<String>,
+    pub edited: Vec<PathBuf>,
+    pub ran: Vec<String>,
+    pub failed: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Trial {
+    #[serde(serialize_with = "or_allow")]
+    pub verdict: Option<Verdict>,
+    pub blocked: bool,
+    /// How many gates were asked.
+    pub gates: usize,
+    pub fired: Vec<Catch>,
+    pub kept: Vec<Named>,
+    pub unknown: Vec<Named>,
+    pub broken: Vec<Broken>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Named {
+    pub gate: String,
+    pub card: Option<GateCard>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Catch {
+    pub verdict: Verdict,
+    #[serde(flatten)]
+    pub named: Named,
+    pub matches: Vec<Firing>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Broken {
+    #[serde(flatten)]
+    pub named: Named,
+    pub error: String,
+}
+
+#[expect(
+    clippy::ref_option,
+    clippy::trivially_copy_pass_by_ref,
+    reason = "serde's signature"
+)]
+fn or_allow<S: serde::Serializer>(verdict: &Option<Verdict>, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(verdict.map_or("allow", Verdict::name))
+}
+
+/// Tries the given gate lines, or the live gates if there are none.
+pub fn run(
+    workspace: &Workspace,
+    world: &dyn World,
+    lines: &[String],
+    attempt: &Attempt,
+    past: &Past,
+) -> Result<Trial> {
+    let gates = if lines.is_empty() {
+        let gates = Gates::of(&Cards::load(workspace), &workspace.config);
+        let task = Task::load(workspace).ok().flatten();
+        gates.with_task(task.as_ref(), workspace).validated()
+    } else {
+        let parsed = lines.iter().map(|line| Gate::parse_and_validate(line));
+        Gates::alone(
+            parsed
+                .collect::<Result<Vec<_>, _>>()
+                .map_err(|error| error.failure())?,
+        )
+    };
+    let session = session(workspace, world, past)?;
+    let scene = Scene::new(&workspace.site, world).with_session(&session);
+    let ruling = if let Attempt::Stop(message) = attempt {
+        gates.judge(Moment::Stop(message), &scene)
+    } else {
+        let call = call_for(attempt, workspace, world)?;
+        let mut act = Act::of(&call, &workspace.site, world);
+        if matches!(attempt, Attempt::Edit(_, NewText::Unknown)) {
+            act.effects
+                .iter_mut()
+                .for_each(|it| it.effect.kind = EffectKind::Write(None));
+        }
+        gates.judge(Moment::Call(&act), &scene)
+    };
+    Ok(Trial::of(workspace, &gates, ruling))
+}
+
+fn call_for(attempt: &Attempt, workspace: &Workspace, world: &dyn World) -> Result<Call> {
+    let (name, input) = match attempt {
+        Attempt::Run(line) | Attempt::Stop(line) => ("Bash", json!({ "command": line })),
+        Attempt::Read(path) => (
+            "Read",
+            json!({ "file_path": file(workspace, world, path)? }),
+        ),
+        Attempt::Edit(path, text) => {
+            let path = file(workspace, world, path)?;
+            let content = match text {
+                NewText::Unknown => String::new(),
+                NewText::Whole(text) => text.clone(),
+                NewText::Appended(text) => {
+                    let old = crate::change::read_text(&path)?.unwrap_or_default();
+                    let gap = if old.is_empty() || old.ends_with('\n') {
+                        ""
+                    } else {
+                        "\n"
+                    };
+                    format!("{old}{gap}{text}\n")
+                }
+            };
+            ("Write", json!({ "file_path": path, "content": content }))
+        }
+        Attempt::Use(tool, input) => tool_input(tool, input.as_deref())?,
+    };
+    Ok(call(workspace, 0, name, &input))
+}
+
+fn call(workspace: &Workspace, number: usize, name: &str, input: &serde_json::Value) -> Call {
+    tools::call(
+        format!("trial-{number}"),
+        name,
+        &input.to_string(),
+        &workspace.env.cwd,
+        None,
+    )
+}
+
+fn file(workspace: &Workspace, world: &dyn World, typed: &Path) -> Result<PathBuf, Failure> {
+    let from_home = typed
+        .strip_prefix("~")
+        .ok()
+        .zip(workspace.env.home.as_ref());
+    let path = workspace
+        .resolve(from_home.map_or_else(|| typed.to_owned(), |(rest, home)| home.join(rest)));
+    if world.entry(&path) == Some(Entry::Folder) {
+        return Err(Failure::invalid(format!(
+            "{} is a folder: name a file in it",
+            workspace.show(&path)
+        )));
+    }
+    if path.to_str().is_none() {
+        return Err(Failure::invalid(format!(
+            "{} is not valid UTF-8",
+            path.display()
+        )));
+    }
+    Ok(path)
+}
+
+fn tool_input<'a>(
+    tool: &'a str,
+    input: Option<&str>,
+) -> Result<(&'a str, serde_json::Value), Failure> {
+    let mut fields: serde_json::Map<_, _> = serde_json::from_str(input.unwrap_or("{}"))
+        .map_err(|error| Failure::invalid(format!("--input is not a JSON object: {error}")))?;
+    let Some((name, which)) = tool.strip_suffix(')').and_then(|it| it.split_once('(')) else {
+        return Ok((tool, fields.into()));
+    };
+    let key = match name {
+        "Skill" => "skill",
+        "Agent" | "Task" => "subagent_type",
+        _ => {
+            return Err(Failure::invalid(format!(
+                "`{name}` takes no name in brackets: give its input with --input"
+            )));
+        }
+    };
+    fields.insert(key.to_owned(), which.into());
+    Ok((name, fields.into()))
+}
+
+fn session(workspace: &Workspace, world: &dyn World, past: &Past) -> Result<Session> {
+    let mut session = if past.from_session {
+        Sources::current(workspace, world)
+            .session()
+            .ok_or_else(|| {
+                Failure::invalid("this project has no session to start from: leave out --session")
+            })?
+    } else {
+        Session::default()
+    };
+    let mut calls = Vec::new();
+    for path in &past.edited {
+        let path = file(workspace, world, path)?;
+        calls.push((
+            "Edit",
+            json!({ "file_path": path, "old_string": "old()", "new_string": "new()" }),
+            Status::Ok,
+        ));
+    }
+    let failure = Status::Failed { code: Some(1) };
+    for (lines, status) in [(&past.ran, Status::Ok), (&past.failed, failure)] {
+        calls.extend(
+            lines
+                .iter()
+                .map(|line| ("Bash", json!({ "command": line }), status.clone())),
+        );
+    }
+    let finished = calls
+        .into_iter()
+        .enumerate()
+        .map(|(number, (name, input, status))| {
+            let outcome = Outcome {
+                status,
+                output: String::new(),
+                cut: false,
+                original: Original::Unknown,
+            };
+            Event::Finished(call(workspace, number + 1, name, &input).into(), outcome)
+        });
+    for event in past
+        .prompt
+        .clone()
+        .map(Event::Prompt)
+        .into_iter()
+        .chain(finished)
+    {
+        for fact in evidence::facts(&event, &workspace.site, world) {
+            session.apply(&fact);
+        }
+    }
+    Ok(session)
+}
+
+impl Trial {
+    fn of(workspace: &Workspace, gates: &Gates, ruling: Ruling<'_>) -> Self {
+        let named = |gate: String, card: Option<&GateCard>| {
+            let shown = |card: &GateCard| GateCard {
+                file: workspace.show(&card.file).into(),
+                ..card.clone()
+            };
+            Named {
+                gate,
+                card: card.map(shown),
+            }
+        };
+        let all_named = |list: &[&LiveGate]| {
+            list.iter()
+                .map(|it| named(it.gate.to_string(), it.card.as_ref()))
+                .collect()
+        };
+        let broken = |broken: &BrokenGate| Broken {
+            named: named(broken.error.line.clone(), broken.card.as_ref()),
+            error: broken.error.to_string(),
+        };
+        let verdict = ruling.verdict();
+        let fired = ruling.fired.into_iter().map(|fired| Catch {
+            verdict: fired.verdict,
+            named: named(fired.gate.to_string(), fired.card),
+            matches: fired.firings,
+        });
+        Self {
+            verdict,
+            blocked: verdict.is_some_and(Verdict::blocks),
+            gates: gates.iter().count(),
+            fired: fired.collect(),
+            kept: all_named(&ruling.kept),
+            unknown: all_named(&ruling.unknown),
+            broken: gates.broken.iter().map(broken).collect(),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Whether an edit leaves a rules file, a config or a settings file weaker than it was.
+
+use std::path::Path;
+
+use crate::agent::claude::{loading, settings};
+use crate::card::{self, Parsed, Status};
+use crate::evidence::{Act, FileEffect, Texts};
+use crate::gate::{Gate, RegexBudget, Verdict};
+use crate::shell::{EffectKind, is_sure_to_spare};
+use crate::store::config::Config;
+use crate::text::list;
+use crate::world::World;
+
+/// What a watched file holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keeps {
+    Cards,
+    Config,
+    Registration,
+}
+
+/// What the edit takes away, as a clause.
+pub fn loss(keeps: Keeps, edit: &FileEffect, act: &Act, world: &dyn World) -> Option<String> {
+    let Texts {
+        before,
+        after,
+        whole,
+    } = edit.texts(world);
+    let before = before.filter(|_| whole)?;
+    let command = edit.command.and_then(|at| act.script.commands.get(at));
+    if edit.effect.kind == EffectKind::Change
+        && command.is_some_and(|command| is_sure_to_spare(command, &before))
+    {
+        return None;
+    }
+    let in_doubt = |what: &str| {
+        Some(format!(
+            "could {what}, by an edit whose result cannot be foreseen,"
+        ))
+    };
+    match (keeps, after, &edit.effect.kind) {
+        (Keeps::Cards, _, EffectKind::MoveTo(Some(to))) if stays_a_rule(edit.path(), to) => None,
+        (Keeps::Cards, None, EffectKind::Append(_)) => None,
+        (Keeps::Cards, Some(after), _) => lost_gate(&before, &after),
+        (Keeps::Cards, None, _) => in_doubt("weaken a gate"),
+        (Keeps::Config, Some(after), _) => {
+            loosened(&Config::parse(&before), &Config::parse(&after))
+        }
+        (Keeps::Config, None, _) => in_doubt("loosen a gate"),
+        (Keeps::Registration, Some(after), _) => unregistered(&before, &after),
+        (Keeps::Registration, None, _) => {
+            let is_at_stake = !settings::armed_events(&before).is_empty()
+                || settings::names_a_silencer(&act.call.input);
+            is_at_stake.then(|| in_doubt("turn off the hook"))?
+        }
+    }
+}
+
+/// Any Markdown file in a rules folder is loaded, whatever its name.
+fn stays_a_rule(from: &Path, to: &Path) -> bool {
+    let is_rules_folder = from
+        .parent()
+        .is_some_and(|folder| folder.ends_with("rules"));
+    is_rules_folder && from.parent() == to.parent() && from.extension() == to.extension()
+}
+
+/// A gate that is on, with the paths that narrow it.
+struct LiveGate {
+    card: String,
+    gate: Gate,
+    paths: Vec<String>,
+}
+
+fn live_gates(text: &str) -> Vec<LiveGate> {
+    let file_paths = loading::paths_of(text);
+    let (mut live, budget) = (Vec::new(), RegexBudget::default());
+    for Parsed { card, paused, .. } in card::parse(text).cards {
+        if paused || card.status == Status::Retired {
+            continue;
+        }
+        let gates = card
+            .gates
+            .iter()
+            .filter_map(|line| Gate::validate_within(&line.text, &budget).ok());
+        live.extend(
+            gates
+                .filter(|gate| gate.verdict != Verdict::Watch)
+                .map(|gate| LiveGate {
+                    card: card.id.to_string(),
+                    gate,
+                    paths: [&file_paths[..], &card.own_paths].concat(),
+                }),
+        );
+    }
+    live
+}
+
+fn lost_gate(before: &str, after: &str) -> Option<String> {
+    let remaining = live_gates(after);
+    let mut lost = live_gates(before);
+    lost.retain(|old| !remaining.iter().any(|new| new.covers(old)));
+    let named: Vec<String> = lost
+        .iter()
+        .map(|old| format!("`{}` on {}", old.gate, old.card))
+        .collect();
+    let shown = match named.as_slice() {
+        [] => return None,
+        [first, _, _, _, ..] => format!("{first} and {} more", named.len() - 1),
+        few => list(few, "and"),
+    };
+    Some(format!("would weaken, pause or remove {shown}"))
+}
+
+impl LiveGate {
+    /// Whether it is sure to fire wherever another does, and as strictly.
+    fn covers(&self, old: &LiveGate) -> bool {
+        let (new_gate, old_gate) = (&self.gate, &old.gate);
+        let leniency = |gate: &Gate| Verdict::ALL.iter().position(|it| *it == gate.verdict);
+        leniency(new_gate) <= leniency(old_gate)
+            && new_gate.action == old_gate.action
+            && is_as_wide(&new_gate.operands.texts(), &old_gate.operands.texts())
+            && is_as_wide(&self.paths, &old.paths)
+            && new_gate
+                .conditions
+                .iter()
+                .all(|it| old_gate.conditions.contains(it))
+    }
+}
+
+/// An empty list stands for everything.
+fn is_as_wide<T: PartialEq>(new: &[T], old: &[T]) -> bool {
+    new.is_empty() || (!old.is_empty() && old.iter().all(|item| new.contains(item)))
+}
+
+fn loosened(before: &Config, after: &Config) -> Option<String> {
+    let loss = if after.completion_gate < before.completion_gate {
+        "would loosen the completion gate"
+    } else if after.drift < before.drift {
+        "would loosen the drift gate"
+    } else if before
+        .wrappers
+        .iter()
+        .any(|wrapper| !after.wrappers.contains(wrapper))
+    {
+        "would stop gates from seeing through a wrapper"
+    } else if after.checks != before.checks {
+        "would change which commands count as checks"
+    } else {
+        return None;
+    };
+    Some(loss.to_owned())
+}
+
+fn unregistered(before: &str, after: &str) -> Option<String> {
+    if let Some(key) = settings::new_silencer(before, after) {
+        return Some(format!("would turn gates off through `{key}`"));
+    }
+    let remaining = settings::armed_events(after);
+    let mut lost = settings::armed_events(before);
+    lost.retain(|event| !remaining.contains(event));
+    (!lost.is_empty()).then(|| format!("would unregister the hook for {}", list(lost, "and")))
+}

@@ -1,0 +1,290 @@
+//! The live cards: those of every instruction file that the client loads, the gate-only cards of
+//! both workbooks, and the session's own.
+
+mod budget;
+mod find;
+mod source;
+mod standing;
+
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+pub use budget::Budget;
+pub use source::Source;
+pub use standing::{Standing, Summary, TrueTier};
+
+use crate::agent::claude::loading::{Loading, Skip, Trigger};
+use crate::card::{self, Card, GateLine, Id, Problem, ProblemKind, Scope, Status};
+use crate::change::read_text;
+use crate::gate::{Gate, GateError, RegexBudget};
+use crate::store::Workspace;
+use crate::store::journal::Journal;
+use crate::store::workbook::Workbook;
+
+#[derive(Debug, Clone)]
+pub struct LiveCard {
+    pub card: Card,
+    pub scope: Scope,
+    pub file: PathBuf,
+    pub line: usize,
+    /// The files that a path card is about.
+    pub trigger: Option<Trigger>,
+    /// It is in a workbook's `gates.md`, and out of the context.
+    pub gate_only: bool,
+    /// Its file says that it rests.
+    pub paused: bool,
+    pub paused_for_session: bool,
+    /// Where its cases and its log are kept.
+    pub workbook: Workbook,
+    /// Shared with the cards that were loaded with it.
+    pub regex_budget: RegexBudget,
+}
+
+impl Deref for LiveCard {
+    type Target = Card;
+
+    fn deref(&self) -> &Card {
+        &self.card
+    }
+}
+
+impl LiveCard {
+    /// The globs of a path card. None for a card in a subfolder's `CLAUDE.md`.
+    pub fn paths(&self) -> &[String] {
+        self.trigger.as_ref().map_or(&[], Trigger::globs)
+    }
+
+    /// The files that a path card is about, as globs from the project's root.
+    pub fn reach(&self, root: &Path) -> Vec<String> {
+        let base = self
+            .trigger
+            .as_ref()
+            .and_then(|trigger| trigger.base().strip_prefix(root).ok());
+        let Some(folder) = base
+            .map(Path::display)
+            .map(|base| base.to_string())
+            .filter(|base| !base.is_empty())
+        else {
+            return self.paths().to_vec();
+        };
+        let from_root = |glob: &String| match glob.strip_prefix('/') {
+            Some(anchored) => format!("{folder}/{anchored}"),
+            None if glob.contains('/') => format!("{folder}/{glob}"),
+            None => format!("{folder}/**/{glob}"),
+        };
+        match self.paths() {
+            [] => vec![format!("{folder}/**")],
+            globs => globs.iter().map(from_root).collect(),
+        }
+    }
+
+    /// One of its gates, if that can run.
+    pub fn sound_gate(&self, line: &GateLine) -> Result<Gate, GateError> {
+        Gate::validate_within(&line.text, &self.regex_budget)
+    }
+
+    /// Whether its gates rest.
+    pub fn is_resting(&self) -> bool {
+        self.paused || self.paused_for_session
+    }
+
+    /// Whether a file is one of those that it is about. Any file is, but for a path card.
+    pub fn covers(&self, file: &Path) -> bool {
+        self.trigger
+            .as_ref()
+            .is_none_or(|trigger| trigger.matches(file))
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct FileProblem {
+    pub file: PathBuf,
+    pub problem: Problem,
+}
+
+#[derive(Debug, Clone)]
+pub struct Cards {
+    live: Vec<LiveCard>,
+    pub problems: Vec<FileProblem>,
+    /// The ids of cards that are marked as retired and still stand in a rules file.
+    retired: Vec<Id>,
+    sources: Vec<Source>,
+    session: Option<Journal>,
+    paused_for_session: Vec<String>,
+    workspace: Workspace,
+    regex_budget: RegexBudget,
+}
+
+impl Cards {
+    /// Every card, with those of subfolders and of the current session. This walks the project.
+    pub fn load(workspace: &Workspace) -> Self {
+        let session = Journal::current(&workspace.env, workspace.root());
+        Self::from_loading(workspace, &Self::loading(workspace), session.as_ref())
+    }
+
+    /// The instruction files that [`Cards::load`] reads.
+    pub fn loading(workspace: &Workspace) -> Loading {
+        Self::survey(workspace, |_| ()).0
+    }
+
+    /// [`Cards::loading`], and some work on it. The work is done while git lists the project, and
+    /// again if a subfolder turns out to have instructions.
+    pub fn survey<T>(workspace: &Workspace, work: impl Fn(&Loading) -> T) -> (Loading, T) {
+        let (root, env) = (workspace.root(), &workspace.env);
+        // A folder that is no project, such as `/` or a home, could take minutes to walk.
+        let is_project = (root.join(".git").exists() || root.join(".claude").is_dir())
+            && env.home.as_deref() != Some(root);
+        let mut loading = if is_project {
+            Loading::listing_at(root, env)
+        } else {
+            Loading::at(root, env)
+        };
+        loading.reach(&env.cwd);
+        let size = |loading: &Loading| (loading.files.len(), loading.skipped.len());
+        let (before, mut done) = (size(&loading), work(&loading));
+        if is_project {
+            loading.reach_all();
+        }
+        if size(&loading) != before {
+            drop(done);
+            done = work(&loading);
+        }
+        (loading, done)
+    }
+
+    /// For the hook: walks nothing, and looks for a subfolder's cards only on the way to these paths.
+    pub fn for_session<'a>(
+        workspace: &Workspace,
+        session: Option<&Journal>,
+        touched: impl IntoIterator<Item = &'a Path>,
+    ) -> Self {
+        let mut loading = Loading::at(workspace.root(), &workspace.env);
+        for path in touched {
+            loading.reach(path);
+        }
+        Self::from_loading(workspace, &loading, session)
+    }
+
+    pub fn from_loading(
+        workspace: &Workspace,
+        loading: &Loading,
+        session: Option<&Journal>,
+    ) -> Self {
+        let mut cards = Self {
+            live: Vec::new(),
+            problems: Vec::new(),
+            retired: Vec::new(),
+            sources: Vec::new(),
+            session: session.cloned(),
+            paused_for_session: session.map(Journal::paused).unwrap_or_default(),
+            workspace: workspace.clone(),
+            regex_budget: RegexBudget::default(),
+        };
+        for file in &loading.files {
+            if let Some(source) = Source::of_instructions(workspace, file) {
+                cards.take(source, &file.text);
+            }
+        }
+        for skipped in &loading.skipped {
+            let cause = match &skipped.reason {
+                Skip::Unreadable(cause) => cause,
+                Skip::TooLarge if skipped.imported_from.is_none() => {
+                    "it is over the limit of 4 MiB"
+                }
+                _ => continue,
+            };
+            cards.unreadable(&skipped.path, format!("cannot read the file: {cause}"));
+        }
+        let gate_files = Source::gate_files(workspace);
+        for source in gate_files
+            .into_iter()
+            .chain(session.map(Source::of_session))
+        {
+            match read_text(&source.file) {
+                Ok(Some(text)) => cards.take(source, &text),
+                Ok(None) => {}
+                Err(error) => cards.unreadable(&source.file, error.to_string()),
+            }
+        }
+        cards
+    }
+
+    /// In the order in which the client loads them, then gate-only and session cards.
+    pub fn iter(&self) -> std::slice::Iter<'_, LiveCard> {
+        self.live.iter()
+    }
+
+    /// Whether any card is marked as retired and still stands in a rules file.
+    pub fn has_retired(&self) -> bool {
+        !self.retired.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.live.is_empty()
+    }
+
+    pub fn session(&self) -> Option<&Journal> {
+        self.session.as_ref()
+    }
+
+    /// The user's workbook, if there is a home, and the project's.
+    pub fn workbooks(&self) -> Vec<Workbook> {
+        let sources = Source::gate_files(&self.workspace).into_iter();
+        sources.map(|source| source.workbook).collect()
+    }
+
+    /// The files that were searched for cards.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// Reads one file's cards from this text, in place of those that it had.
+    pub fn reread(&mut self, source: Source, text: &str) {
+        self.live.retain(|card| card.file != source.file);
+        self.problems.retain(|problem| problem.file != source.file);
+        self.sources.retain(|known| known.file != source.file);
+        self.take(source, text);
+    }
+
+    fn take(&mut self, source: Source, text: &str) {
+        let sheet = card::parse(text);
+        let problems = sheet.problems.into_iter();
+        self.problems.extend(problems.map(|problem| FileProblem {
+            file: source.file.clone(),
+            problem,
+        }));
+        for parsed in sheet.cards {
+            if parsed.card.status == Status::Retired {
+                self.retired.push(parsed.card.id);
+                continue;
+            }
+            let mut live =
+                source.live_within(parsed, self.workspace.root(), self.regex_budget.clone());
+            live.paused_for_session = self.paused_for_session.iter().any(|id| live.answers_to(id));
+            self.live.push(live);
+        }
+        self.sources.push(source);
+    }
+
+    fn unreadable(&mut self, file: &Path, message: String) {
+        let problem = Problem {
+            kind: ProblemKind::Unreadable,
+            card: Id::default(),
+            line: 1,
+            message,
+        };
+        self.problems.push(FileProblem {
+            file: file.to_owned(),
+            problem,
+        });
+    }
+}
+
+impl<'a> IntoIterator for &'a Cards {
+    type Item = &'a LiveCard;
+    type IntoIter = std::slice::Iter<'a, LiveCard>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

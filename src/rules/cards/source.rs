@@ -1,0 +1,126 @@
+//! A file that may hold cards, and what its cards take from it.
+
+use std::path::{Path, PathBuf};
+
+use super::LiveCard;
+use crate::agent::claude::loading::{InstructionFile, Origin, Trigger};
+use crate::card::{Parsed, Scope};
+use crate::gate::RegexBudget;
+use crate::project;
+use crate::store::Workspace;
+use crate::store::journal::Journal;
+use crate::store::workbook::Workbook;
+
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub file: PathBuf,
+    pub scope: Scope,
+    pub trigger: Option<Trigger>,
+    pub gate_only: bool,
+    pub workbook: Workbook,
+}
+
+impl Source {
+    /// `None` for the client's own notes, and for a file of another project.
+    pub(super) fn of_instructions(workspace: &Workspace, file: &InstructionFile) -> Option<Self> {
+        let (scope, workbook) = match file.origin {
+            Origin::Memory => return None,
+            Origin::Managed | Origin::User => (Scope::System, workspace.user_workbook()),
+            Origin::Project | Origin::Local if is_foreign(workspace.root(), file) => return None,
+            Origin::Project | Origin::Local => (Scope::Project, None),
+        };
+        Some(Self {
+            file: file.path.clone(),
+            scope: if file.trigger.is_some() {
+                Scope::Path
+            } else {
+                scope
+            },
+            trigger: file.trigger.clone(),
+            gate_only: false,
+            workbook: Workbook::at(workbook.unwrap_or_else(|| workspace.workbook())),
+        })
+    }
+
+    /// The user's `gates.md` and the project's. In the home folder they are one.
+    pub fn gate_files(workspace: &Workspace) -> Vec<Self> {
+        let folders = [
+            (Scope::System, workspace.user_workbook()),
+            (Scope::Project, Some(workspace.workbook())),
+        ];
+        let source = |(scope, folder): (Scope, Option<PathBuf>)| {
+            let workbook = Workbook::at(folder?);
+            Some(Self {
+                file: workbook.gates_file(),
+                scope,
+                trigger: None,
+                gate_only: true,
+                workbook,
+            })
+        };
+        let mut sources: Vec<_> = folders.into_iter().filter_map(source).collect();
+        sources.dedup_by(|a, b| a.file == b.file);
+        sources
+    }
+
+    /// A session's records stay with its journal, and out of the project.
+    pub fn of_session(journal: &Journal) -> Self {
+        let file = journal.cards_file();
+        Self {
+            workbook: Workbook::at(file.with_file_name("habits")),
+            file,
+            scope: Scope::Session,
+            trigger: None,
+            gate_only: false,
+        }
+    }
+
+    pub fn live(&self, parsed: Parsed, root: &Path) -> LiveCard {
+        self.live_within(parsed, root, RegexBudget::default())
+    }
+
+    pub(super) fn live_within(
+        &self,
+        parsed: Parsed,
+        root: &Path,
+        regex_budget: RegexBudget,
+    ) -> LiveCard {
+        let has_own_paths = self.gate_only && !parsed.card.own_paths.is_empty();
+        let own_trigger = has_own_paths.then(|| Trigger::new(root, parsed.card.own_paths.clone()));
+        LiveCard {
+            card: parsed.card,
+            scope: if has_own_paths {
+                Scope::Path
+            } else {
+                self.scope
+            },
+            file: self.file.clone(),
+            line: parsed.line,
+            trigger: own_trigger.or_else(|| self.trigger.clone()),
+            gate_only: self.gate_only,
+            paused: parsed.paused,
+            paused_for_session: false,
+            workbook: self.workbook.clone(),
+            regex_budget,
+        }
+    }
+}
+
+/// Whether a folder that stands alone lies between the project's root and the file.
+fn is_foreign(root: &Path, file: &InstructionFile) -> bool {
+    let path = file
+        .imported_from
+        .as_ref()
+        .map_or(&file.path, |place| &place.file);
+    if !path.starts_with(root) {
+        return project::stands_alone(root);
+    }
+    let mut folders = path
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| *folder != root);
+    file.trigger
+        .as_ref()
+        .is_some_and(|trigger| trigger.base() != root || trigger.globs().is_empty())
+        && folders.any(project::stands_alone)
+}

@@ -1,0 +1,297 @@
+//! The gates in force, run together over a moment: for the hook, `try` and `audit` alike.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::cards::{Cards, LiveCard};
+use crate::agent::claude::loading::Trigger;
+use crate::card::GateLine;
+use crate::evidence::Call;
+use crate::gate::{
+    Action, Builtin, Firing, Gate, GateError, Judgement, Mistake, Moment, Scene, Verdict,
+};
+use crate::store::config::{Config, Strictness};
+
+/// Some thirty times what the budgets leave room for in the context.
+const MOST_GATES: usize = 1000;
+
+#[derive(Debug, Clone, Default)]
+pub struct Gates {
+    live: Vec<LiveGate>,
+    /// The lines that do not parse. They let everything through.
+    pub broken: Vec<BrokenGate>,
+}
+
+#[derive(Debug, Clone)]
+pub struct LiveGate {
+    pub gate: Gate,
+    /// `None` for the default completion gate, and for a gate on trial.
+    pub card: Option<GateCard>,
+    /// The files that a path card is about.
+    trigger: Option<Trigger>,
+}
+
+/// What a block says of the card that a gate stands on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct GateCard {
+    pub id: String,
+    pub name: String,
+    pub when: String,
+    /// What the card says to do.
+    pub action: String,
+    pub why: Option<String>,
+    pub file: PathBuf,
+    /// The line of the gate.
+    pub line: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct BrokenGate {
+    pub card: Option<GateCard>,
+    pub error: GateError,
+}
+
+/// What all the gates make of one moment.
+#[derive(Debug, Default)]
+pub struct Ruling<'a> {
+    /// The strictest first.
+    pub fired: Vec<Fired<'a>>,
+    /// Gates whose moment this is, and whose rule was kept.
+    pub kept: Vec<&'a LiveGate>,
+    /// Gates that might have fired, had more been known.
+    pub unknown: Vec<&'a LiveGate>,
+    /// Gates whose regex was needed and did not compile.
+    pub broken: Vec<BrokenGate>,
+}
+
+#[derive(Debug)]
+pub struct Fired<'a> {
+    pub verdict: Verdict,
+    pub gate: &'a Gate,
+    pub card: Option<&'a GateCard>,
+    /// Never empty.
+    pub firings: Vec<Firing>,
+}
+
+impl Gates {
+    /// The gates of the cards that do not rest, and the completion gate unless it is off.
+    pub fn of(cards: &Cards, config: &Config) -> Self {
+        let mut gates = Self::default();
+        gates.broken.extend(Self::first_over_limit(cards));
+        for (card, written) in lines_in_force(cards).take(MOST_GATES) {
+            gates.add_written(card, written);
+        }
+        match config.completion_gate {
+            Strictness::Off => {}
+            Strictness::Warn => gates.add_completion_gate(Verdict::Warn),
+            Strictness::Deny => gates.add_completion_gate(Verdict::Deny),
+        }
+        gates
+    }
+
+    /// Gates that are on no card.
+    pub fn alone(gates: impl IntoIterator<Item = Gate>) -> Self {
+        Self {
+            live: gates.into_iter().map(LiveGate::alone).collect(),
+            broken: Vec::new(),
+        }
+    }
+
+    /// Adds a card's gates, whether or not it rests.
+    pub fn add_card(&mut self, card: &LiveCard) {
+        for written in &card.gates {
+            self.add_written(card, written);
+        }
+    }
+
+    fn add_written(&mut self, card: &LiveCard, written: &GateLine) {
+        match Gate::parse_within(&written.text, &card.regex_budget) {
+            Ok(gate) => self.live.push(LiveGate::on_card(gate, card, written.line)),
+            Err(error) => {
+                let card = Some(GateCard::of(card, written.line));
+                self.broken.push(BrokenGate { card, error });
+            }
+        }
+    }
+
+    /// Where the cards hold more gates than will run, the first that does not.
+    pub fn first_over_limit(cards: &Cards) -> Option<BrokenGate> {
+        let (card, written) = lines_in_force(cards).nth(MOST_GATES)?;
+        Some(BrokenGate {
+            card: Some(GateCard::of(card, written.line)),
+            error: GateError {
+                mistake: Mistake::TooManyGates(MOST_GATES),
+                line: written.text.clone(),
+                span: 0..written.text.len(),
+                replacement: None,
+            },
+        })
+    }
+
+    /// Adds a gate that stands on something other than a card.
+    pub(super) fn add_line(&mut self, line: &str, card: GateCard) {
+        let card = Some(card);
+        match Gate::parse(line) {
+            Ok(gate) => self.live.push(LiveGate {
+                card,
+                ..LiveGate::alone(gate)
+            }),
+            Err(error) => self.broken.push(BrokenGate { card, error }),
+        }
+    }
+
+    pub fn drop_task(&mut self) {
+        self.live
+            .retain(|live| !live.card.as_ref().is_some_and(GateCard::is_task));
+    }
+
+    fn add_completion_gate(&mut self, verdict: Verdict) {
+        let at_least_as_strict = |live: &LiveGate| {
+            let whole = Gate::builtin(live.gate.verdict, Builtin::UnverifiedClaim);
+            live.gate == whole && live.trigger.is_none() && live.gate.verdict >= verdict
+        };
+        if !self.live.iter().any(at_least_as_strict) {
+            let gate = Gate::builtin(verdict, Builtin::UnverifiedClaim);
+            self.live.push(LiveGate::alone(gate));
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &LiveGate> {
+        self.live.iter()
+    }
+
+    /// Moves the gates with a regex that will not compile to `broken`.
+    pub fn validated(mut self) -> Self {
+        self.live.retain(|live| {
+            let error = live.gate.validate().err();
+            let is_sound = error.is_none();
+            self.broken.extend(error.map(|error| live.broken_by(error)));
+            is_sound
+        });
+        self
+    }
+
+    /// Whether any gate could fire on a call, judged by its tool alone.
+    pub fn cares_about(&self, call: &Call) -> bool {
+        self.live.iter().any(|live| live.gate.cares_about(call))
+    }
+
+    pub fn judge(&self, moment: Moment<'_>, scene: &Scene<'_>) -> Ruling<'_> {
+        let mut ruling = Ruling::default();
+        for live in &self.live {
+            match live.evaluate(moment, scene) {
+                Ok(Judgement::NotItsMoment) => {}
+                Ok(Judgement::Kept) => ruling.kept.push(live),
+                Ok(Judgement::Unknown) => ruling.unknown.push(live),
+                Ok(Judgement::Fired(firings)) => ruling.add(live, firings),
+                Err(error) => ruling.broken.push(live.broken_by(error)),
+            }
+        }
+        ruling.fired.sort_by_key(|fired| Reverse(fired.verdict));
+        ruling
+    }
+}
+
+fn lines_in_force(cards: &Cards) -> impl Iterator<Item = (&LiveCard, &GateLine)> {
+    let awake = cards.iter().filter(|card| !card.is_resting());
+    awake.flat_map(|card| card.gates.iter().map(move |written| (card, written)))
+}
+
+impl LiveGate {
+    pub fn alone(gate: Gate) -> Self {
+        Self {
+            gate,
+            card: None,
+            trigger: None,
+        }
+    }
+
+    /// A gate as it runs, or would run, on a card.
+    pub fn on_card(gate: Gate, card: &LiveCard, line: usize) -> Self {
+        Self {
+            gate,
+            card: Some(GateCard::of(card, line)),
+            trigger: card.trigger.clone(),
+        }
+    }
+
+    pub fn evaluate(&self, moment: Moment<'_>, scene: &Scene<'_>) -> Result<Judgement, GateError> {
+        match &self.trigger {
+            Some(trigger) => {
+                let covers = |file: &Path| trigger.matches(file);
+                self.gate.evaluate_within(moment, scene, &covers)
+            }
+            None => self.gate.evaluate(moment, scene),
+        }
+    }
+
+    /// For a session in another checkout of the project at `root`, where a path card's files are
+    /// at the same places from that checkout's root.
+    pub fn evaluate_as_in(
+        &self,
+        root: &Path,
+        moment: Moment<'_>,
+        scene: &Scene<'_>,
+    ) -> Result<Judgement, GateError> {
+        let Some(trigger) = &self.trigger else {
+            return self.gate.evaluate(moment, scene);
+        };
+        let covers = |file: &Path| match scene.site.relative(file) {
+            Some(inside) => trigger.matches(&root.join(inside)),
+            None => trigger.matches(file),
+        };
+        self.gate.evaluate_within(moment, scene, &covers)
+    }
+
+    fn broken_by(&self, error: GateError) -> BrokenGate {
+        let card = self.card.clone();
+        BrokenGate { card, error }
+    }
+}
+
+impl GateCard {
+    fn of(card: &LiveCard, line: usize) -> Self {
+        Self {
+            id: card.id.to_string(),
+            name: card.name.clone(),
+            when: card.when.clone(),
+            action: card.action.text.clone(),
+            why: card.why.clone(),
+            file: card.file.clone(),
+            line: line.max(card.line),
+        }
+    }
+}
+
+impl<'a> Ruling<'a> {
+    /// The strictest verdict among the gates that fired.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.fired.iter().map(|fired| fired.verdict).max()
+    }
+
+    /// Whether a gate fired for want of something that a fuller record of the session might hold.
+    pub fn rests_on_absence(&self) -> bool {
+        let speaking = self.fired.iter().filter(|it| it.verdict > Verdict::Watch);
+        speaking
+            .flat_map(|fired| &fired.firings)
+            .any(|firing| firing.rests_on_absence)
+    }
+
+    fn add(&mut self, live: &'a LiveGate, firings: Vec<Firing>) {
+        let is_completion = |gate: &Gate| gate.action == Action::Builtin(Builtin::UnverifiedClaim);
+        // The default completion gate comes last, and lends its verdict to a card's.
+        let on_a_card = (live.card.is_none() && is_completion(&live.gate))
+            .then(|| self.fired.iter_mut().find(|it| is_completion(it.gate)));
+        match on_a_card.flatten() {
+            Some(fired) => fired.verdict = fired.verdict.max(live.gate.verdict),
+            None => self.fired.push(Fired {
+                verdict: live.gate.verdict,
+                gate: &live.gate,
+                card: live.card.as_ref(),
+                firings,
+            }),
+        }
+    }
+}

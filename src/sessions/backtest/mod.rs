@@ -1,0 +1,295 @@
+//! Gates run backwards over past sessions, by the evaluator that the hook uses.
+//!
+//! Transcripts are streamed, a session a task. What is kept of one is a few bytes for each moment
+//! that a gate cared about, so memory does not grow with the transcripts' size.
+
+mod judge;
+mod merge;
+mod past;
+mod replay;
+mod tally;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use foldhash::HashSet;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use rayon::prelude::*;
+
+pub use merge::Merged;
+pub use replay::{Occasion, Stage, replay};
+pub use tally::{Finding, GateRecord, Standing, Summary, Tally};
+
+use self::judge::judge;
+use super::select::Selection;
+use crate::gate::Moment;
+use crate::rules::gates::LiveGate;
+use crate::store::Workspace;
+use crate::world::Site;
+
+/// The shell parser recurses.
+const STACK_BYTES: usize = 8 << 20;
+/// Sessions are played side by side in batches of this many, and then counted in order, so that a
+/// record that two sessions share always goes to the first.
+const BATCH: usize = 512;
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// Earlier moments are played, for what they tell, and not counted.
+    pub since: Option<Timestamp>,
+    /// How many of its latest findings each gate keeps. All are counted.
+    pub most_findings: usize,
+    /// Whether the gate at this place in the list holds in a session's project.
+    pub applies: &'a (dyn Fn(usize, &Site) -> bool + Sync),
+    /// The number of each gate's group, such as its card, or none at all.
+    pub groups: &'a [usize],
+    /// Called once for each transcript that is done.
+    pub progress: &'a (dyn Fn() + Sync),
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self {
+            since: None,
+            most_findings: 1000,
+            applies: &|_, _| true,
+            groups: &[],
+            progress: &|| (),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Backtest {
+    /// Sessions with a call or a stop that no earlier session holds.
+    pub sessions: usize,
+    pub skipped_lines: usize,
+    /// Transcripts that could not be read to their end, and why.
+    pub unreadable: Vec<(PathBuf, String)>,
+    /// One for each gate, in the order given.
+    pub gates: Vec<GateRecord>,
+    /// One for each group, with no findings. A moment counts once, as its gravest gate has it.
+    pub groups: Vec<GateRecord>,
+    /// The first day and the last on which anything happened.
+    pub span: Option<(Date, Date)>,
+}
+
+impl Backtest {
+    fn count_session(&mut self, session: &Played, options: Options<'_>, zone: &TimeZone) {
+        self.sessions += 1;
+        let Some((start, end)) = session.span else {
+            return;
+        };
+        let [start, end] = [start, end].map(|time| zone.to_datetime(time).date());
+        self.span = Some(widened(self.span, start, end));
+        let gates = options.groups.iter().enumerate();
+        let applying = gates.filter(|(gate, _)| (options.applies)(*gate, &session.site));
+        for group in applying.map(|(_, group)| *group).collect::<BTreeSet<_>>() {
+            *self.groups[group].sessions.entry(end).or_default() += 1;
+        }
+    }
+
+    fn count_moment(&mut self, sighting: Sighting, groups: &[usize], zone: &TimeZone) {
+        let day = sighting.time.map(|time| zone.to_datetime(time).date());
+        let mut gravest = BTreeMap::new();
+        for (gate, standing, finding) in sighting.standings {
+            self.gates[gate].count(standing, day, finding.map(|finding| *finding));
+            if let Some(group) = groups.get(gate) {
+                let held = gravest.entry(*group).or_insert(standing);
+                *held = standing.max(*held);
+            }
+        }
+        for (group, standing) in gravest {
+            self.groups[group].count(standing, day, None);
+        }
+    }
+}
+
+fn widened<T: Ord + Copy>(span: Option<(T, T)>, start: T, end: T) -> (T, T) {
+    span.map_or((start, end), |(first, last)| {
+        (first.min(start), last.max(end))
+    })
+}
+
+/// One moment, and what each gate that cared made of it.
+struct Sighting {
+    /// The same in a resumed or forked copy of the session.
+    key: u64,
+    time: Option<Timestamp>,
+    standings: Vec<(usize, Standing, Option<Box<Finding>>)>,
+}
+
+#[derive(Default)]
+struct Played {
+    sightings: Vec<Sighting>,
+    /// The key of its last moment, by which a mere copy is known.
+    last: Option<u64>,
+    span: Option<(Timestamp, Timestamp)>,
+    site: Site,
+    skipped_lines: usize,
+    errors: Vec<(PathBuf, String)>,
+}
+
+pub fn run(
+    site: &Site,
+    gates: &[&LiveGate],
+    transcripts: &[PathBuf],
+    options: Options<'_>,
+) -> Result<Backtest> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build()
+        .context("cannot start threads")?;
+    let zone = TimeZone::system();
+    let mut backtest = Backtest::default();
+    backtest.gates.resize_with(gates.len(), GateRecord::default);
+    let groups = options.groups.iter().max().map_or(0, |last| last + 1);
+    backtest.groups.resize_with(groups, GateRecord::default);
+    let (mut seen, mut endings) = (HashSet::default(), HashSet::default());
+    let stage = Stage::new(site).only_for(gates);
+    for batch in transcripts.chunks(BATCH) {
+        let play = |file: &PathBuf| play_safely(file, &stage, gates, options);
+        let played: Vec<Played> =
+            pool.install(|| batch.par_iter().with_max_len(1).map(play).collect());
+        for session in played {
+            let is_new = |key| !seen.contains(&key) && endings.insert(key);
+            if session.last.is_some_and(is_new) {
+                backtest.count_session(&session, options, &zone);
+            }
+            backtest.skipped_lines += session.skipped_lines;
+            backtest.unreadable.extend(session.errors);
+            for sighting in session.sightings {
+                if seen.insert(sighting.key) {
+                    backtest.count_moment(sighting, options.groups, &zone);
+                }
+            }
+        }
+        backtest
+            .gates
+            .iter_mut()
+            .for_each(|gate| gate.keep_latest(options.most_findings));
+    }
+    Ok(backtest)
+}
+
+/// How gates that are not on yet would have done in this project, or with `all` in every one.
+pub fn trial(
+    workspace: &Workspace,
+    gates: &[LiveGate],
+    selection: &Selection,
+) -> Result<Vec<Summary>> {
+    const SHOWN: usize = 3;
+    let options = Options {
+        since: selection.since,
+        most_findings: SHOWN,
+        ..Options::default()
+    };
+    let transcripts = if gates.is_empty() {
+        Vec::new()
+    } else {
+        selection.transcripts(workspace)?
+    };
+    let backtest = run(
+        &workspace.site,
+        &gates.iter().collect::<Vec<_>>(),
+        &transcripts,
+        options,
+    )?;
+    let summary = |(live, record): (&LiveGate, GateRecord)| Summary {
+        gate: live.gate.clone(),
+        sessions: backtest.sessions,
+        unreadable: backtest.unreadable.len(),
+        tally: record.tally,
+        findings: record.findings,
+    };
+    Ok(gates
+        .iter()
+        .zip(backtest.gates.clone())
+        .map(summary)
+        .collect())
+}
+
+/// One transcript's trouble does not end the run.
+fn play_safely(
+    file: &Path,
+    stage: &Stage<'_>,
+    gates: &[&LiveGate],
+    options: Options<'_>,
+) -> Played {
+    let mut played = Played::default();
+    let mut visit =
+        |occasion: &Occasion<'_>| played.take(occasion, &stage.here.root, gates, options);
+    match catch_unwind(AssertUnwindSafe(|| replay(file, stage, &mut visit))) {
+        Ok(Ok(replayed)) => {
+            played.skipped_lines = replayed.skipped_lines;
+            played.site = replayed.site;
+            played.errors.extend(
+                replayed
+                    .errors
+                    .into_iter()
+                    .map(|(file, error)| (file.to_path_buf(), error)),
+            );
+        }
+        Ok(Err(error)) => played.errors.push((file.to_owned(), error.to_string())),
+        Err(_) => played
+            .errors
+            .push((file.to_owned(), "it met a bug in habits".to_owned())),
+    }
+    (options.progress)();
+    played
+}
+
+impl Played {
+    fn take(
+        &mut self,
+        occasion: &Occasion<'_>,
+        root: &Path,
+        gates: &[&LiveGate],
+        options: Options<'_>,
+    ) {
+        let time = occasion.place.time;
+        if options
+            .since
+            .is_some_and(|since| time.is_none_or(|time| time < since))
+        {
+            return;
+        }
+        let key = key_of(occasion);
+        self.last = Some(key);
+        if let Some(time) = time {
+            self.span = Some(widened(self.span, time, time));
+        }
+        let applying = gates
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| (options.applies)(*at, occasion.site));
+        let judged = applying.filter_map(|(at, gate)| {
+            judge(gate, root, occasion).map(|(standing, finding)| (at, standing, finding))
+        });
+        let standings: Vec<_> = judged.collect();
+        if !standings.is_empty() {
+            self.sightings.push(Sighting {
+                key,
+                time,
+                standings,
+            });
+        }
+    }
+}
+
+fn key_of(occasion: &Occasion<'_>) -> u64 {
+    let call = match occasion.moment {
+        Moment::Call(act) => act.call.id.as_str(),
+        _ => "",
+    };
+    let (hasher, place) = (foldhash::quality::FixedState::default(), occasion.place);
+    match place.uuid.as_str() {
+        "" => hasher.hash_one((occasion.transcript, place.line, call)),
+        uuid => hasher.hash_one((uuid, call)),
+    }
+}

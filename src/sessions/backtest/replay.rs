@@ -1,0 +1,256 @@
+//! One past session, played again moment by moment as the hook would have seen it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::merge::Merged;
+use super::past::Past;
+use crate::agent::claude::transcript::{Entry, Place, Record, Subagents, begins_midway};
+use crate::evidence::{self, Act, Call, Detail, Event, Outcome, Refusal, Session, Status};
+use crate::gate::{Moment, Scene};
+use crate::rules::gates::LiveGate;
+use crate::world::Site;
+
+/// With more calls than this unanswered, the oldest is taken never to have been.
+const MOST_OPEN_CALLS: usize = 256;
+
+/// A call or a stop, with all that was known just before it.
+pub struct Occasion<'a> {
+    pub moment: Moment<'a>,
+    pub scene: &'a Scene<'a>,
+    pub site: &'a Site,
+    pub transcript: &'a Arc<Path>,
+    pub place: &'a Place,
+    /// Who kept it from happening, if anyone did.
+    pub refusal: Option<Refusal>,
+    /// What the agent was told then.
+    pub objection: &'a str,
+}
+
+/// Who kept a call or a stop from happening, and in what words.
+type Refused<'a> = Option<(Refusal, &'a str)>;
+
+/// What is known at the end of a session.
+pub struct Replayed {
+    pub site: Site,
+    pub skipped_lines: usize,
+    pub errors: Vec<(Arc<Path>, String)>,
+}
+
+struct Pending<T> {
+    what: T,
+    transcript: Arc<Path>,
+    place: Place,
+}
+
+struct Replay<'a> {
+    site: Site,
+    details: &'a [Detail],
+    is_placed: bool,
+    session: Session,
+    past: Past,
+    /// A call is judged at its result, which tells what its file was and whether it was refused.
+    calls: Vec<Pending<Arc<Call>>>,
+    /// A stop is judged at the next record, which tells whether it was blocked.
+    stop: Option<Pending<String>>,
+    visit: &'a mut dyn FnMut(&Occasion<'_>),
+}
+
+/// What the sessions of one run share.
+pub struct Stage<'a> {
+    /// The site of the running command.
+    pub(super) here: &'a Site,
+    details: Vec<Detail>,
+    subagents: Subagents,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(here: &'a Site) -> Self {
+        Self {
+            here,
+            details: Detail::ALL.to_vec(),
+            subagents: Subagents::default(),
+        }
+    }
+
+    /// Keeps of each session only what these gates may ask.
+    pub fn only_for(mut self, gates: &[&LiveGate]) -> Self {
+        (self.details).retain(|detail| gates.iter().any(|live| live.gate.needs(*detail)));
+        self
+    }
+}
+
+/// Plays a main transcript and its subagents.
+pub fn replay(
+    main: &Path,
+    stage: &Stage<'_>,
+    visit: &mut dyn FnMut(&Occasion<'_>),
+) -> io::Result<Replayed> {
+    let mut records = Merged::open(main, &stage.subagents)?;
+    let mut replay = Replay {
+        site: stage.here.clone(),
+        details: &stage.details,
+        is_placed: false,
+        session: if begins_midway(main) {
+            Session::joined_midway()
+        } else {
+            Session::default()
+        },
+        past: Past::default(),
+        calls: Vec::new(),
+        stop: None,
+        visit,
+    };
+    for (transcript, record) in records.by_ref() {
+        replay.take(transcript, record);
+    }
+    replay.judge_stop(None);
+    replay.judge_unanswered(0);
+    Ok(Replayed {
+        site: replay.site,
+        skipped_lines: records.skipped,
+        errors: records.errors,
+    })
+}
+
+impl Replay<'_> {
+    fn take(&mut self, transcript: Arc<Path>, Record { place, entry }: Record) {
+        if !self.is_placed && place.setting.cwd.has_root() {
+            (self.site, self.is_placed) = (site_of(&place.setting.cwd, &self.site), true);
+            self.past.checkout = None;
+        }
+        let is_main = place.setting.subagent.is_none();
+        let event = match entry {
+            Entry::StopBlocked(words) => return self.judge_stop(Some((Refusal::ByHook, &words))),
+            Entry::Event(event) => event,
+            _ => return,
+        };
+        self.judge_stop(None);
+        match event {
+            Event::Called(what) => {
+                self.calls.push(Pending {
+                    what,
+                    transcript,
+                    place,
+                });
+                self.judge_unanswered(MOST_OPEN_CALLS);
+            }
+            Event::Finished(call, outcome) => self.finish(&call, &outcome),
+            Event::Stopped(what) if is_main => {
+                self.stop = Some(Pending {
+                    what,
+                    transcript,
+                    place,
+                });
+            }
+            Event::Prompt(_) if !is_main => {}
+            event => {
+                if matches!(event, Event::Prompt(_)) {
+                    self.past.forget_details();
+                }
+                for fact in evidence::facts(&event, &self.site, &self.past) {
+                    self.session.apply(&fact);
+                }
+            }
+        }
+    }
+
+    fn finish(&mut self, call: &Call, outcome: &Outcome) {
+        let refusal = match outcome.status {
+            Status::Refused(refusal) => Some((refusal, outcome.output.as_str())),
+            _ => None,
+        };
+        // The user's own `!command` has no call, and no gate judges it.
+        let called = self
+            .calls
+            .iter()
+            .position(|pending| pending.what.id == call.id);
+        let called = called.map(|at| self.calls.remove(at));
+        self.past.learn_before(call, outcome);
+        if let Some(called) = &called {
+            self.check_out(&called.place);
+        }
+        let act = Act::of(call, &self.site, &self.past);
+        if let Some(called) = &called {
+            self.judge(Moment::Call(&act), called, refusal);
+        }
+        if refusal.is_none() {
+            self.past.learn_after(&act, outcome);
+            for fact in act.facts(outcome, self.details, &self.site, &self.past) {
+                self.session.apply(&fact);
+            }
+        }
+    }
+
+    fn judge_unanswered(&mut self, allowed: usize) {
+        while self.calls.len() > allowed {
+            let called = self.calls.remove(0);
+            self.check_out(&called.place);
+            let act = Act::of(&called.what, &self.site, &self.past);
+            self.judge(Moment::Call(&act), &called, None);
+        }
+    }
+
+    fn judge_stop(&mut self, refusal: Refused<'_>) {
+        if let Some(stop) = self.stop.take() {
+            self.check_out(&stop.place);
+            self.judge(Moment::Stop(&stop.what), &stop, refusal);
+        }
+    }
+
+    fn check_out(&mut self, place: &Place) {
+        let branch = place.setting.branch.as_ref();
+        if branch != self.past.checkout.as_ref().map(|(_, branch)| branch) {
+            self.past.checkout = branch.map(|branch| (self.site.root.clone(), branch.clone()));
+        }
+    }
+
+    fn judge<T>(&mut self, moment: Moment<'_>, pending: &Pending<T>, refusal: Refused<'_>) {
+        let scene = Scene::new(&self.site, &self.past).with_session(&self.session);
+        let (transcript, place) = (&pending.transcript, &pending.place);
+        (self.visit)(&Occasion {
+            moment,
+            scene: &scene,
+            site: &self.site,
+            transcript,
+            place,
+            refusal: refusal.map(|(who, _)| who),
+            objection: refusal.map_or("", |(_, words)| words),
+        });
+    }
+}
+
+/// The site of a session that began in a folder, which may be on another machine.
+fn site_of(start: &Path, here: &Site) -> Site {
+    let is_worktree = |folder: &&Path| {
+        folder
+            .parent()
+            .is_some_and(|parent| parent.ends_with(".claude/worktrees"))
+    };
+    let is_here = start.starts_with(&here.root) && here.home.as_ref() != Some(&here.root);
+    let root =
+        start
+            .ancestors()
+            .find(is_worktree)
+            .unwrap_or(if is_here { &here.root } else { start });
+    if is_here {
+        return Site {
+            root: root.to_owned(),
+            ..here.clone()
+        };
+    }
+    let is_home = |folder: &&Path| {
+        *folder == Path::new("/root")
+            || folder
+                .parent()
+                .is_some_and(|parent| parent == Path::new("/home") || parent == Path::new("/Users"))
+    };
+    let own_home = here.home.clone().filter(|home| start.starts_with(home));
+    let home = own_home.or_else(|| start.ancestors().find(is_home).map(PathBuf::from));
+    Site {
+        root: root.to_owned(),
+        home: home.or_else(|| here.home.clone()),
+        ..here.clone()
+    }
+}
