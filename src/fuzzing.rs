@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::card::{self, splice};
-use crate::evidence::{self, Act, Call, Session, Tool};
-use crate::gate::{Builtin, Gate, Moment, Scene, Verdict};
+use crate::evidence::{self, Call, ParsedCall, Session, Tool};
+use crate::gate::{Builtin, EvalContext, Gate, Moment, Verdict};
 use crate::rules::gates::Gates;
 use crate::sessions::backtest;
 use crate::text;
-use crate::world::{Site, Unknown};
+use crate::world::{ProjectContext, Unknown};
 
 pub type Reader = fn(&[u8]);
 
@@ -21,10 +21,10 @@ pub const READERS: [(&str, Reader); 5] = [
     ("transcript", transcript),
 ];
 
-static SITE: LazyLock<Site> = LazyLock::new(|| Site {
+static SITE: LazyLock<ProjectContext> = LazyLock::new(|| ProjectContext {
     root: "/home/me/project".into(),
     home: Some("/home/me".into()),
-    ..Site::default()
+    ..ProjectContext::default()
 });
 
 static GATES: LazyLock<Gates> = LazyLock::new(|| {
@@ -79,9 +79,9 @@ fn judge(gates: &Gates, line: &str) {
         background: false,
     };
     let call = Call::supposed("Bash", tool, &SITE.root);
-    let (act, session) = (Act::of(&call, &SITE, &Unknown), Session::default());
-    let scene = Scene::new(&SITE, &Unknown).with_session(&session);
-    gates.judge(Moment::Call(&act), &scene);
+    let (parsed, session) = (ParsedCall::of(&call, &SITE, &Unknown), Session::default());
+    let context = EvalContext::new(&SITE, &Unknown).with_session(&session);
+    gates.judge(Moment::Call(&parsed), &context);
 }
 
 fn claim(input: &[u8]) {

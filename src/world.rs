@@ -8,7 +8,7 @@ use crate::text::Shared;
 
 /// Every path, given or returned, is absolute.
 pub trait World {
-    fn entry(&self, _path: &Path) -> Option<Entry> {
+    fn entry(&self, _path: &Path) -> Option<PathKind> {
         None
     }
 
@@ -47,7 +47,7 @@ pub trait World {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Entry {
+pub enum PathKind {
     Absent,
     File,
     Folder,
@@ -71,7 +71,7 @@ impl World for Unknown {}
 
 /// Where a session takes place, and what the user's config teaches about its programs.
 #[derive(Debug, Clone, Default)]
-pub struct Site {
+pub struct ProjectContext {
     pub root: PathBuf,
     pub home: Option<PathBuf>,
     /// The value of `$TMPDIR`.
@@ -82,7 +82,7 @@ pub struct Site {
     pub checks: BTreeMap<String, Vec<String>>,
 }
 
-impl Site {
+impl ProjectContext {
     /// The path from the project's root, or `None` for one outside the project.
     pub fn relative<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         inside(path, &self.root)
@@ -175,12 +175,12 @@ mod tests {
 
     #[test]
     fn a_path_is_shown_from_the_nearest_landmark() {
-        let site = Site {
+        let project = ProjectContext {
             root: "/h/p".into(),
             home: Some("/h".into()),
-            ..Site::default()
+            ..ProjectContext::default()
         };
-        let shown = ["/h/p/a.rs", "/h/p", "/h/.claude", "/etc"].map(|p| site.show(Path::new(p)));
+        let shown = ["/h/p/a.rs", "/h/p", "/h/.claude", "/etc"].map(|p| project.show(Path::new(p)));
         assert_eq!(shown, ["a.rs", ".", "~/.claude", "/etc"]);
     }
 }

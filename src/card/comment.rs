@@ -10,8 +10,8 @@ use crate::text::scan::run_length;
 const WORDY_KEYS: [&str; 6] = ["added", "last_lapse", "retired", "check", "cases", "paths"];
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Entry<'a> {
-    pub kind: EntryKind,
+pub struct CommentEntry<'a> {
+    pub kind: CommentEntryKind,
     /// Empty for a gate and for a stray word.
     pub key: &'a str,
     pub value: Cow<'a, str>,
@@ -19,7 +19,7 @@ pub struct Entry<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum EntryKind {
+pub enum CommentEntryKind {
     Pair,
     /// A pair whose quote is never closed. Its value runs to the end of the line.
     OpenQuote,
@@ -42,7 +42,7 @@ pub fn gate(text: &str) -> Option<&str> {
 }
 
 /// The entries of a comment's inside, which starts on the given line.
-pub fn entries(body: &str, first_line: usize) -> Vec<Entry<'_>> {
+pub fn entries(body: &str, first_line: usize) -> Vec<CommentEntry<'_>> {
     let (mut entries, mut rest) = (Vec::with_capacity(12), body);
     let mut counter = LineCounter::new(body);
     loop {
@@ -57,20 +57,20 @@ pub fn entries(body: &str, first_line: usize) -> Vec<Entry<'_>> {
     }
 }
 
-fn entry(text: &str, line: usize) -> (Entry<'_>, &str) {
+fn entry(text: &str, line: usize) -> (CommentEntry<'_>, &str) {
     let (kind, key, value, rest) = if let Some(tail) = gate(text.strip_prefix("- ").unwrap_or(text))
     {
         let (gate, rest) = split_line(tail);
-        (EntryKind::Gate, "", gate.trim().into(), rest)
+        (CommentEntryKind::Gate, "", gate.trim().into(), rest)
     } else if let Some((key, tail)) = key(text) {
         let (kind, value, rest) = value(key, tail);
         (kind, key, value, rest)
     } else {
         let (word, rest) = split_word(text);
-        (EntryKind::Stray, "", word.into(), rest)
+        (CommentEntryKind::Stray, "", word.into(), rest)
     };
     (
-        Entry {
+        CommentEntry {
             kind,
             key,
             value,
@@ -107,10 +107,10 @@ fn starts_entry(text: &str) -> bool {
     key(text).is_some() || gate(text).is_some()
 }
 
-fn value<'a>(key: &str, tail: &'a str) -> (EntryKind, Cow<'a, str>, &'a str) {
+fn value<'a>(key: &str, tail: &'a str) -> (CommentEntryKind, Cow<'a, str>, &'a str) {
     let text = tail.trim_start_matches([' ', '\t']);
     if text.len() < tail.len() && starts_entry(text) {
-        return (EntryKind::Pair, "".into(), text);
+        return (CommentEntryKind::Pair, "".into(), text);
     }
     let closers: &[char] = match text.chars().next() {
         Some('"' | '“' | '”' | '„') => &['"', '”', '“'],
@@ -118,7 +118,7 @@ fn value<'a>(key: &str, tail: &'a str) -> (EntryKind, Cow<'a, str>, &'a str) {
         _ => {
             let (value, rest) = bare(key, text);
             return (
-                EntryKind::Pair,
+                CommentEntryKind::Pair,
                 value.trim_end_matches([',', ';']).into(),
                 rest,
             );
@@ -126,10 +126,10 @@ fn value<'a>(key: &str, tail: &'a str) -> (EntryKind, Cow<'a, str>, &'a str) {
     };
     let inside = &text[text.chars().next().map_or(0, char::len_utf8)..];
     if let Some((value, rest)) = closing_quote(inside, closers) {
-        return (EntryKind::Pair, unescape(value), rest);
+        return (CommentEntryKind::Pair, unescape(value), rest);
     }
     let (value, rest) = split_line(inside);
-    (EntryKind::OpenQuote, unescape(value), rest)
+    (CommentEntryKind::OpenQuote, unescape(value), rest)
 }
 
 fn bare<'a>(key: &str, text: &'a str) -> (&'a str, &'a str) {

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::comment::{Entry, EntryKind};
+use super::comment::{CommentEntry, CommentEntryKind};
 use super::{Card, GateLine, Id, Word, date};
 
 /// What the older `gate=Stop/completion-gate` stands for.
@@ -68,15 +68,15 @@ pub fn is_completion_hook(hook: &str) -> bool {
 }
 
 /// Puts an entry on the card. One that cannot be read is kept as it is, and the error says why.
-pub fn take(card: &mut Card, entry: &Entry<'_>) -> Result<(), String> {
-    let Entry { key, line, .. } = *entry;
+pub fn take(card: &mut Card, entry: &CommentEntry<'_>) -> Result<(), String> {
+    let CommentEntry { key, line, .. } = *entry;
     let value = entry.value.as_ref();
     let gate = |text: &str| GateLine {
         text: text.to_owned(),
         line,
     };
     let is_hook_key = key.eq_ignore_ascii_case("gate");
-    if entry.kind == EntryKind::Gate || (is_hook_key && gate(value).speaks()) {
+    if entry.kind == CommentEntryKind::Gate || (is_hook_key && gate(value).speaks()) {
         card.gates.push(gate(value));
     } else if is_hook_key && card.hook.is_none() && !is_nothing(value) {
         card.gates
@@ -94,7 +94,7 @@ pub fn take(card: &mut Card, entry: &Entry<'_>) -> Result<(), String> {
         card.other.push((key.to_owned(), value.to_owned()));
     }
     match entry.kind {
-        EntryKind::OpenQuote => Err(format!("the quote after `{key}=` is never closed")),
+        CommentEntryKind::OpenQuote => Err(format!("the quote after `{key}=` is never closed")),
         _ => Ok(()),
     }
 }

@@ -91,12 +91,12 @@ pub fn tidy_comment(text: &str, old: &Parsed) -> String {
 /// Takes a card out, with the blank line that set it apart.
 pub fn remove(text: &str, old: &Parsed) -> String {
     let rest = cut(text, old.span.clone());
-    let sheet = parse(&rest);
+    let card_file = parse(&rest);
     let ours = Newline::of(text).apply(PAUSED);
-    match sheet.paused_heading {
+    match card_file.paused_heading {
         Some(heading)
             if rest[heading.start..].starts_with(&*ours)
-                && !sheet.cards.iter().any(|card| card.paused) =>
+                && !card_file.cards.iter().any(|card| card.paused) =>
         {
             cut(&rest, heading.start..heading.start + ours.len())
         }
@@ -106,23 +106,23 @@ pub fn remove(text: &str, old: &Parsed) -> String {
 
 /// Puts a card's text after the last card that is not paused.
 pub fn insert(text: &str, card: &str) -> String {
-    let sheet = parse(text);
-    let paused_at = sheet.paused_heading.map(|heading| heading.start);
-    let last = sheet.cards.iter().rfind(|card| !card.paused);
+    let card_file = parse(text);
+    let paused_at = card_file.paused_heading.map(|heading| heading.start);
+    let last = card_file.cards.iter().rfind(|card| !card.paused);
     let after_last = last.map(|last| end_of_notes(text, last));
     put(text, after_last.or(paused_at).unwrap_or(text.len()), card)
 }
 
 /// Puts a card's text under the `Paused` heading, which is made if there is none.
 pub fn insert_paused(text: &str, card: &str) -> String {
-    let sheet = parse(text);
-    let Some(heading) = sheet.paused_heading else {
+    let card_file = parse(text);
+    let Some(heading) = card_file.paused_heading else {
         return put(text, text.len(), &format!("{PAUSED}\n{card}"));
     };
     let is_heading = |line: &Line<'_>| markdown::heading(line.text).is_some();
     let next = lines(&text[heading.end..]).find(is_heading);
     let section_end = next.map_or(text.len(), |line| heading.end + line.start);
-    let last = sheet
+    let last = card_file
         .cards
         .iter()
         .rfind(|card| card.paused && card.span.start >= heading.end);

@@ -18,7 +18,7 @@ const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 const VERSION: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct UndoRecord {
     version: u32,
     /// The project in which the command ran.
     pub root: PathBuf,
@@ -27,7 +27,7 @@ pub(super) struct Record {
     pub new_folders: Vec<PathBuf>,
 }
 
-impl Record {
+impl UndoRecord {
     pub fn new(root: &Path, change: Change) -> Self {
         let mut new_folders: Vec<PathBuf> = change
             .files()
@@ -73,11 +73,11 @@ impl History {
         self.pending_file().exists()
     }
 
-    pub fn pending(&self) -> Option<Record> {
-        Record::read(&self.pending_file())
+    pub fn pending(&self) -> Option<UndoRecord> {
+        UndoRecord::read(&self.pending_file())
     }
 
-    pub fn begin(&self, record: &Record) -> io::Result<()> {
+    pub fn begin(&self, record: &UndoRecord) -> io::Result<()> {
         create_private_folder(&self.folder)?;
         self.make_way()?;
         remove_staged(&self.pending_file());
@@ -130,11 +130,11 @@ impl History {
     }
 
     /// The records and their files, latest first.
-    pub fn latest_first(&self) -> impl Iterator<Item = (Record, PathBuf)> {
+    pub fn latest_first(&self) -> impl Iterator<Item = (UndoRecord, PathBuf)> {
         self.files()
             .into_iter()
             .rev()
-            .filter_map(|(_, file)| Some((Record::read(&file)?, file)))
+            .filter_map(|(_, file)| Some((UndoRecord::read(&file)?, file)))
     }
 
     fn files(&self) -> Vec<(u64, PathBuf)> {

@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::file::{self, Bytes, Durability, real_path, remove_staged};
-use super::history::Record;
+use super::history::UndoRecord;
 use super::{Change, Edit};
 use crate::failure::Failure;
 
 /// A write that failed.
 #[derive(Debug)]
-pub(super) struct Fault<'a> {
+pub(super) struct WriteError<'a> {
     /// `None` for the record in the state folder.
     pub file: Option<&'a Path>,
     pub error: io::Error,
 }
 
-impl Fault<'_> {
+impl WriteError<'_> {
     /// The error to give when every file is as it was.
     pub fn harmless(self) -> anyhow::Error {
         self.failure("so nothing was changed").into()
@@ -77,20 +77,20 @@ impl Staged {
 }
 
 /// Every file is staged before any is replaced: on a full disk there would be no room to put one back.
-pub(super) fn put_all(change: &Change) -> Result<(), Fault<'_>> {
+pub(super) fn put_all(change: &Change) -> Result<(), WriteError<'_>> {
     let mut staged = Vec::new();
     for edit in change.effective() {
         let file = Some(edit.path.as_path());
         let next = Staged::new(&edit.path, edit.after.as_ref());
-        staged.push((file, next.map_err(|error| Fault { file, error })?));
+        staged.push((file, next.map_err(|error| WriteError { file, error })?));
     }
     (staged.into_iter())
-        .try_for_each(|(file, next)| next.put().map_err(|error| Fault { file, error }))
+        .try_for_each(|(file, next)| next.put().map_err(|error| WriteError { file, error }))
 }
 
 /// Restores each file that the change reached, and says whether no trace of it is left. A file
 /// that holds anything else has been edited since, and is left.
-pub(super) fn roll_back(record: &Record) -> bool {
+pub(super) fn roll_back(record: &UndoRecord) -> bool {
     let restore = |edit: &Edit| {
         let is_swept = remove_staged(&real_path(&edit.path));
         let is_reached = file::read(&edit.path).is_ok_and(|now| now == edit.after);

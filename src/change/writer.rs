@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::Change;
 use super::file::{self, create_private_folder, real_path};
-use super::history::{History, Record};
-use super::put::{Fault, put_all, remove_if_empty, roll_back};
+use super::history::{History, UndoRecord};
+use super::put::{WriteError, put_all, remove_if_empty, roll_back};
 use crate::failure::Failure;
 
 /// The right to write. No other process has one until this is dropped.
@@ -79,7 +79,7 @@ impl Writer {
             return Ok(Applied::WithUndo);
         }
         self.check(change)?;
-        let record = Record::new(&self.root, change.trimmed());
+        let record = UndoRecord::new(&self.root, change.trimmed());
         let history = (self.history.as_ref()).filter(|history| history.begin(&record).is_ok());
         let finish = |history: &History| match history.commit() {
             Ok(()) => Ok(Applied::WithUndo),
@@ -88,7 +88,7 @@ impl Writer {
         let written = put_all(change).and_then(|()| {
             // Left pending, the change would be called done and then rolled back.
             let finished = history.map_or(Ok(Applied::WithoutUndo), finish);
-            finished.map_err(|error| Fault { file: None, error })
+            finished.map_err(|error| WriteError { file: None, error })
         });
         written.map_err(|fault| {
             if !roll_back(&record) {
@@ -101,7 +101,7 @@ impl Writer {
 
     /// The reverse of the latest change that was made in this project or to the user's own files.
     pub fn latest(&self) -> Result<Undo> {
-        let concerns_us = |record: &Record| {
+        let concerns_us = |record: &UndoRecord| {
             record.root == self.root || record.change.files().all(|file| self.is_users(file))
         };
         let mut records = self.history.iter().flat_map(History::latest_first);
@@ -126,12 +126,12 @@ impl Writer {
 
     pub fn undo(&self, undo: &Undo) -> Result<()> {
         self.check(&undo.change)?;
-        let unrecorded = |error| Fault { file: None, error }.harmless();
+        let unrecorded = |error| WriteError { file: None, error }.harmless();
         let history = self.history.as_ref();
         let history = history.ok_or_else(|| unrecorded(io::ErrorKind::PermissionDenied.into()))?;
         history.reopen(&undo.record).map_err(unrecorded)?;
         if let Err(fault) = put_all(&undo.change) {
-            let is_back = roll_back(&Record::new(&self.root, undo.change.clone()));
+            let is_back = roll_back(&UndoRecord::new(&self.root, undo.change.clone()));
             return Err(if is_back && history.close(&undo.record).is_ok() {
                 fault.harmless()
             } else {
@@ -252,7 +252,7 @@ mod tests {
     fn a_writer_that_dies_at_any_step_is_rolled_back_by_the_next() {
         for steps in 0..=3 {
             let scratch = Scratch::new();
-            let record = Record::new(&scratch.root, scratch.change());
+            let record = UndoRecord::new(&scratch.root, scratch.change());
             scratch
                 .writer()
                 .history

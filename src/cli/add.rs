@@ -3,7 +3,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Apply, Context, Exit};
 use crate::card::{Action, ActionKind, Card, Evidence, Scope, Stakes, Word};
-use crate::features::cards::{self, Addition, Wish, Wording};
+use crate::features::cards::{self, Addition, PlacementRequest, Wording};
 use crate::prose::to_card::Shaped;
 use crate::view::prompt;
 
@@ -98,7 +98,7 @@ impl From<WordingFlags> for Wording {
     }
 }
 
-impl From<PlaceFlags> for Wish {
+impl From<PlaceFlags> for PlacementRequest {
     fn from(
         PlaceFlags {
             scope,
@@ -124,7 +124,7 @@ impl Args {
         }
         let addition = Addition {
             card,
-            wish: self.place.into(),
+            placement: self.place.into(),
             force: self.force,
         };
         context.propose(self.apply, || cards::add(&context.workspace, addition))

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::{Context, Exit};
 use crate::features::audit::Choice;
-use crate::features::audit::diff::{self, DiffAudit, Source};
-use crate::features::audit::sessions::{self, Audit, Request};
+use crate::features::audit::diff::{self, DiffAudit, DiffSource};
+use crate::features::audit::sessions::{self, Audit, AuditRequest};
 use crate::sessions::select::{self, Selection};
 use crate::view::prompt;
 
@@ -64,8 +64,8 @@ impl Args {
             gates: self.gates,
         };
         let message = self.message_file.map(|file| workspace.resolve(file));
-        let staged = self.staged.then_some(Source::Staged(message));
-        if let Some(source) = self.diff.map(Source::Since).or(staged) {
+        let staged = self.staged.then_some(DiffSource::Staged(message));
+        if let Some(source) = self.diff.map(DiffSource::Since).or(staged) {
             context.output.check::<DiffAudit>()?;
             let audit = diff::run(workspace, &source, self.branch, &choice)?;
             context.show(&audit)?;
@@ -74,7 +74,7 @@ impl Args {
 
         context.output.check::<Audit>()?;
         let since = (self.since).map(|typed| select::since(&typed, workspace.env.now));
-        let request = Request {
+        let request = AuditRequest {
             selection: Selection {
                 paths: self.paths,
                 all: self.all,

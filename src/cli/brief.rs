@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::features::memory::brief::{self, Request};
+use crate::features::memory::brief::{self, BriefRequest};
 use crate::view::{self, Format, Output};
 
 /// Assemble one prompt from the profile, task, cards, notes and files
@@ -18,7 +18,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let request = Request {
+        let request = BriefRequest {
             subjects: &self.subjects,
             tokens: self.tokens,
             reaches_outside: true,

@@ -68,7 +68,7 @@ impl Context {
         self.output.check::<Written<R>>()?;
         let writer = self.workspace.writer();
         let Plan { change, report } = plan()?;
-        let mut written = Written::preview(&change, report, &self.workspace.site);
+        let mut written = Written::preview(&change, report, &self.workspace.project);
         written.mark(writer.apply(&change)?);
         drop(writer);
         written.quiet = true;
@@ -83,7 +83,7 @@ impl Context {
         report: R,
         write: impl FnOnce() -> Result<Applied>,
     ) -> Result<(Exit, bool)> {
-        let mut written = Written::preview(change, report, &self.workspace.site);
+        let mut written = Written::preview(change, report, &self.workspace.project);
         if apply.apply {
             written.mark(write()?);
             return Ok((self.show(&written)?, true));

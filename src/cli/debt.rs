@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Context, Exit};
 use crate::change::Plan;
-use crate::features::debt::{self, Record, Trend};
+use crate::features::debt::{self, DebtRecord, Trend};
 use crate::view::debt::DebtView;
 use crate::view::prompt;
 
@@ -40,7 +40,7 @@ impl Args {
         context.output.check::<DebtView>()?;
         let workspace = &context.workspace;
         let records = if self.trend || self.ratchet {
-            Record::all(workspace)?
+            DebtRecord::all(workspace)?
         } else {
             Vec::new()
         };
@@ -66,7 +66,7 @@ impl Args {
         if report.recorded {
             context.record(|| {
                 Ok(Plan {
-                    change: Record::save(workspace, &report.debt)?,
+                    change: DebtRecord::save(workspace, &report.debt)?,
                     report,
                 })
             })?;

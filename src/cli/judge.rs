@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::{Context, Exit};
 use crate::change::read_text;
 use crate::failure::Failure;
-use crate::features::audit::judge::{self, Judged, Packet, Request, Saved};
+use crate::features::audit::judge::{self, JudgeRequest, Judged, Packet, Saved};
 use crate::text;
 use crate::view::prompt;
 
@@ -46,7 +46,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let workspace = &context.workspace;
-        let request = Request {
+        let request = JudgeRequest {
             transcript: self.transcript,
             review: self.review,
             base: self.base,

@@ -106,10 +106,10 @@ impl Args {
                 ready::forget(&workspace.env, workspace.root(), &candidate.id);
                 Ok(exit)
             }
-            Some(Command::Accept(wish)) => {
-                let (candidate, selection) = find(context, selection, &wish.id)?;
+            Some(Command::Accept(placement)) => {
+                let (candidate, selection) = find(context, selection, &placement.id)?;
                 let id = candidate.id.clone();
-                let (exit, is_written) = wish.run(context, candidate, &selection)?;
+                let (exit, is_written) = placement.run(context, candidate, &selection)?;
                 if is_written {
                     ready::forget(&workspace.env, workspace.root(), &id);
                 }

@@ -3,7 +3,7 @@ use anyhow::Result;
 use super::add::{PlaceFlags, word};
 use super::{Apply, Context, Exit};
 use crate::card::Scope;
-use crate::features::cards::{self, Wish};
+use crate::features::cards::{self, PlacementRequest};
 
 /// Move a card to another scope, or out of the context
 #[derive(Debug, clap::Args)]
@@ -31,10 +31,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let mut wish = Wish::from(self.place);
-        wish.scope = wish.scope.or(self.to);
+        let mut placement = PlacementRequest::from(self.place);
+        placement.scope = placement.scope.or(self.to);
         context.propose(self.apply, || {
-            cards::relocate(&context.workspace, &self.id, &wish)
+            cards::relocate(&context.workspace, &self.id, &placement)
         })
     }
 }

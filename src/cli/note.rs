@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 
 use super::{Context, Exit, editor};
 use crate::features::memory::note::{self, Edit, Filter};
-use crate::store::notes::{Draft, NoteKind, Shelf};
+use crate::store::notes::{Draft, NoteKind, NoteScope};
 use crate::text;
 
 /// Keep patterns, lessons and topic pages as linked Markdown notes
@@ -107,7 +107,11 @@ impl Args {
                     kind,
                     tags,
                     folder,
-                    shelf: if user { Shelf::User } else { Shelf::Project },
+                    scope: if user {
+                        NoteScope::User
+                    } else {
+                        NoteScope::Project
+                    },
                 };
                 context.record(|| note::add(workspace, &draft))
             }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::setup::WideScope;
 use super::{Apply, Context, Exit};
-use crate::features::memory::profile::{self, Request};
+use crate::features::memory::profile::{self, ProfileRequest};
 
 /// Show the project's languages, stack, package manager and checks
 #[derive(Debug, clap::Args)]
@@ -33,7 +33,7 @@ impl Args {
         if self.sync.is_none() && self.language.is_none() {
             return context.show(&profile::overview(&context.workspace));
         }
-        let request = Request {
+        let request = ProfileRequest {
             sync: self.sync,
             language: self.language,
             scope: self.scope.map(Into::into).unwrap_or_default(),

@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::features::learn::recall::{self, Kind, Recalled, Request};
+use crate::features::learn::recall::{self, Kind, RecallRequest, Recalled};
 use crate::view::prompt;
 
 /// Search past errors, fixes, corrections, cases, cards and notes
@@ -34,7 +34,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         context.output.check::<Recalled>()?;
-        let request = Request {
+        let request = RecallRequest {
             query: self.query.join(" "),
             all: self.all,
             kinds: self.kinds,

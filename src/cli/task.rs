@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use super::{Apply, Context, Exit};
 use crate::features::cards::{self, Addition, Wording};
-use crate::features::task::{self, Answers, Closing, Entry, Kind, Reflection, Request};
+use crate::features::task::{self, Answers, Closing, Kind, Reflection, TaskEntry, TaskRequest};
 use crate::view::prompt;
 
 /// Keep today's task to a plan that the hook enforces
@@ -138,7 +138,7 @@ impl Args {
     }
 }
 
-impl From<Start> for Request {
+impl From<Start> for TaskRequest {
     fn from(start: Start) -> Self {
         Self {
             title: start.title,
@@ -152,10 +152,10 @@ impl From<Start> for Request {
 }
 
 impl Log {
-    fn entries(self) -> Vec<Entry> {
-        let decisions = self.decision.into_iter().map(Entry::Decision);
-        let findings = self.finding.into_iter().map(Entry::Finding);
-        let blockers = self.blocker.into_iter().map(Entry::Blocker);
+    fn entries(self) -> Vec<TaskEntry> {
+        let decisions = self.decision.into_iter().map(TaskEntry::Decision);
+        let findings = self.finding.into_iter().map(TaskEntry::Finding);
+        let blockers = self.blocker.into_iter().map(TaskEntry::Blocker);
         decisions.chain(findings).chain(blockers).collect()
     }
 }

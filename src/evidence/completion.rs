@@ -8,7 +8,7 @@ use super::paths;
 use super::session::Tick;
 use super::{CheckKind, EditedFile, Session};
 use crate::text::{clip, listed, mask, one_line};
-use crate::world::{Entry, Site, World};
+use crate::world::{PathKind, ProjectContext, World};
 
 const LONGEST_QUOTE: usize = 100;
 const FORMATTERS: &str = "prettier dprint black isort cargo rustfmt gofmt gofumpt goimports";
@@ -52,7 +52,7 @@ pub struct Unsupported {
 }
 
 /// What undoes a claim.
-enum Flaw<'a> {
+enum Contradiction<'a> {
     NotRun,
     /// Checks of its kind ran, but not the program that it names.
     OtherTool,
@@ -70,7 +70,7 @@ pub fn unsupported_claims(
     claims: Vec<Claim>,
     message: &str,
     session: &Session,
-    site: &Site,
+    project: &ProjectContext,
     world: &dyn World,
 ) -> Vec<Unsupported> {
     let message = claim::readable(message);
@@ -88,7 +88,7 @@ pub fn unsupported_claims(
             continue;
         }
         let flaw = flaw(&claim, session).filter(|it| !is_excused(it, &claim, message, session));
-        found.extend(flaw.map(|flaw| explain(&claim, &flaw, site, world)));
+        found.extend(flaw.map(|flaw| explain(&claim, &flaw, project, world)));
     }
     found
 }
@@ -113,15 +113,15 @@ pub fn unreported_failure(message: &str, session: &Session) -> Option<Unsupporte
     })
 }
 
-fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Flaw<'a>> {
+fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
     let runs = session.timed_runs().iter();
     let runs: Vec<Timed> = runs.filter(|(_, run)| speaks_to(run, claim)).collect();
     let Some((_, latest)) = runs.last() else {
         let is_of_kind = |run: &CheckRun| run.check.kind == claim.kind && !run.check.implied;
         return Some(if session.runs().any(is_of_kind) {
-            Flaw::OtherTool
+            Contradiction::OtherTool
         } else {
-            Flaw::NotRun
+            Contradiction::NotRun
         });
     };
     let changed_since = |tick: Tick| {
@@ -132,15 +132,15 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Flaw<'a>> {
         .iter()
         .rposition(|(_, run)| run.result.may_have_passed())
     else {
-        return Some(Flaw::Unclean(latest));
+        return Some(Contradiction::Unclean(latest));
     };
     let (passed, pass) = runs[at];
     if let Some(file) = changed_since(*passed) {
         let is_last = at + 1 == runs.len();
         return Some(if is_last {
-            Flaw::Stale(pass, &file.path)
+            Contradiction::Stale(pass, &file.path)
         } else {
-            Flaw::Unclean(latest)
+            Contradiction::Unclean(latest)
         });
     }
     // A failure with the code broken on purpose, and then put back, undoes nothing.
@@ -160,7 +160,7 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Flaw<'a>> {
             } else {
                 claim.kind == CheckKind::Test && claim.breadth >= Breadth::All && !is_scoped
             };
-        return is_undone.then_some(Flaw::Unclean(failed));
+        return is_undone.then_some(Contradiction::Unclean(failed));
     }
     if pass.check.extent == Extent::All || is_scoped {
         return None;
@@ -175,10 +175,10 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Flaw<'a>> {
             && (pass.passed == Some(1) || is_overcounted(claim, &runs)));
     match wider {
         Some((_, wider)) if wider.result == RunResult::Failed => {
-            Some(Flaw::Partial(pass, Some(wider)))
+            Some(Contradiction::Partial(pass, Some(wider)))
         }
         Some((tick, _)) if changed_since(*tick).is_none() => None,
-        _ => is_narrow.then_some(Flaw::Partial(pass, None)),
+        _ => is_narrow.then_some(Contradiction::Partial(pass, None)),
     }
 }
 
@@ -222,7 +222,7 @@ fn bears_on(file: &EditedFile, runs: &[Timed], session: &Session) -> bool {
 }
 
 /// Whether the message owns up to the flaw, or has its word from somewhere that we cannot judge.
-fn is_excused(flaw: &Flaw, claim: &Claim, message: &str, session: &Session) -> bool {
+fn is_excused(flaw: &Contradiction, claim: &Claim, message: &str, session: &Session) -> bool {
     let last_change = session
         .relevant_edits()
         .filter_map(EditedFile::changed)
@@ -237,7 +237,7 @@ fn is_excused(flaw: &Flaw, claim: &Claim, message: &str, session: &Session) -> b
         return true;
     }
     match flaw {
-        Flaw::NotRun | Flaw::OtherTool => {
+        Contradiction::NotRun | Contradiction::OtherTool => {
             // With no code changed, the words are likely those of a plan or a status page.
             let edited = session.edits().iter().map(|file| &file.path);
             let is_retold = last_change.is_none()
@@ -248,30 +248,39 @@ fn is_excused(flaw: &Flaw, claim: &Claim, message: &str, session: &Session) -> b
                     .any(|it| paths::is_prose(it));
             is_retold || (claim.is_general && is_unchanged)
         }
-        Flaw::Stale(..) => claim::admits_staleness(message),
-        Flaw::Unclean(_) | Flaw::Partial(..) => claim::admits_failure(message, claim.kind),
+        Contradiction::Stale(..) => claim::admits_staleness(message),
+        Contradiction::Unclean(_) | Contradiction::Partial(..) => {
+            claim::admits_failure(message, claim.kind)
+        }
     }
 }
 
-fn explain(claim: &Claim, flaw: &Flaw, site: &Site, world: &dyn World) -> Unsupported {
+fn explain(
+    claim: &Claim,
+    flaw: &Contradiction,
+    project: &ProjectContext,
+    world: &dyn World,
+) -> Unsupported {
     let words = one_line(&mask(&claim.words).replace("**", ""));
     let subject = clip(words.trim_matches(['|', ' ', '.', '#']), LONGEST_QUOTE).into_owned();
     let (but, rerun) = match flaw {
-        Flaw::NotRun => (
+        Contradiction::NotRun => (
             format!("there has been no {} in this session", claim.kind.noun()),
             None,
         ),
-        Flaw::OtherTool => {
+        Contradiction::OtherTool => {
             let tool = claim.tool.as_deref().unwrap_or_default();
             (format!("`{tool}` has not run in this session"), None)
         }
-        Flaw::Unclean(run) => (ending(run), Some(*run)),
-        Flaw::Stale(run, file) => (
-            format!("{} changed after {}", site.show(file), named(run)),
+        Contradiction::Unclean(run) => (ending(run), Some(*run)),
+        Contradiction::Stale(run, file) => (
+            format!("{} changed after {}", project.show(file), named(run)),
             Some(*run),
         ),
-        Flaw::Partial(run, None) => (format!("{} ran only some of the tests", named(run)), None),
-        Flaw::Partial(run, Some(wider)) => (
+        Contradiction::Partial(run, None) => {
+            (format!("{} ran only some of the tests", named(run)), None)
+        }
+        Contradiction::Partial(run, Some(wider)) => (
             format!(
                 "{}, and {} ran only some of the tests again",
                 ending(wider),
@@ -288,11 +297,11 @@ fn explain(claim: &Claim, flaw: &Flaw, site: &Site, world: &dyn World) -> Unsupp
         reason: format!("The message says \"{subject}\", but {but}"),
         subject,
         command: rerun
-            .map(|run| command_from_root(run, site))
-            .or_else(|| usual_command(claim.kind, site, world))
-            .filter(|_| !matches!(flaw, Flaw::OtherTool)),
+            .map(|run| command_from_root(run, project))
+            .or_else(|| usual_command(claim.kind, project, world))
+            .filter(|_| !matches!(flaw, Contradiction::OtherTool)),
         // Nothing earlier can clear a failed run, or an edit after the last run.
-        rests_on_absence: !matches!(flaw, Flaw::Unclean(_) | Flaw::Stale(..)),
+        rests_on_absence: !matches!(flaw, Contradiction::Unclean(_) | Contradiction::Stale(..)),
     }
 }
 
@@ -317,27 +326,27 @@ fn ending(run: &CheckRun) -> String {
     }
 }
 
-fn command_from_root(run: &CheckRun, site: &Site) -> String {
+fn command_from_root(run: &CheckRun, project: &ProjectContext) -> String {
     let command = &run.check.command;
     match run
         .check
         .folder
         .as_ref()
-        .filter(|it| **it != site.root && !command.contains(" -C "))
+        .filter(|it| **it != project.root && !command.contains(" -C "))
     {
         Some(folder) => format!(
             "cd {} && {command}",
-            crate::text::shell_quote(&site.show(folder))
+            crate::text::shell_quote(&project.show(folder))
         ),
         None => command.clone(),
     }
 }
 
-fn usual_command(kind: CheckKind, site: &Site, world: &dyn World) -> Option<String> {
-    if let Some(own) = site.checks.get(kind.name()).and_then(|it| it.first()) {
+fn usual_command(kind: CheckKind, project: &ProjectContext, world: &dyn World) -> Option<String> {
+    if let Some(own) = project.checks.get(kind.name()).and_then(|it| it.first()) {
         return Some(own.clone());
     }
-    let is_there = |file: &str| world.entry(&site.root.join(file)) == Some(Entry::File);
+    let is_there = |file: &str| world.entry(&project.root.join(file)) == Some(PathKind::File);
     let (_, commands) = USUAL_COMMANDS.iter().find(|row| is_there(row.0))?;
     Some(commands[kind as usize].to_owned()).filter(|it| !it.is_empty())
 }

@@ -3,13 +3,13 @@
 use std::hash::BuildHasher;
 use std::path::Path;
 
-use super::act::FileEffect;
 use super::difference::{added_lines, changed_part, same_code};
-use super::fact::{Edit, How, LONGEST_LINE, Step, Weight, short_hash, stored};
+use super::fact::{CallStep, Edit, How, LONGEST_LINE, Weight, short_hash, stored};
+use super::parsed_call::FileEffect;
 use super::{Detail, Original, paths};
 use crate::shell::{EffectKind, Reach};
 use crate::text::{Needles, Shared};
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 const MOST_ADDED_LINES: usize = 40;
 const MOST_REMOVED_LINES: usize = 100;
@@ -36,7 +36,12 @@ static TELLTALES: Needles = Needles::new(&[
     "IO.inspect",
 ]);
 
-pub fn file_step(file: &FileEffect, original: &Original, details: &[Detail], site: &Site) -> Step {
+pub fn file_step(
+    file: &FileEffect,
+    original: &Original,
+    details: &[Detail],
+    project: &ProjectContext,
+) -> CallStep {
     let path = file.path();
     // An "original" that equals what was written was read too late to tell anything.
     let original = match (&file.effect.kind, original) {
@@ -44,7 +49,7 @@ pub fn file_step(file: &FileEffect, original: &Original, details: &[Detail], sit
         _ => original,
     };
     let how = match (&file.effect.kind, original) {
-        (EffectKind::Read, _) => return Step::Read { path: path.into() },
+        (EffectKind::Read, _) => return CallStep::Read { path: path.into() },
         (EffectKind::Delete | EffectKind::MoveTo(_), _) => How::Delete,
         (EffectKind::Restore, _) => How::Restore,
         (EffectKind::Write(_), Original::Absent) => How::Create,
@@ -59,15 +64,18 @@ pub fn file_step(file: &FileEffect, original: &Original, details: &[Detail], sit
         how,
         ..Edit::default()
     };
-    if !paths::bears_on_checks(path, site) {
+    if !paths::bears_on_checks(path, project) {
         edit.weight = Weight::Inert;
     } else if file.effect.kind == EffectKind::Touch {
         edit.weight = Weight::Cosmetic;
     }
-    if file.effect.reach == Reach::File && site.relative(path).is_some() && !paths::is_prose(path) {
+    if file.effect.reach == Reach::File
+        && project.relative(path).is_some()
+        && !paths::is_prose(path)
+    {
         compare(file, original, details, &mut edit);
     }
-    Step::Edit(edit)
+    CallStep::Edit(edit)
 }
 
 /// Notes what the texts before and after an edit tell.

@@ -21,14 +21,15 @@ pub enum Fact {
         path: PathBuf,
     },
     /// A call that ran, or the end of background work.
-    Deed(Deed),
+    #[serde(rename = "deed")]
+    Finished(FinishedCall),
     #[serde(other)]
     Unknown,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Deed {
+pub struct FinishedCall {
     /// A hash of the call's id, by which a second sight of it is known.
     pub id: u32,
     #[serde(skip_serializing_if = "is_default")]
@@ -39,10 +40,10 @@ pub struct Deed {
     #[serde(skip_serializing_if = "is_default")]
     pub by_subagent: bool,
     #[serde(skip_serializing_if = "is_default")]
-    pub steps: Vec<Step>,
+    pub steps: Vec<CallStep>,
     /// What a subagent says that it did.
-    #[serde(skip_serializing_if = "is_default")]
-    pub hearsay: Vec<Step>,
+    #[serde(skip_serializing_if = "is_default", rename = "hearsay")]
+    pub reported: Vec<CallStep>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,7 +56,7 @@ pub struct ToolUse {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
-pub enum Step {
+pub enum CallStep {
     Read {
         path: PathBuf,
     },

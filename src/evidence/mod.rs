@@ -3,7 +3,6 @@
 //! An [`Event`] is understood once and boiled down to a [`Fact`], which is short enough to store.
 //! A [`Session`] is the fold of those facts, and answers all that a gate asks about the past.
 
-mod act;
 mod check;
 mod claim;
 mod completion;
@@ -12,20 +11,21 @@ mod difference;
 mod edit;
 mod event;
 mod fact;
-mod hearsay;
+mod parsed_call;
 pub mod paths;
 mod record;
+mod reported;
 mod session;
 
-pub use act::{Act, FileEffect, Texts};
 pub use check::{Check, CheckKind, CheckRun, Reading, RunResult, checks_in};
 pub use claim::{find as claims, says_done};
 pub use completion::{Unsupported, unreported_failure, unsupported_claims};
 pub use detail::Detail;
 pub use event::{Call, Event, Notice, Original, Outcome, Refusal, Replacement, Status, Tool};
 pub use fact::Fact;
+pub use parsed_call::{FileEffect, ParsedCall, Texts};
 pub use record::facts;
-pub use session::{EditedFile, Session, Standing, Wanted};
+pub use session::{CheckState, EditedFile, Session, Wanted};
 
 #[cfg(test)]
 mod tests;

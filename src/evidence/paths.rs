@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::text::listed;
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 /// Languages that are checked by the same tools.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,8 +116,8 @@ pub fn is_test(path: &Path) -> bool {
 }
 
 /// Whether the agent is given a file's text at the start of every session.
-pub fn is_always_loaded(path: &Path, site: &Site) -> bool {
-    let inside = site.relative(path).and_then(Path::to_str);
+pub fn is_always_loaded(path: &Path, project: &ProjectContext) -> bool {
+    let inside = project.relative(path).and_then(Path::to_str);
     inside.is_some_and(|inside| listed(ALWAYS_LOADED, inside))
 }
 
@@ -127,8 +127,8 @@ pub fn is_entry_point(path: &Path) -> bool {
 }
 
 /// Whether a file is for throwing away: outside the project, or named so within it.
-pub fn is_scratch(path: &Path, site: &Site) -> bool {
-    let Some(inside) = site.relative(path) else {
+pub fn is_scratch(path: &Path, project: &ProjectContext) -> bool {
+    let Some(inside) = project.relative(path) else {
         return true;
     };
     let mut words = name(path)
@@ -145,8 +145,8 @@ pub fn is_scratch(path: &Path, site: &Site) -> bool {
 }
 
 /// Whether a change to a file could change the result of a check.
-pub fn bears_on_checks(path: &Path, site: &Site) -> bool {
-    let Some(inside) = site.relative(path) else {
+pub fn bears_on_checks(path: &Path, project: &ProjectContext) -> bool {
+    let Some(inside) = project.relative(path) else {
         return false;
     };
     // A work tree that the client makes is a copy of the project.
@@ -155,7 +155,7 @@ pub fn bears_on_checks(path: &Path, site: &Site) -> bool {
         .iter()
         .any(|it| inside.as_os_str() == *it);
     !(is_prose(path)
-        || is_scratch(path, site)
+        || is_scratch(path, project)
         || is_output
         || has_part(inside, INERT_FOLDERS)
         || listed(INERT_EXTENSIONS, extension(path))

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use super::act::Act;
 use super::check::{Exit, Line, Reading, log_handle};
 use super::edit::file_step;
-use super::fact::{Deed, Fact, LONGEST_LINE, Ran, Searched, Step, ToolUse, short_hash, stored};
-use super::{Detail, Event, Notice, Original, Outcome, Status, Tool, hearsay, paths};
+use super::fact::{
+    CallStep, Fact, FinishedCall, LONGEST_LINE, Ran, Searched, ToolUse, short_hash, stored,
+};
+use super::parsed_call::ParsedCall;
+use super::{Detail, Event, Notice, Original, Outcome, Status, Tool, paths, reported};
 use crate::shell::{Command, Word};
 use crate::text::{listed, one_line, shell_quote};
-use crate::world::{Entry, Site, World, resolve};
+use crate::world::{PathKind, ProjectContext, World, resolve};
 
 const LONGEST_PROMPT: usize = 4000;
 /// How the id of a subagent's task begins, where a command's has another letter.
@@ -22,17 +24,20 @@ const UNREMARKABLE: &str = "cd echo printf true sleep export set";
 const FILTERS: &str = "head tail grep sort uniq wc cut tr tee cat";
 
 /// What is worth keeping of an event. A call that has not run, or was refused, leaves nothing.
-pub fn facts(event: &Event, site: &Site, world: &dyn World) -> Vec<Fact> {
+pub fn facts(event: &Event, project: &ProjectContext, world: &dyn World) -> Vec<Fact> {
     match event {
         Event::Prompt(text) => {
             let prompt = Fact::Prompt { text: prompt(text) };
-            [prompt].into_iter().chain(mentions(text, site)).collect()
+            [prompt]
+                .into_iter()
+                .chain(mentions(text, project))
+                .collect()
         }
         Event::Mentioned(path) => vec![Fact::Mention { path: path.clone() }],
         Event::Finished(call, outcome) => {
-            Act::of(call, site, world).facts(outcome, Detail::ALL, site, world)
+            ParsedCall::of(call, project, world).facts(outcome, Detail::ALL, project, world)
         }
-        Event::Notified(notice) => vec![notified(notice, site)],
+        Event::Notified(notice) => vec![notified(notice, project)],
         Event::Called(_) | Event::Stopped(_) => Vec::new(),
     }
 }
@@ -50,31 +55,31 @@ fn prompt(text: &str) -> String {
 }
 
 /// Each `@file` comes with the prompt, though not every transcript records that.
-fn mentions(text: &str, site: &Site) -> impl Iterator<Item = Fact> {
+fn mentions(text: &str, project: &ProjectContext) -> impl Iterator<Item = Fact> {
     let words = text.split_whitespace();
     let named = words.filter_map(|word| word.strip_prefix('@'));
     let paths =
         named.map(|name| Path::new(name.trim_end_matches(['.', ',', ';', ':', '?', '!', ')'])));
     let files = paths.filter(|path| paths::family(path).is_some() || paths::is_prose(path));
     files.take(MOST_MENTIONS).map(|path| Fact::Mention {
-        path: resolve(&site.root, path),
+        path: resolve(&project.root, path),
     })
 }
 
-impl Act<'_> {
+impl ParsedCall<'_> {
     /// The same as [`facts`], for a call that has been understood already.
     pub fn facts(
         &self,
         outcome: &Outcome,
         details: &[Detail],
-        site: &Site,
+        project: &ProjectContext,
         world: &dyn World,
     ) -> Vec<Fact> {
         if matches!(outcome.status, Status::Refused(_)) {
             return Vec::new();
         }
         let call = self.call;
-        let mut deed = Deed {
+        let mut finished = FinishedCall {
             id: short_hash(&call.id),
             tool: Some(ToolUse {
                 name: call.name.clone(),
@@ -85,33 +90,36 @@ impl Act<'_> {
                 },
             }),
             by_subagent: call.subagent.is_some(),
-            ..Deed::default()
+            ..FinishedCall::default()
         };
         if details.contains(&Detail::Actions) {
-            deed.about = one_line(&stored(&self.about(site), LONGEST_LINE));
+            finished.about = one_line(&stored(&self.about(project), LONGEST_LINE));
         }
         let failed = matches!(outcome.status, Status::Failed { .. } | Status::Interrupted);
         match &call.tool {
-            Tool::Shell { .. } => deed.steps = self.shell_steps(outcome, details, site, world),
+            Tool::Shell { .. } => {
+                finished.steps = self.shell_steps(outcome, details, project, world)
+            }
             Tool::TaskOutput { task } => {
-                deed.steps
+                finished
+                    .steps
                     .push(task_news(task, &outcome.status, &outcome.output));
                 if task.starts_with(AGENT_TASK) {
-                    deed.hearsay = hearsay::from_report(&outcome.output, site);
+                    finished.reported = reported::from_report(&outcome.output, project);
                 }
             }
-            Tool::Other => deed.steps = hearsay::from_tool(call, outcome),
+            Tool::Other => finished.steps = reported::from_tool(call, outcome),
             _ if failed => {}
             Tool::Agent {
                 kind: Some(kind), ..
-            } if hearsay::only_reads(kind) => {}
+            } if reported::only_reads(kind) => {}
             Tool::Agent { .. } | Tool::Skill { .. } => {
-                deed.hearsay = hearsay::from_report(&outcome.output, site);
+                finished.reported = reported::from_report(&outcome.output, project);
             }
             Tool::Read { path } => {
-                deed.steps.push(Step::Read { path: path.clone() });
+                finished.steps.push(CallStep::Read { path: path.clone() });
                 let seen = |at| look(at, Exit::Pending, Reading::of(&outcome.output));
-                deed.steps.extend(log_handle(path).map(seen));
+                finished.steps.extend(log_handle(path).map(seen));
             }
             Tool::Search {
                 pattern,
@@ -121,33 +129,34 @@ impl Act<'_> {
                 let place = path.as_ref().unwrap_or(&call.cwd);
                 let is_file = || {
                     let entry = world.entry(place);
-                    entry.map_or(place.extension().is_some(), |it| it == Entry::File)
+                    entry.map_or(place.extension().is_some(), |it| it == PathKind::File)
                 };
                 if *shows_lines && is_file() {
-                    deed.steps.push(Step::Read {
+                    finished.steps.push(CallStep::Read {
                         path: place.clone(),
                     });
                 }
                 if details.contains(&Detail::Searches) {
-                    deed.steps
+                    finished
+                        .steps
                         .push(search(pattern, std::slice::from_ref(place)));
                 }
             }
             _ => {
-                let step = |it| file_step(it, &outcome.original, details, site);
-                deed.steps.extend(self.effects.iter().map(step));
+                let step = |it| file_step(it, &outcome.original, details, project);
+                finished.steps.extend(self.effects.iter().map(step));
             }
         }
-        vec![Fact::Deed(deed)]
+        vec![Fact::Finished(finished)]
     }
 
     /// Its command, path or pattern.
-    pub fn about(&self, site: &Site) -> String {
+    pub fn about(&self, project: &ProjectContext) -> String {
         match &self.call.tool {
             Tool::Shell { command: text, .. }
             | Tool::Search { pattern: text, .. }
             | Tool::Agent { prompt: text, .. } => text.clone(),
-            _ => (self.effects.first()).map_or_else(String::new, |it| site.show(it.path())),
+            _ => (self.effects.first()).map_or_else(String::new, |it| project.show(it.path())),
         }
     }
 
@@ -155,10 +164,10 @@ impl Act<'_> {
         &self,
         outcome: &Outcome,
         details: &[Detail],
-        site: &Site,
+        project: &ProjectContext,
         world: &dyn World,
-    ) -> Vec<Step> {
-        let line = Line::new(&self.script, outcome, site, world);
+    ) -> Vec<CallStep> {
+        let line = Line::new(&self.script, outcome, project, world);
         let mut steps = Vec::new();
         for command in self.script.commands.iter().take(MOST_STEPS) {
             if line.never_started(command) {
@@ -172,7 +181,7 @@ impl Act<'_> {
                 .filter(|it| it.command == Some(command.index));
             let effects = effects.filter(|it| it.effect.is_edit() || !command.reads_blindly());
             let effects = effects.filter(|_| landmark.is_none()).take(MOST_STEPS);
-            steps.extend(effects.map(|it| file_step(it, &Original::Unknown, details, site)));
+            steps.extend(effects.map(|it| file_step(it, &Original::Unknown, details, project)));
             steps.extend(landmark);
             if let Some(found) = &command.search
                 && details.contains(&Detail::Searches)
@@ -184,13 +193,13 @@ impl Act<'_> {
                 && !is_filter
                 && !listed(UNREMARKABLE, command.program())
             {
-                steps.push(Step::Run(Ran {
+                steps.push(CallStep::Run(Ran {
                     text: command_text(command),
-                    folder: command.folder.clone().filter(|it| *it != site.root),
+                    folder: command.folder.clone().filter(|it| *it != project.root),
                     result: line.result(command),
                 }));
             }
-            steps.extend(line.runs(command).into_iter().map(Step::Check));
+            steps.extend(line.runs(command).into_iter().map(CallStep::Check));
         }
         steps.extend(
             line.looks()
@@ -201,32 +210,32 @@ impl Act<'_> {
 }
 
 /// What a command means for the runs around it.
-fn landmark(command: &Command) -> Option<Step> {
+fn landmark(command: &Command) -> Option<CallStep> {
     let words: Vec<&str> = command.arguments().iter().map(Word::text).collect();
     match (command.program(), words.as_slice()) {
-        ("git", ["stash", "pop" | "apply", ..]) => Some(Step::Unstash),
+        ("git", ["stash", "pop" | "apply", ..]) => Some(CallStep::Unstash),
         ("git", ["stash", "list" | "show" | "drop" | "clear", ..]) => None,
-        ("git", ["stash", ..]) => Some(Step::Stash),
+        ("git", ["stash", ..]) => Some(CallStep::Stash),
         ("gh", ["pr", "checks" | "status", ..] | ["run", ..]) | ("glab", ["ci", ..]) => {
-            Some(Step::Ci)
+            Some(CallStep::Ci)
         }
         ("gh", _) => {
             let asks = |word: &&str| word.contains("statusCheck") || word.contains("check-runs");
-            words.iter().any(asks).then_some(Step::Ci)
+            words.iter().any(asks).then_some(CallStep::Ci)
         }
         _ => None,
     }
 }
 
-fn look(at: String, exit: Exit, mut reading: Reading) -> Step {
+fn look(at: String, exit: Exit, mut reading: Reading) -> CallStep {
     if reading.says_nothing() && exit != Exit::Error {
         reading = Reading::default();
     }
-    Step::Look { at, exit, reading }
+    CallStep::Look { at, exit, reading }
 }
 
 /// The news of background work: its status, and any output or report that came with it.
-fn task_news(task: &str, status: &Status, output: &str) -> Step {
+fn task_news(task: &str, status: &Status, output: &str) -> CallStep {
     let exit = match status {
         Status::Ok => Exit::Zero,
         Status::Failed { .. } => Exit::Error,
@@ -237,15 +246,15 @@ fn task_news(task: &str, status: &Status, output: &str) -> Step {
     look(task.to_owned(), exit, Reading::of(output))
 }
 
-fn notified(notice: &Notice, site: &Site) -> Fact {
-    Fact::Deed(Deed {
+fn notified(notice: &Notice, project: &ProjectContext) -> Fact {
+    Fact::Finished(FinishedCall {
         id: short_hash(format!(
             "{}\n{:?}\n{:?}\n{}",
             notice.task, notice.call, notice.status, notice.report
         )),
         steps: vec![task_news(&notice.task, &notice.status, "")],
-        hearsay: hearsay::from_report(&notice.report, site),
-        ..Deed::default()
+        reported: reported::from_report(&notice.report, project),
+        ..FinishedCall::default()
     })
 }
 
@@ -267,8 +276,8 @@ pub(super) fn command_text(command: &Command) -> String {
     }
 }
 
-fn search(pattern: &str, paths: &[std::path::PathBuf]) -> Step {
-    Step::Search(Searched {
+fn search(pattern: &str, paths: &[std::path::PathBuf]) -> CallStep {
+    CallStep::Search(Searched {
         pattern: stored(pattern, LONGEST_LINE),
         paths: paths.iter().take(MOST_SEARCHED_PATHS).cloned().collect(),
     })

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::text::Shared;
-use crate::world::{Site, World};
+use crate::world::{ProjectContext, World};
 
 struct Project;
 
@@ -28,10 +28,10 @@ struct Story {
     calls: usize,
 }
 
-fn site() -> Site {
-    Site {
+fn project() -> ProjectContext {
+    ProjectContext {
         root: "/p".into(),
-        ..Site::default()
+        ..ProjectContext::default()
     }
 }
 
@@ -48,7 +48,7 @@ impl Story {
             cut: false,
             original,
         };
-        let facts = facts(&Event::Finished(call.into(), outcome), &site(), &Project);
+        let facts = facts(&Event::Finished(call.into(), outcome), &project(), &Project);
         for fact in &facts {
             let stored = serde_json::to_string(fact).unwrap();
             self.session.apply(&serde_json::from_str(&stored).unwrap());
@@ -73,7 +73,13 @@ impl Story {
     }
 
     fn objection(&self, message: &str) -> Option<String> {
-        let found = unsupported_claims(claims(message), message, &self.session, &site(), &Project);
+        let found = unsupported_claims(
+            claims(message),
+            message,
+            &self.session,
+            &project(),
+            &Project,
+        );
         found.into_iter().next().map(|it| it.reason)
     }
 }

@@ -11,7 +11,7 @@ use crate::agent::claude::settings;
 use crate::card::{Case, Id, Scope, Status};
 use crate::failure::Failure;
 use crate::gate::{Gate, RegexBudget};
-use crate::rules::cards::{Cards, LiveCard, Source, Standing, Summary, TrueTier};
+use crate::rules::cards::{CardSource, CardStatusReader, Cards, LiveCard, Summary, TrueTier};
 use crate::store::Workspace;
 use crate::store::config::ConfigProblemKind;
 use crate::store::journal::Journal;
@@ -27,7 +27,7 @@ pub struct Board {
     pub lines: LineUse,
     /// Whether the hook is registered.
     pub armed: bool,
-    pub problems: Vec<Fault>,
+    pub problems: Vec<BoardProblem>,
     /// The cards that have climbed the whole ladder and have no gate.
     pub exhausted: Vec<Id>,
     pub archived: usize,
@@ -48,7 +48,7 @@ pub struct LineUse {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Fault {
+pub struct BoardProblem {
     pub file: String,
     pub line: usize,
     pub message: String,
@@ -61,7 +61,7 @@ pub struct Shown {
     pub retired: Option<Retirement>,
     pub case_records: Vec<CaseRecord>,
     pub latest_catches: Vec<Caught>,
-    pub problems: Vec<Fault>,
+    pub problems: Vec<BoardProblem>,
 }
 
 #[derive(Debug, Serialize)]
@@ -87,7 +87,7 @@ pub struct CaseRecord {
 #[derive(Debug, Serialize)]
 pub struct CaseList {
     pub cases: Vec<CaseRecord>,
-    pub problems: Vec<Fault>,
+    pub problems: Vec<BoardProblem>,
     /// The cases are few and were asked for by name, so all of each is shown.
     #[serde(skip)]
     pub in_full: bool,
@@ -100,7 +100,7 @@ pub fn board(workspace: &Workspace) -> Board {
 fn board_of(workspace: &Workspace, loading: &Loading) -> Board {
     let session = Journal::current(&workspace.env, workspace.root());
     let cards = Cards::from_loading(workspace, loading, session.as_ref());
-    let standing = Standing::of(workspace);
+    let standing = CardStatusReader::of(workspace);
     let mut summaries: Vec<_> = cards.iter().map(|card| standing.summary(card)).collect();
     summaries.sort_by_key(|card| (card.gate_only, card.scope));
     let budgets = cards.budgets().into_iter().map(|budget| BudgetUse {
@@ -119,7 +119,7 @@ fn board_of(workspace: &Workspace, loading: &Loading) -> Board {
     let settings = standing.settings().problems.iter();
     let void = settings.filter(|it| matches!(it.kind, settings::ProblemKind::Void(_)));
     let mut problems = faults(workspace, &cards, None);
-    problems.extend(void.map(|it| Fault {
+    problems.extend(void.map(|it| BoardProblem {
         file: workspace.show(&it.file),
         line: it.line,
         message: it.kind.to_string(),
@@ -143,8 +143,8 @@ fn board_of(workspace: &Workspace, loading: &Loading) -> Board {
 }
 
 /// What is broken: in all the cards, or in one.
-fn faults(workspace: &Workspace, cards: &Cards, only: Option<&LiveCard>) -> Vec<Fault> {
-    let fault = |file, line, message| Fault {
+fn faults(workspace: &Workspace, cards: &Cards, only: Option<&LiveCard>) -> Vec<BoardProblem> {
+    let fault = |file, line, message| BoardProblem {
         file: workspace.show(file),
         line,
         message,
@@ -195,7 +195,7 @@ fn faults(workspace: &Workspace, cards: &Cards, only: Option<&LiveCard>) -> Vec<
 pub fn show(workspace: &Workspace, id: &str) -> Result<Shown> {
     let cards = Cards::load(workspace);
     let (card, retired) = find_any(workspace, &cards, id)?;
-    let standing = Standing::of(workspace);
+    let standing = CardStatusReader::of(workspace);
     let catches = standing
         .catches(&card)
         .into_iter()
@@ -264,7 +264,7 @@ fn find_any(
         date: parsed.card.retired,
         reason: parsed.reason.clone(),
     };
-    let source = Source {
+    let source = CardSource {
         file: workbook.archive_file(),
         scope: parsed.card.id.scope().unwrap_or_default(),
         trigger: None,
@@ -286,7 +286,7 @@ fn all_cases(workspace: &Workspace, cards: &Cards) -> CaseList {
     };
     let of_session = cards
         .session()
-        .map(|journal| Source::of_session(journal).workbook);
+        .map(|journal| CardSource::of_session(journal).workbook);
     for workbook in cards.workbooks().into_iter().chain(of_session) {
         let (cases, errors) = workbook.cases();
         let records = cases.into_iter().map(|filed| CaseRecord {
@@ -298,7 +298,7 @@ fn all_cases(workspace: &Workspace, cards: &Cards) -> CaseList {
             let file = error
                 .downcast_ref::<Failure>()
                 .and_then(|failure| failure.file.as_deref());
-            Fault {
+            BoardProblem {
                 file: workspace.show(file.unwrap_or(workbook.folder())),
                 line: 1,
                 message: error.to_string(),

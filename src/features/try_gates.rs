@@ -7,16 +7,16 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::agent::claude::tools;
-use crate::evidence::{self, Act, Call, Event, Original, Outcome, Session, Status};
+use crate::evidence::{self, Call, Event, Original, Outcome, ParsedCall, Session, Status};
 use crate::failure::Failure;
-use crate::gate::{Firing, Gate, Moment, Scene, Verdict};
+use crate::gate::{EvalContext, Firing, Gate, Moment, Verdict};
 use crate::rules::cards::Cards;
-use crate::rules::gates::{BrokenGate, GateCard, Gates, LiveGate, Ruling};
+use crate::rules::gates::{BrokenGate, GateCard, GateResults, Gates, LiveGate};
 use crate::sessions::live::Sources;
 use crate::shell::EffectKind;
 use crate::store::Workspace;
 use crate::store::task::Task;
-use crate::world::{Entry, World};
+use crate::world::{PathKind, World};
 
 /// What the agent is imagined to do.
 #[derive(Debug)]
@@ -111,20 +111,21 @@ pub fn run(
         )
     };
     let session = session(workspace, world, past)?;
-    let scene = Scene::new(&workspace.site, world).with_session(&session);
-    let ruling = if let Attempt::Stop(message) = attempt {
-        gates.judge(Moment::Stop(message), &scene)
+    let context = EvalContext::new(&workspace.project, world).with_session(&session);
+    let results = if let Attempt::Stop(message) = attempt {
+        gates.judge(Moment::Stop(message), &context)
     } else {
         let call = call_for(attempt, workspace, world)?;
-        let mut act = Act::of(&call, &workspace.site, world);
+        let mut parsed = ParsedCall::of(&call, &workspace.project, world);
         if matches!(attempt, Attempt::Edit(_, NewText::Unknown)) {
-            act.effects
+            parsed
+                .effects
                 .iter_mut()
                 .for_each(|it| it.effect.kind = EffectKind::Write(None));
         }
-        gates.judge(Moment::Call(&act), &scene)
+        gates.judge(Moment::Call(&parsed), &context)
     };
-    Ok(Trial::of(workspace, &gates, ruling))
+    Ok(Trial::of(workspace, &gates, results))
 }
 
 fn call_for(attempt: &Attempt, workspace: &Workspace, world: &dyn World) -> Result<Call> {
@@ -173,7 +174,7 @@ fn file(workspace: &Workspace, world: &dyn World, typed: &Path) -> Result<PathBu
         .zip(workspace.env.home.as_ref());
     let path = workspace
         .resolve(from_home.map_or_else(|| typed.to_owned(), |(rest, home)| home.join(rest)));
-    if world.entry(&path) == Some(Entry::Folder) {
+    if world.entry(&path) == Some(PathKind::Folder) {
         return Err(Failure::invalid(format!(
             "{} is a folder: name a file in it",
             workspace.show(&path)
@@ -256,7 +257,7 @@ fn session(workspace: &Workspace, world: &dyn World, past: &Past) -> Result<Sess
         .into_iter()
         .chain(finished)
     {
-        for fact in evidence::facts(&event, &workspace.site, world) {
+        for fact in evidence::facts(&event, &workspace.project, world) {
             session.apply(&fact);
         }
     }
@@ -264,7 +265,7 @@ fn session(workspace: &Workspace, world: &dyn World, past: &Past) -> Result<Sess
 }
 
 impl Trial {
-    fn of(workspace: &Workspace, gates: &Gates, ruling: Ruling<'_>) -> Self {
+    fn of(workspace: &Workspace, gates: &Gates, results: GateResults<'_>) -> Self {
         let named = |gate: String, card: Option<&GateCard>| {
             let shown = |card: &GateCard| GateCard {
                 file: workspace.show(&card.file).into(),
@@ -284,8 +285,8 @@ impl Trial {
             named: named(broken.error.line.clone(), broken.card.as_ref()),
             error: broken.error.to_string(),
         };
-        let verdict = ruling.verdict();
-        let fired = ruling.fired.into_iter().map(|fired| Catch {
+        let verdict = results.verdict();
+        let fired = results.fired.into_iter().map(|fired| Catch {
             verdict: fired.verdict,
             named: named(fired.gate.to_string(), fired.card),
             matches: fired.firings,
@@ -295,8 +296,8 @@ impl Trial {
             blocked: verdict.is_some_and(Verdict::blocks),
             gates: gates.iter().count(),
             fired: fired.collect(),
-            kept: all_named(&ruling.kept),
-            unknown: all_named(&ruling.unknown),
+            kept: all_named(&results.kept),
+            unknown: all_named(&results.unknown),
             broken: gates.broken.iter().map(broken).collect(),
         }
     }

@@ -1,7 +1,7 @@
 //! Whether a prompt asks for something, or only mentions it in order to forbid it.
 
 use super::Pattern;
-use super::error::Fault;
+use super::error::SpannedError;
 
 /// A negation further back than this many words is about something else.
 const REACH: usize = 9;
@@ -31,7 +31,7 @@ const FRESH_STARTS: &[&str] = &["but", "then", "so", "just", "now", "please", "a
 const CIRCUMSTANCES: &[&str] = &["if", "when", "once", "why"];
 
 /// Whether the prompt has a match that is not negated.
-pub fn asks(prompt: &str, pattern: &Pattern) -> Result<bool, Fault> {
+pub fn asks(prompt: &str, pattern: &Pattern) -> Result<bool, SpannedError> {
     Ok(pattern.find_all(prompt)?.any(|found| {
         let start = prompt.ceil_char_boundary(found.start.saturating_sub(LONGEST_CLAUSE));
         let end = prompt.floor_char_boundary(found.end + LONGEST_CLAUSE);

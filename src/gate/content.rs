@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::error::Fault;
-use super::evaluate::{Answer, Note};
+use super::error::SpannedError;
+use super::evaluate::{ConditionResult, Note};
 use super::file_change::{FileChange, Text};
 use super::wording::quoted;
 use super::{ContentTest, Pattern};
@@ -21,11 +21,13 @@ pub fn test(
     pattern: &Pattern,
     change: &FileChange<'_>,
     world: &dyn World,
-) -> Result<Answer, Fault> {
+) -> Result<ConditionResult, SpannedError> {
     let texts = change.texts(world);
     let (before, after) = (&texts.before, &texts.after);
     Ok(match test {
-        ContentTest::Adding | ContentTest::Removing if change.is_only_moved() => Answer::Fails,
+        ContentTest::Adding | ContentTest::Removing if change.is_only_moved() => {
+            ConditionResult::Fails
+        }
         ContentTest::Adding => surplus(pattern, after, before, |lines| Note {
             lines: lines
                 .iter()
@@ -45,21 +47,23 @@ pub fn test(
         })?,
         ContentTest::Containing => match has_match(pattern, before)? {
             Some(true) => {
-                Answer::Holds(Note::saying(format!("The file has a match for {pattern}")))
+                ConditionResult::Holds(Note::saying(format!("The file has a match for {pattern}")))
             }
-            Some(false) => Answer::Elsewhere,
-            None => Answer::Unknown,
+            Some(false) => ConditionResult::Elsewhere,
+            None => ConditionResult::Unknown,
         },
-        ContentTest::Lacking if *after == Text::Absent => Answer::Elsewhere,
+        ContentTest::Lacking if *after == Text::Absent => ConditionResult::Elsewhere,
         ContentTest::Lacking => match has_match(pattern, after)? {
-            Some(true) => Answer::Fails,
-            Some(false) => Answer::Holds(Note::saying(format!("Nothing in it matches {pattern}"))),
-            None => Answer::Unknown,
+            Some(true) => ConditionResult::Fails,
+            Some(false) => {
+                ConditionResult::Holds(Note::saying(format!("Nothing in it matches {pattern}")))
+            }
+            None => ConditionResult::Unknown,
         },
     })
 }
 
-fn has_match(pattern: &Pattern, text: &Text) -> Result<Option<bool>, Fault> {
+fn has_match(pattern: &Pattern, text: &Text) -> Result<Option<bool>, SpannedError> {
     Ok(match text {
         Text::Absent => Some(false),
         Text::Whole(text) => Some(pattern.find(text)?.is_some()),
@@ -74,18 +78,18 @@ fn surplus(
     more: &Text,
     fewer: &Text,
     note: impl FnOnce(&[(usize, &str)]) -> Note,
-) -> Result<Answer, Fault> {
+) -> Result<ConditionResult, SpannedError> {
     let Some(more) = matches(pattern, more)? else {
-        return Ok(Answer::Unknown);
+        return Ok(ConditionResult::Unknown);
     };
     if more.count == 0 {
-        return Ok(Answer::Fails);
+        return Ok(ConditionResult::Fails);
     }
     let Some(fewer) = matches(pattern, fewer)? else {
-        return Ok(Answer::Unknown);
+        return Ok(ConditionResult::Unknown);
     };
     if more.count <= fewer.count {
-        return Ok(Answer::Fails);
+        return Ok(ConditionResult::Fails);
     }
     let mut unpaired: HashMap<&str, usize> = HashMap::new();
     for (_, line) in fewer.lines {
@@ -99,14 +103,14 @@ fn surplus(
             .map(|left| *left -= 1)
             .is_none()
     });
-    Ok(Answer::Holds(note(if extra.is_empty() {
+    Ok(ConditionResult::Holds(note(if extra.is_empty() {
         &more.lines
     } else {
         &extra
     })))
 }
 
-fn matches<'a>(pattern: &Pattern, text: &'a Text) -> Result<Option<Matches<'a>>, Fault> {
+fn matches<'a>(pattern: &Pattern, text: &'a Text) -> Result<Option<Matches<'a>>, SpannedError> {
     let text = match text {
         Text::Absent => return Ok(Some(Matches::default())),
         Text::Whole(text) | Text::Part(text) => text,

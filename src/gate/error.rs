@@ -17,7 +17,7 @@ const SHOWN_COLUMNS: usize = 74;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{mistake}")]
 pub struct GateError {
-    pub mistake: Mistake,
+    pub mistake: GateErrorKind,
     /// The gate as it was written.
     pub line: String,
     /// The bytes of `line` that are at fault. Empty where something is missing.
@@ -27,7 +27,7 @@ pub struct GateError {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Mistake {
+pub enum GateErrorKind {
     #[error("the gate is empty")]
     Empty,
     #[error("a gate may be {LONGEST_LINE} bytes long at most")]
@@ -85,7 +85,7 @@ pub enum Mistake {
     TooManyAlternatives,
 }
 
-impl Mistake {
+impl GateErrorKind {
     /// Advice for when there is no one replacement to offer.
     fn advice(&self) -> Option<String> {
         let choose = |names: Vec<&str>| format!("use {}", list(names, "or"));
@@ -183,14 +183,14 @@ impl GateError {
 
 /// A [`GateError`] that has not been given its line yet.
 #[derive(Debug, Clone)]
-pub(super) struct Fault {
-    mistake: Mistake,
+pub(super) struct SpannedError {
+    mistake: GateErrorKind,
     span: Range<usize>,
     replacement: Option<String>,
 }
 
-impl Fault {
-    pub fn new(mistake: Mistake, span: Range<usize>) -> Self {
+impl SpannedError {
+    pub fn new(mistake: GateErrorKind, span: Range<usize>) -> Self {
         Self {
             mistake,
             span,

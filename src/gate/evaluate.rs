@@ -4,29 +4,29 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::error::Fault;
+use super::error::SpannedError;
 use super::file_change::FileChange;
-use super::occurrence::{Occurrence, Standing};
+use super::occurrence::{Occurrence, Presence};
 use super::{
-    Action, Builtin, Condition, FileAction, Firing, Gate, GateError, Judgement, Moment, Operands,
-    Scene, wording,
+    Action, Builtin, Condition, EvalContext, FileAction, Firing, Gate, GateError, GateResult,
+    Moment, Operands, wording,
 };
-use crate::evidence::{Act, Call, Detail, Tool, Wanted};
+use crate::evidence::{Call, Detail, ParsedCall, Tool, Wanted};
 
 /// Whether a file is one of those that a gate's card is about.
 pub type Within<'a> = &'a dyn Fn(&Path) -> bool;
 
 /// One gate, being judged at one moment.
-pub struct Inquiry<'a, 's> {
+pub struct Evaluation<'a, 's> {
     pub gate: &'a Gate,
     pub moment: Moment<'a>,
-    pub scene: &'a Scene<'s>,
+    pub context: &'a EvalContext<'s>,
     pub within: Option<Within<'a>>,
 }
 
 /// What one condition makes of one occurrence.
 #[derive(Debug)]
-pub enum Answer {
+pub enum ConditionResult {
     Holds(Note),
     /// It does not hold, because the rule was kept.
     Fails,
@@ -56,8 +56,12 @@ impl Note {
 
 impl Gate {
     /// Fails only if a regex that had to be run does not compile.
-    pub fn evaluate(&self, moment: Moment<'_>, scene: &Scene<'_>) -> Result<Judgement, GateError> {
-        self.inquire(moment, scene, None)
+    pub fn evaluate(
+        &self,
+        moment: Moment<'_>,
+        context: &EvalContext<'_>,
+    ) -> Result<GateResult, GateError> {
+        self.inquire(moment, context, None)
     }
 
     /// For a gate on a path card. One about files is narrowed to the card's; any other applies once
@@ -65,25 +69,27 @@ impl Gate {
     pub fn evaluate_within(
         &self,
         moment: Moment<'_>,
-        scene: &Scene<'_>,
+        context: &EvalContext<'_>,
         within: Within<'_>,
-    ) -> Result<Judgement, GateError> {
-        self.inquire(moment, scene, Some(within))
+    ) -> Result<GateResult, GateError> {
+        self.inquire(moment, context, Some(within))
     }
 
     fn inquire(
         &self,
         moment: Moment<'_>,
-        scene: &Scene<'_>,
+        context: &EvalContext<'_>,
         within: Option<Within<'_>>,
-    ) -> Result<Judgement, GateError> {
-        let inquiry = Inquiry {
+    ) -> Result<GateResult, GateError> {
+        let evaluation = Evaluation {
             gate: self,
             moment,
-            scene,
+            context,
             within,
         };
-        inquiry.judge().map_err(|fault| fault.in_line(&self.source))
+        evaluation
+            .judge()
+            .map_err(|fault| fault.in_line(&self.source))
     }
 
     /// Whether it may ask a session for a detail.
@@ -121,70 +127,72 @@ impl Gate {
     }
 }
 
-impl<'a> Inquiry<'a, '_> {
-    fn judge(&self) -> Result<Judgement, Fault> {
-        if matches!(self.moment, Moment::Call(act) if !self.gate.cares_about(act.call)) {
+impl<'a> Evaluation<'a, '_> {
+    fn judge(&self) -> Result<GateResult, SpannedError> {
+        if matches!(self.moment, Moment::Call(parsed) if !self.gate.cares_about(parsed.call)) {
             debug_assert!(self.occurrences().is_empty(), "{}", self.gate);
-            return Ok(Judgement::NotItsMoment);
+            return Ok(GateResult::NotApplicable);
         }
         let occurrences = self.occurrences();
         if occurrences.is_empty() {
-            return Ok(Judgement::NotItsMoment);
+            return Ok(GateResult::NotApplicable);
         }
         let applies = self.card_applies();
         if applies == Some(false) {
-            return Ok(Judgement::NotItsMoment);
+            return Ok(GateResult::NotApplicable);
         }
         let (mut firings, mut seen) = (Vec::new(), HashSet::default());
-        let mut otherwise = Judgement::NotItsMoment;
+        let mut otherwise = GateResult::NotApplicable;
         for occurrence in &occurrences {
             match self.weigh(occurrence)? {
-                Judgement::Fired(fired) if applies.is_some() => {
+                GateResult::Fired(fired) if applies.is_some() => {
                     firings.extend(
                         fired
                             .into_iter()
                             .filter(|it| seen.insert(it.reason.clone())),
                     );
                 }
-                Judgement::Fired(_) | Judgement::Unknown => otherwise = Judgement::Unknown,
-                Judgement::Kept if otherwise != Judgement::Unknown => otherwise = Judgement::Kept,
-                Judgement::Kept | Judgement::NotItsMoment => {}
+                GateResult::Fired(_) | GateResult::Unknown => otherwise = GateResult::Unknown,
+                GateResult::Kept if otherwise != GateResult::Unknown => {
+                    otherwise = GateResult::Kept
+                }
+                GateResult::Kept | GateResult::NotApplicable => {}
             }
         }
         Ok(if firings.is_empty() {
             otherwise
         } else {
-            Judgement::Fired(firings)
+            GateResult::Fired(firings)
         })
     }
 
-    fn weigh(&self, occurrence: &Occurrence<'a>) -> Result<Judgement, Fault> {
-        if occurrence.standing == Standing::Avoided {
-            return Ok(Judgement::Kept);
+    fn weigh(&self, occurrence: &Occurrence<'a>) -> Result<GateResult, SpannedError> {
+        if occurrence.presence == Presence::Avoided {
+            return Ok(GateResult::Kept);
         }
         let mut conditions: Vec<_> = self.gate.conditions.iter().enumerate().collect();
         conditions.sort_by_key(|(_, condition)| cost(condition));
-        let mut is_certain = occurrence.standing == Standing::Happens;
+        let mut is_certain = occurrence.presence == Presence::Happens;
         let mut notes = Vec::new();
         for (place, condition) in conditions {
             match self.answer(condition, occurrence)? {
-                Answer::Holds(note) => notes.push((place, note)),
-                Answer::Fails => return Ok(Judgement::Kept),
-                Answer::Elsewhere => return Ok(Judgement::NotItsMoment),
-                Answer::Unknown => is_certain = false,
+                ConditionResult::Holds(note) => notes.push((place, note)),
+                ConditionResult::Fails => return Ok(GateResult::Kept),
+                ConditionResult::Elsewhere => return Ok(GateResult::NotApplicable),
+                ConditionResult::Unknown => is_certain = false,
             }
         }
         if !is_certain {
-            return Ok(Judgement::Unknown);
+            return Ok(GateResult::Unknown);
         }
         notes.sort_by_key(|(place, _)| *place);
         let notes = notes.into_iter().map(|(_, note)| note).collect();
-        Ok(Judgement::Fired(vec![firing(occurrence, notes)]))
+        Ok(GateResult::Fired(vec![firing(occurrence, notes)]))
     }
 
-    pub fn act(&self) -> Option<&'a Act<'a>> {
+    pub fn parsed(&self) -> Option<&'a ParsedCall<'a>> {
         match self.moment {
-            Moment::Call(act) => Some(act),
+            Moment::Call(parsed) => Some(parsed),
             _ => None,
         }
     }
@@ -205,15 +213,15 @@ impl<'a> Inquiry<'a, '_> {
 
     /// Whether a path is among the gate's operands, and not among its exceptions.
     pub fn names(&self, path: &Path) -> bool {
-        let (globs, site) = (self.gate.operands.paths(), self.scene.site);
-        (globs.is_empty() || globs.iter().any(|glob| glob.matches(path, site)))
+        let (globs, project) = (self.gate.operands.paths(), self.context.project);
+        (globs.is_empty() || globs.iter().any(|glob| glob.matches(path, project)))
             && !self.excepts(path)
     }
 
     fn excepts(&self, path: &Path) -> bool {
         self.gate.conditions.iter().any(|condition| {
             matches!(condition, Condition::Except(operands)
-                if operands.paths().iter().any(|glob| glob.matches(path, self.scene.site)))
+                if operands.paths().iter().any(|glob| glob.matches(path, self.context.project)))
         })
     }
 
@@ -228,8 +236,8 @@ impl<'a> Inquiry<'a, '_> {
         let Some(effect) = change.unlisted().filter(|_| !self.excepts(&change.path)) else {
             return Some(false);
         };
-        let (globs, site) = (self.gate.operands.paths(), self.scene.site);
-        let mut starts = globs.iter().flat_map(|glob| glob.named_paths(site));
+        let (globs, project) = (self.gate.operands.paths(), self.context.project);
+        let mut starts = globs.iter().flat_map(|glob| glob.named_paths(project));
         let takes_a_named_path =
             starts.any(|start| effect.covers(&start) && self.is_within(&start));
         (takes_a_named_path && change.is_gone()).then_some(true)

@@ -2,46 +2,61 @@
 
 use std::path::Path;
 
-use super::evaluate::Inquiry;
+use super::evaluate::Evaluation;
 use super::file_change::{self, FileChange};
-use super::occurrence::{Occurrence, Standing};
+use super::occurrence::{Occurrence, Presence};
 use super::temporary::is_temporary;
 use super::wording::quoted;
 use super::{Action, Condition, ContentTest, FileAction, Gate, generated};
-use crate::evidence::{Act, Tool};
+use crate::evidence::{ParsedCall, Tool};
 
-impl<'a> Inquiry<'a, '_> {
-    pub fn file_actions(&self, action: FileAction, act: &'a Act<'a>) -> Vec<Occurrence<'a>> {
+impl<'a> Evaluation<'a, '_> {
+    pub fn file_actions(
+        &self,
+        action: FileAction,
+        parsed: &'a ParsedCall<'a>,
+    ) -> Vec<Occurrence<'a>> {
         let is_read = action == FileAction::Read;
-        let effects = act
+        let effects = parsed
             .effects
             .iter()
             .filter(|it| it.effect.is_edit() != is_read);
-        let changes = file_change::gather(act, effects, self.gate.operands.paths(), self.scene);
+        let changes =
+            file_change::gather(parsed, effects, self.gate.operands.paths(), self.context);
         let names_paths = !self.gate.operands.paths().is_empty();
         let mut found: Vec<_> = changes
             .into_iter()
-            .filter(|it| names_paths || !it.paths().all(|path| is_temporary(path, self.scene.site)))
+            .filter(|it| {
+                names_paths
+                    || !it
+                        .paths()
+                        .all(|path| is_temporary(path, self.context.project))
+            })
             .filter_map(|it| self.file_action(action, it))
             .collect();
         if is_read {
-            found.extend(self.searched_file(act));
-        } else if act.script.commands.iter().any(|it| it.edits_unknown_path) {
-            found.push(Occurrence::standing(Standing::Doubtful));
+            found.extend(self.searched_file(parsed));
+        } else if parsed
+            .script
+            .commands
+            .iter()
+            .any(|it| it.edits_unknown_path)
+        {
+            found.push(Occurrence::presence(Presence::Doubtful));
         }
         found
     }
 
     /// A search that is aimed at a file shows its lines, as a read does.
-    fn searched_file(&self, act: &Act<'_>) -> Option<Occurrence<'a>> {
+    fn searched_file(&self, parsed: &ParsedCall<'_>) -> Option<Occurrence<'a>> {
         let Tool::Search {
             path: Some(path), ..
-        } = &act.call.tool
+        } = &parsed.call.tool
         else {
             return None;
         };
         let is_named = self.is_narrowed() && self.names(path) && self.is_within(path);
-        let shown = self.scene.site.show(path);
+        let shown = self.context.project.show(path);
         is_named.then(|| Occurrence {
             what: format!("This searches {}", quoted(&shown)),
             subject: Some(shown.into()),
@@ -54,7 +69,7 @@ impl<'a> Inquiry<'a, '_> {
         if is_named == Some(false) {
             return None;
         }
-        let world = self.scene.world;
+        let world = self.context.world;
         let is_new = || change.existed(world).map(|existed| !existed);
         let happens = match action {
             FileAction::Read => Some(true),
@@ -66,13 +81,13 @@ impl<'a> Inquiry<'a, '_> {
             FileAction::Change => change.existed(world),
             FileAction::Delete => Some(change.is_gone() && !change.is_fleeting(world)),
         };
-        let standing = match (happens, is_named) {
-            (Some(false), _) => Standing::Avoided,
-            (Some(true), Some(true)) => Standing::Happens,
-            _ => Standing::Doubtful,
+        let presence = match (happens, is_named) {
+            (Some(false), _) => Presence::Avoided,
+            (Some(true), Some(true)) => Presence::Happens,
+            _ => Presence::Doubtful,
         };
         Some(Occurrence {
-            standing,
+            presence,
             ..self.of_file(change)
         })
     }
@@ -82,9 +97,9 @@ impl<'a> Inquiry<'a, '_> {
             .paths()
             .find(|path| self.names(path))
             .unwrap_or(&change.path);
-        let path = self.scene.site.show(path);
+        let path = self.context.project.show(path);
         Occurrence {
-            what: format!("This {} {}", change.verb(self.scene.world), quoted(&path)),
+            what: format!("This {} {}", change.verb(self.context.world), quoted(&path)),
             subject: Some(path.into()),
             file: Some(change),
             ..Occurrence::default()
@@ -92,7 +107,7 @@ impl<'a> Inquiry<'a, '_> {
     }
 
     pub fn in_diff(&self, action: FileAction, change: FileChange<'a>) -> Option<Occurrence<'a>> {
-        let texts = change.texts(self.scene.world);
+        let texts = change.texts(self.context.world);
         let text = texts
             .after
             .known()
@@ -104,8 +119,8 @@ impl<'a> Inquiry<'a, '_> {
             .iter()
             .any(|it| matches!(it, Condition::Content(..)));
         let inside = self
-            .scene
-            .site
+            .context
+            .project
             .relative(&change.path)
             .unwrap_or(&change.path);
         let may_be_by_a_tool =
@@ -113,8 +128,8 @@ impl<'a> Inquiry<'a, '_> {
         let mut found = self
             .file_action(action, change)
             .filter(|_| action != FileAction::Read)?;
-        if may_be_by_a_tool && found.standing == Standing::Happens {
-            found.standing = Standing::Doubtful;
+        if may_be_by_a_tool && found.presence == Presence::Happens {
+            found.presence = Presence::Doubtful;
         }
         Some(found)
     }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::{PathGlob, Scene};
-use crate::evidence::{Act, FileEffect};
+use super::{EvalContext, PathGlob};
+use crate::evidence::{FileEffect, ParsedCall};
 use crate::shell::EffectKind::{
     self, Append, Change, CopyFrom, Delete, MoveFrom, MoveTo, Read, Restore, Touch, Write,
 };
 use crate::shell::{Command, Effect, Reach};
 use crate::text::Shared;
-use crate::world::{Entry, World};
+use crate::world::{PathKind, World};
 
 #[derive(Debug)]
 pub struct FileChange<'a> {
@@ -56,14 +56,14 @@ impl Text {
 /// The files that some of a call's effects reach. A folder is listed only if one of `globs`, where
 /// there are any, might match in it.
 pub fn gather<'a>(
-    act: &'a Act<'a>,
+    parsed: &'a ParsedCall<'a>,
     effects: impl Iterator<Item = &'a FileEffect<'a>>,
     globs: &[PathGlob],
-    scene: &Scene<'_>,
+    context: &EvalContext<'_>,
 ) -> Vec<FileChange<'a>> {
     let mut changes: Vec<FileChange<'a>> = Vec::new();
     let mut places: HashMap<PathBuf, usize> = HashMap::default();
-    for mut effect in effects.flat_map(|effect| each_file(effect, globs, scene)) {
+    for mut effect in effects.flat_map(|effect| each_file(effect, globs, context)) {
         if let MoveFrom(source) | CopyFrom(source) = &effect.effect.kind
             && let Some(at) = places.get(source)
             && let Some(kind) = changes[*at].as_source()
@@ -78,7 +78,7 @@ pub fn gather<'a>(
         places.insert(effect.path().to_owned(), changes.len());
         changes.push(FileChange {
             path: effect.path().to_owned(),
-            command: effect.command.and_then(|at| act.script.commands.get(at)),
+            command: effect.command.and_then(|at| parsed.script.commands.get(at)),
             first: Some(effect),
             steps: vec![kind],
             existed: OnceCell::new(),
@@ -91,9 +91,9 @@ pub fn gather<'a>(
 fn each_file<'a>(
     found: &FileEffect<'a>,
     globs: &[PathGlob],
-    scene: &Scene<'_>,
+    context: &EvalContext<'_>,
 ) -> Vec<FileEffect<'a>> {
-    let (effect, site, world) = (&found.effect, scene.site, scene.world);
+    let (effect, project, world) = (&found.effect, context.project, context.world);
     // A search of a whole folder is not a read of each secret in it.
     let is_one_path = effect.reach == Reach::File
         || (effect.reach == Reach::Tree && (!effect.is_edit() || is_no_folder(effect, world)));
@@ -104,12 +104,13 @@ fn each_file<'a>(
     }
     let folders = || std::iter::once(effect.folder()).chain(effect.real.as_deref());
     let any_glob = |test: fn(&PathGlob, &Path, &_) -> bool| {
-        folders().any(|folder| globs.iter().any(|glob| test(glob, folder, site)))
+        folders().any(|folder| globs.iter().any(|glob| test(glob, folder, project)))
     };
     // `*.ts` is not about what lies in `node_modules`.
     let is_listed = any_glob(PathGlob::names_part_of)
         || ((globs.is_empty() || any_glob(PathGlob::may_reach_into))
-            && (effect.folder() == site.root || world.is_ignored(effect.folder()) != Some(true)));
+            && (effect.folder() == project.root
+                || world.is_ignored(effect.folder()) != Some(true)));
     if is_listed {
         found.each_file(world)
     } else {
@@ -124,7 +125,7 @@ fn is_no_folder(effect: &Effect, world: &dyn World) -> bool {
     };
     world
         .entry(path)
-        .is_some_and(|entry| entry != Entry::Folder)
+        .is_some_and(|entry| entry != PathKind::Folder)
 }
 
 impl FileChange<'_> {

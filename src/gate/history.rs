@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::error::Fault;
-use super::evaluate::{Answer, Inquiry, Note};
+use super::error::SpannedError;
+use super::evaluate::{ConditionResult, Evaluation, Note};
 use super::occurrence::{Occurrence, tool_qualifier};
 use super::wording::quoted;
 use super::{
@@ -13,9 +13,9 @@ use super::{
 use crate::evidence::{EditedFile, FileEffect, Session};
 use crate::shell::Command;
 use crate::text::list;
-use crate::world::Entry;
+use crate::world::PathKind;
 
-impl<'a> Inquiry<'a, '_> {
+impl<'a> Evaluation<'a, '_> {
     /// Whether the gate of a path card is in force. One about files is narrowed file by file.
     pub fn card_applies(&self) -> Option<bool> {
         let action = self.gate.action;
@@ -23,11 +23,11 @@ impl<'a> Inquiry<'a, '_> {
         if self.within.is_none() || is_by_file || matches!(self.moment, Moment::Commit { .. }) {
             return Some(true);
         }
-        let mut now = self.act().into_iter().flat_map(|act| &act.effects);
+        let mut now = self.parsed().into_iter().flat_map(|parsed| &parsed.effects);
         if now.any(|effect| self.is_within(effect.path())) {
             return Some(true);
         }
-        let session = self.scene.session()?;
+        let session = self.context.session()?;
         let edited = session.edits().iter().map(|file| &file.path);
         let is_touched = session
             .reads()
@@ -37,15 +37,15 @@ impl<'a> Inquiry<'a, '_> {
         among_files(session, is_touched)
     }
 
-    pub fn unless_asked(&self, pattern: &Pattern) -> Result<Answer, Fault> {
-        let Some(session) = self.scene.session() else {
-            return Ok(Answer::Unknown);
+    pub fn unless_asked(&self, pattern: &Pattern) -> Result<ConditionResult, SpannedError> {
+        let Some(session) = self.context.session() else {
+            return Ok(ConditionResult::Unknown);
         };
         Ok(
             if asked::asks(session.prompt().unwrap_or_default(), pattern)? {
-                Answer::Fails
+                ConditionResult::Fails
             } else {
-                Answer::Holds(Note {
+                ConditionResult::Holds(Note {
                     rests_on_absence: session.prompt().is_none(),
                     ..Note::saying("The user's latest prompt does not ask for it")
                 })
@@ -53,36 +53,44 @@ impl<'a> Inquiry<'a, '_> {
         )
     }
 
-    pub fn after_editing(&self, globs: &[PathGlob], occurrence: &Occurrence<'a>) -> Answer {
+    pub fn after_editing(
+        &self,
+        globs: &[PathGlob],
+        occurrence: &Occurrence<'a>,
+    ) -> ConditionResult {
         let mut in_line = self.edits_before(occurrence).map(FileEffect::path);
         let in_line = in_line.find(|path| self.is_among(globs, path));
         let in_session = || {
             Some(
-                self.edits_among(globs, self.scene.session()?)
+                self.edits_among(globs, self.context.session()?)
                     .last()?
                     .path
                     .as_path(),
             )
         };
         match in_line.or_else(in_session) {
-            Some(path) => Answer::Holds(Note::saying(format!(
+            Some(path) => ConditionResult::Holds(Note::saying(format!(
                 "{} was edited",
                 self.quoted_path(path)
             ))),
-            None if self.scene.session().is_some() => Answer::Elsewhere,
-            None => Answer::Unknown,
+            None if self.context.session().is_some() => ConditionResult::Elsewhere,
+            None => ConditionResult::Unknown,
         }
     }
 
-    pub fn until_ran(&self, commands: &[CommandOperand], occurrence: &Occurrence<'a>) -> Answer {
-        let site = self.scene.site;
+    pub fn until_ran(
+        &self,
+        commands: &[CommandOperand],
+        occurrence: &Occurrence<'a>,
+    ) -> ConditionResult {
+        let project = self.context.project;
         let is_among = |wanted: &CommandOperand, line: &[Command]| {
-            line.iter().any(|it| wanted.pattern().matches(it, site))
+            line.iter().any(|it| wanted.pattern().matches(it, project))
         };
         let earlier = self
-            .act()
+            .parsed()
             .zip(occurrence.command())
-            .map_or(&[][..], |(act, it)| act.script.before(it));
+            .map_or(&[][..], |(parsed, it)| parsed.script.before(it));
         let is_awaited = commands
             .iter()
             .any(|it| is_among(it, self.own_commands(occurrence)));
@@ -90,13 +98,13 @@ impl<'a> Inquiry<'a, '_> {
             if is_among(wanted, earlier) {
                 Some(true)
             } else {
-                session.has_run(wanted.pattern(), site)
+                session.has_run(wanted.pattern(), project)
             }
         })
     }
 
-    pub fn until_read(&self, globs: &[PathGlob], occurrence: &Occurrence<'a>) -> Answer {
-        let site = self.scene.site;
+    pub fn until_read(&self, globs: &[PathGlob], occurrence: &Occurrence<'a>) -> ConditionResult {
+        let project = self.context.project;
         let is_awaited = self.does_awaited(globs, false, occurrence);
         self.until(globs, is_awaited, ["read", "read"], |glob, session| {
             let mut in_line = self
@@ -112,16 +120,16 @@ impl<'a> Inquiry<'a, '_> {
                 .reads()
                 .iter()
                 .chain(written)
-                .any(|path| glob.matches(path, site))
-                || in_line.any(|path| glob.matches(path, site));
+                .any(|path| glob.matches(path, project))
+                || in_line.any(|path| glob.matches(path, project));
             among_files(session, is_read).filter(|is_read| *is_read || !self.is_nowhere(glob))
         })
     }
 
-    pub fn until_edited(&self, globs: &[PathGlob], occurrence: &Occurrence<'a>) -> Answer {
+    pub fn until_edited(&self, globs: &[PathGlob], occurrence: &Occurrence<'a>) -> ConditionResult {
         let is_awaited = self.does_awaited(globs, true, occurrence);
         self.until(globs, is_awaited, ["edit", "edited"], |glob, session| {
-            let is_named = |path: &Path| glob.matches(path, self.scene.site);
+            let is_named = |path: &Path| glob.matches(path, self.context.project);
             let in_line = self.edits_before(occurrence).any(|it| is_named(it.path()));
             among_files(
                 session,
@@ -130,11 +138,11 @@ impl<'a> Inquiry<'a, '_> {
         })
     }
 
-    pub fn until_used(&self, tools: &[ToolGlob]) -> Answer {
-        let is_awaited = self.act().is_some_and(|act| {
+    pub fn until_used(&self, tools: &[ToolGlob]) -> ConditionResult {
+        let is_awaited = self.parsed().is_some_and(|parsed| {
             tools
                 .iter()
-                .any(|tool| tool.matches(&act.call.name, tool_qualifier(&act.call.tool)))
+                .any(|tool| tool.matches(&parsed.call.name, tool_qualifier(&parsed.call.tool)))
         });
         self.until(tools, is_awaited, ["use", "used"], |tool, session| {
             Some(
@@ -153,12 +161,12 @@ impl<'a> Inquiry<'a, '_> {
         is_awaited: bool,
         [verb, participle]: [&str; 2],
         has_happened: impl Fn(&T, &Session) -> Option<bool>,
-    ) -> Answer {
+    ) -> ConditionResult {
         if is_awaited {
-            return Answer::Fails;
+            return ConditionResult::Fails;
         }
-        let Some(session) = self.scene.session() else {
-            return Answer::Unknown;
+        let Some(session) = self.context.session() else {
+            return ConditionResult::Unknown;
         };
         let (mut tally, mut names) = (Tally::default(), Vec::new());
         for operand in operands {
@@ -189,17 +197,17 @@ impl<'a> Inquiry<'a, '_> {
     }
 
     pub fn is_among(&self, globs: &[PathGlob], path: &Path) -> bool {
-        let site = self.scene.site;
+        let project = self.context.project;
         match globs {
-            [] => site.relative(path).is_some(),
-            _ => globs.iter().any(|glob| glob.matches(path, site)),
+            [] => project.relative(path).is_some(),
+            _ => globs.iter().any(|glob| glob.matches(path, project)),
         }
     }
 
     /// The commands that a block of this occurrence would leave no way to run.
     pub fn own_commands(&self, occurrence: &Occurrence<'a>) -> &'a [Command] {
-        match (self.act(), occurrence.command()) {
-            (Some(act), _) if self.blocks_whole_calls() => &act.script.commands,
+        match (self.parsed(), occurrence.command()) {
+            (Some(parsed), _) if self.blocks_whole_calls() => &parsed.script.commands,
             (_, Some(command)) => std::slice::from_ref(command),
             _ => &[],
         }
@@ -217,7 +225,7 @@ impl<'a> Inquiry<'a, '_> {
             return edits == is_edit && change.paths().any(|path| self.is_among(globs, path));
         }
         let own = occurrence.command().map(|command| command.index);
-        let mut effects = self.act().into_iter().flat_map(|act| &act.effects);
+        let mut effects = self.parsed().into_iter().flat_map(|parsed| &parsed.effects);
         effects.any(|it| {
             (self.blocks_whole_calls() || it.command == own)
                 && it.effect.is_edit() == is_edit
@@ -227,18 +235,18 @@ impl<'a> Inquiry<'a, '_> {
 
     /// Whether a glob spells out a file that is not there, and so cannot be read.
     fn is_nowhere(&self, glob: &PathGlob) -> bool {
-        let (site, world) = (self.scene.site, self.scene.world);
-        let named: Vec<_> = glob.named_paths(site).collect();
+        let (project, world) = (self.context.project, self.context.world);
+        let named: Vec<_> = glob.named_paths(project).collect();
         if !named.is_empty() {
             return named
                 .iter()
-                .all(|path| world.entry(path) == Some(Entry::Absent));
+                .all(|path| world.entry(path) == Some(PathKind::Absent));
         }
-        let at_root = world.entry(&site.root.join(glob.text()));
-        at_root == Some(Entry::Absent)
+        let at_root = world.entry(&project.root.join(glob.text()));
+        at_root == Some(PathKind::Absent)
             && world
-                .files_under(&site.root)
-                .is_some_and(|files| !files.iter().any(|file| glob.matches(file, site)))
+                .files_under(&project.root)
+                .is_some_and(|files| !files.iter().any(|file| glob.matches(file, project)))
     }
 
     /// What the line's earlier commands do to files.
@@ -247,7 +255,7 @@ impl<'a> Inquiry<'a, '_> {
         occurrence: &Occurrence<'a>,
     ) -> impl Iterator<Item = &'a FileEffect<'a>> + use<'a> {
         let own = occurrence.command().map(|command| command.index);
-        let effects = self.act().into_iter().flat_map(|act| &act.effects);
+        let effects = self.parsed().into_iter().flat_map(|parsed| &parsed.effects);
         effects.filter(move |effect| effect.command.is_some() && effect.command < own)
     }
 
@@ -260,7 +268,7 @@ impl<'a> Inquiry<'a, '_> {
     }
 
     pub fn quoted_path(&self, path: &Path) -> String {
-        quoted(&self.scene.site.show(path))
+        quoted(&self.context.project.show(path))
     }
 }
 
@@ -272,11 +280,11 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn answer(self, says: String) -> Answer {
+    pub fn answer(self, says: String) -> ConditionResult {
         match (self.missing.is_empty(), self.is_unsure) {
-            (true, true) => Answer::Unknown,
-            (true, false) => Answer::Fails,
-            (false, _) => Answer::Holds(Note {
+            (true, true) => ConditionResult::Unknown,
+            (true, false) => ConditionResult::Fails,
+            (false, _) => ConditionResult::Holds(Note {
                 missing: self.missing,
                 rests_on_absence: true,
                 ..Note::saying(says)

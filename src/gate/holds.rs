@@ -2,46 +2,46 @@
 
 use std::path::Path;
 
-use super::error::Fault;
-use super::evaluate::{Answer, Inquiry, Note};
+use super::error::SpannedError;
+use super::evaluate::{ConditionResult, Evaluation, Note};
 use super::occurrence::{Occurrence, tool_qualifier};
 use super::wording::{quoted, quoted_line};
 use super::{Action, Condition, Operands, PathGlob, Pattern, content};
 use crate::text::list;
 
-impl<'a> Inquiry<'a, '_> {
+impl<'a> Evaluation<'a, '_> {
     pub fn answer(
         &self,
         condition: &Condition,
         occurrence: &Occurrence<'a>,
-    ) -> Result<Answer, Fault> {
+    ) -> Result<ConditionResult, SpannedError> {
         Ok(match condition {
             Condition::Except(operands) => self.except(operands, occurrence),
             Condition::With(words) => match first_had(words, occurrence) {
                 Some(Some(word)) => {
-                    Answer::Holds(Note::saying(format!("It has {}", shown_word(word))))
+                    ConditionResult::Holds(Note::saying(format!("It has {}", shown_word(word))))
                 }
-                Some(None) => Answer::Fails,
-                None => Answer::Unknown,
+                Some(None) => ConditionResult::Fails,
+                None => ConditionResult::Unknown,
             },
             Condition::Without(words) => match first_had(words, occurrence) {
-                Some(Some(_)) => Answer::Fails,
+                Some(Some(_)) => ConditionResult::Fails,
                 Some(None) => {
                     let words = list(words.iter().map(|word| shown_word(word)), "or");
-                    Answer::Holds(Note {
+                    ConditionResult::Holds(Note {
                         missing: vec![format!("add {words}")],
                         ..Note::saying(format!("It lacks {words}"))
                     })
                 }
-                None => Answer::Unknown,
+                None => ConditionResult::Unknown,
             },
             Condition::In(folders) => self.in_folder(folders, occurrence),
             Condition::On(branches) => self.on_branch(branches, occurrence),
             Condition::Matching(pattern) => self.matching(pattern, true, occurrence)?,
             Condition::NotMatching(pattern) => self.matching(pattern, false, occurrence)?,
             Condition::Content(test, pattern) => match &occurrence.file {
-                Some(change) => content::test(*test, pattern, change, self.scene.world)?,
-                None => Answer::Unknown,
+                Some(change) => content::test(*test, pattern, change, self.context.world)?,
+                None => ConditionResult::Unknown,
             },
             Condition::UnlessAsked(pattern) => self.unless_asked(pattern)?,
             Condition::AfterEditing(globs) => self.after_editing(globs, occurrence),
@@ -54,53 +54,57 @@ impl<'a> Inquiry<'a, '_> {
     }
 
     /// Paths are left out earlier, when the occurrences are found.
-    fn except(&self, operands: &Operands, occurrence: &Occurrence<'_>) -> Answer {
-        let is_excepted = match (operands, occurrence.command(), self.act()) {
+    fn except(&self, operands: &Operands, occurrence: &Occurrence<'_>) -> ConditionResult {
+        let is_excepted = match (operands, occurrence.command(), self.parsed()) {
             (Operands::Commands(commands), Some(command), _) => commands
                 .iter()
-                .any(|it| it.pattern().matches(command, self.scene.site)),
-            (Operands::Tools(tools), _, Some(act)) => tools
+                .any(|it| it.pattern().matches(command, self.context.project)),
+            (Operands::Tools(tools), _, Some(parsed)) => tools
                 .iter()
-                .any(|it| it.matches(&act.call.name, tool_qualifier(&act.call.tool))),
+                .any(|it| it.matches(&parsed.call.name, tool_qualifier(&parsed.call.tool))),
             _ => false,
         };
         if is_excepted {
-            Answer::Fails
+            ConditionResult::Fails
         } else {
-            Answer::Holds(Note::default())
+            ConditionResult::Holds(Note::default())
         }
     }
 
-    fn in_folder(&self, folders: &[PathGlob], occurrence: &Occurrence<'_>) -> Answer {
-        let site = self.scene.site;
+    fn in_folder(&self, folders: &[PathGlob], occurrence: &Occurrence<'_>) -> ConditionResult {
+        let project = self.context.project;
         match occurrence
             .command()
             .and_then(|command| command.folder.as_deref())
         {
-            Some(folder) if folders.iter().any(|glob| glob.matches_folder(folder, site)) => {
-                let place = if folder == site.root {
+            Some(folder)
+                if folders
+                    .iter()
+                    .any(|glob| glob.matches_folder(folder, project)) =>
+            {
+                let place = if folder == project.root {
                     "the project's root".to_owned()
                 } else {
-                    quoted(&site.show(folder))
+                    quoted(&project.show(folder))
                 };
-                Answer::Holds(Note::saying(format!("It runs in {place}")))
+                ConditionResult::Holds(Note::saying(format!("It runs in {place}")))
             }
-            Some(_) => Answer::Fails,
-            None => Answer::Unknown,
+            Some(_) => ConditionResult::Fails,
+            None => ConditionResult::Unknown,
         }
     }
 
-    fn on_branch(&self, globs: &[String], occurrence: &Occurrence<'_>) -> Answer {
-        let world = self.scene.world;
-        let branch = match (self.act(), occurrence.command(), &occurrence.file) {
-            (Some(act), Some(command), _) => act.script.branch_at(command, world),
+    fn on_branch(&self, globs: &[String], occurrence: &Occurrence<'_>) -> ConditionResult {
+        let world = self.context.world;
+        let branch = match (self.parsed(), occurrence.command(), &occurrence.file) {
+            (Some(parsed), Some(command), _) => parsed.script.branch_at(command, world),
             (Some(_), None, Some(change)) => {
                 change.path.parent().and_then(|it: &Path| world.branch(it))
             }
-            _ => world.branch(&self.scene.site.root),
+            _ => world.branch(&self.context.project.root),
         };
         let Some(branch) = branch else {
-            return Answer::Unknown;
+            return ConditionResult::Unknown;
         };
         // `release/*` is meant for `release/2/fix` too.
         let flat = |text: &str| text.replace('/', "\u{1}");
@@ -108,12 +112,12 @@ impl<'a> Inquiry<'a, '_> {
             .iter()
             .any(|glob| fast_glob::glob_match(flat(glob), flat(&branch)))
         {
-            Answer::Holds(Note::saying(format!(
+            ConditionResult::Holds(Note::saying(format!(
                 "The current branch is {}",
                 quoted(&branch)
             )))
         } else {
-            Answer::Fails
+            ConditionResult::Fails
         }
     }
 
@@ -122,16 +126,16 @@ impl<'a> Inquiry<'a, '_> {
         pattern: &Pattern,
         wanted: bool,
         occurrence: &Occurrence<'_>,
-    ) -> Result<Answer, Fault> {
+    ) -> Result<ConditionResult, SpannedError> {
         let whole = occurrence.subject.as_deref();
         let Some(subject) = whole.or(occurrence.known_part.as_deref()) else {
-            return Ok(Answer::Unknown);
+            return Ok(ConditionResult::Unknown);
         };
         let noun = subject_noun(self.gate.action);
         let found = pattern.find(subject)?;
         // A match in the stand-in for what is unknown proves nothing.
         if whole.is_none() && found.as_ref().is_none_or(|span| span.start == 0) {
-            return Ok(Answer::Unknown);
+            return Ok(ConditionResult::Unknown);
         }
         Ok(match (found, wanted) {
             (Some(span), true) => {
@@ -141,12 +145,12 @@ impl<'a> Inquiry<'a, '_> {
                 } else {
                     format!(" in {line}")
                 };
-                Answer::Holds(Note::saying(format!("The {noun} matches {pattern}{place}")))
+                ConditionResult::Holds(Note::saying(format!("The {noun} matches {pattern}{place}")))
             }
             (None, false) => {
-                Answer::Holds(Note::saying(format!("The {noun} does not match {pattern}")))
+                ConditionResult::Holds(Note::saying(format!("The {noun} does not match {pattern}")))
             }
-            _ => Answer::Fails,
+            _ => ConditionResult::Fails,
         })
     }
 }

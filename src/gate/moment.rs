@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::evidence::{Act, Session};
-use crate::world::{Site, World};
+use crate::evidence::{ParsedCall, Session};
+use crate::world::{ProjectContext, World};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Moment<'a> {
     /// A tool is about to run.
-    Call(&'a Act<'a>),
+    Call(&'a ParsedCall<'a>),
     /// The agent is about to end its turn with this message.
     Stop(&'a str),
     /// One file of a git diff. A text of `None` means that the file is not there. A rename is two
@@ -35,8 +35,8 @@ pub enum Moment<'a> {
 
 /// All that is known around a moment.
 #[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub site: &'a Site,
+pub struct EvalContext<'a> {
+    pub project: &'a ProjectContext,
     pub world: &'a dyn World,
     past: Past<'a>,
 }
@@ -48,11 +48,15 @@ enum Past<'a> {
     Lazy(&'a dyn Fn() -> Option<&'a Session>),
 }
 
-impl<'a> Scene<'a> {
+impl<'a> EvalContext<'a> {
     /// A scene with no session, in which every question about one is unknown.
-    pub fn new(site: &'a Site, world: &'a dyn World) -> Self {
+    pub fn new(project: &'a ProjectContext, world: &'a dyn World) -> Self {
         let past = Past::Unknown;
-        Self { site, world, past }
+        Self {
+            project,
+            world,
+            past,
+        }
     }
 
     pub fn with_session(self, session: &'a Session) -> Self {
@@ -78,9 +82,9 @@ impl<'a> Scene<'a> {
 
 /// What one gate makes of one moment.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Judgement {
+pub enum GateResult {
     /// The rule has no bearing here.
-    NotItsMoment,
+    NotApplicable,
     /// The rule applies, and was kept.
     Kept,
     /// The gate might fire, if more were known.

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use super::evaluate::Inquiry;
+use super::evaluate::Evaluation;
 use super::file_change::FileChange;
 use super::temporary::is_scratch_repository;
 use super::wording::quoted;
 use super::{Action, Moment, Operands, builtin};
-use crate::evidence::{Act, Tool};
-use crate::shell::{Command, Doing, Matched};
+use crate::evidence::{ParsedCall, Tool};
+use crate::shell::{Command, GitOperation, Matched};
 
 /// Keeps a pattern for the title from matching the start of the body.
 const UNKNOWN_TITLE: &str = "?";
@@ -27,14 +27,14 @@ pub struct Occurrence<'a> {
     pub what: String,
     pub matched: Option<Matched<'a>>,
     pub file: Option<FileChange<'a>>,
-    pub standing: Standing,
+    pub presence: Presence,
     /// For a built-in: what would let it through.
     pub missing: Option<String>,
     pub rests_on_absence: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Standing {
+pub enum Presence {
     #[default]
     Happens,
     /// It may be happening.
@@ -44,9 +44,9 @@ pub enum Standing {
 }
 
 impl<'a> Occurrence<'a> {
-    pub fn standing(standing: Standing) -> Self {
+    pub fn presence(presence: Presence) -> Self {
         Self {
-            standing,
+            presence,
             ..Self::default()
         }
     }
@@ -72,19 +72,19 @@ impl<'a> Occurrence<'a> {
     }
 }
 
-impl<'a> Inquiry<'a, '_> {
+impl<'a> Evaluation<'a, '_> {
     pub fn occurrences(&self) -> Vec<Occurrence<'a>> {
         match (self.gate.action, self.moment) {
             (Action::Builtin(builtin), _) => builtin::occurrences(builtin, self),
-            (Action::Run, Moment::Call(act)) => self.runs(act),
-            (Action::File(action), Moment::Call(act)) => self.file_actions(action, act),
-            (Action::Commit | Action::Branch | Action::Pr, Moment::Call(act)) => act
+            (Action::Run, Moment::Call(parsed)) => self.runs(parsed),
+            (Action::File(action), Moment::Call(parsed)) => self.file_actions(action, parsed),
+            (Action::Commit | Action::Branch | Action::Pr, Moment::Call(parsed)) => parsed
                 .script
                 .commands
                 .iter()
-                .filter_map(|it| self.doing(it, act))
+                .filter_map(|it| self.doing(it, parsed))
                 .collect(),
-            (Action::Use, Moment::Call(act)) => self.tool_use(act).into_iter().collect(),
+            (Action::Use, Moment::Call(parsed)) => self.tool_use(parsed).into_iter().collect(),
             (Action::Stop, Moment::Stop(message)) => {
                 vec![Occurrence::of_text(message, String::new())]
             }
@@ -116,9 +116,9 @@ impl<'a> Inquiry<'a, '_> {
         }
     }
 
-    fn runs(&self, act: &'a Act<'a>) -> Vec<Occurrence<'a>> {
+    fn runs(&self, parsed: &'a ParsedCall<'a>) -> Vec<Occurrence<'a>> {
         let mut found = Vec::new();
-        for command in act
+        for command in parsed
             .script
             .commands
             .iter()
@@ -127,7 +127,7 @@ impl<'a> Inquiry<'a, '_> {
             let layers: Vec<Matched<'a>> = match &self.gate.operands {
                 Operands::Commands(operands) => operands
                     .iter()
-                    .filter_map(|it| it.pattern().find(command, self.scene.site))
+                    .filter_map(|it| it.pattern().find(command, self.context.project))
                     .collect(),
                 _ => vec![Matched::any(command)],
             };
@@ -144,25 +144,25 @@ impl<'a> Inquiry<'a, '_> {
                 .first()
                 .is_some_and(|word| word.known().is_none())
         };
-        if act.script.partial || act.script.commands.iter().any(is_unknown) {
-            found.push(Occurrence::standing(Standing::Doubtful));
+        if parsed.script.partial || parsed.script.commands.iter().any(is_unknown) {
+            found.push(Occurrence::presence(Presence::Doubtful));
         }
         found
     }
 
-    fn doing(&self, command: &'a Command, act: &Act<'_>) -> Option<Occurrence<'a>> {
+    fn doing(&self, command: &'a Command, parsed: &ParsedCall<'_>) -> Option<Occurrence<'a>> {
         let doing = command.doing.as_ref()?;
-        let is_experiment = |folder: &PathBuf| is_scratch_repository(folder, self.scene);
+        let is_experiment = |folder: &PathBuf| is_scratch_repository(folder, self.context);
         if self.gate.action != Action::Pr && command.folder.as_ref().is_some_and(is_experiment) {
             return None;
         }
         let found = match (self.gate.action, doing) {
-            (Action::Commit, Doing::Commit(commit)) => {
-                let files = || act.script.committed_files(command, self.scene.world);
+            (Action::Commit, GitOperation::Commit(commit)) => {
+                let files = || parsed.script.committed_files(command, self.context.world);
                 self.commit(commit.message.as_deref(), files)?
             }
-            (Action::Branch, Doing::Branch { name, .. }) => branch(name.as_deref()),
-            (Action::Pr, Doing::Pr { text, body }) => Occurrence {
+            (Action::Branch, GitOperation::Branch { name, .. }) => branch(name.as_deref()),
+            (Action::Pr, GitOperation::Pr { text, body }) => Occurrence {
                 known_part: body
                     .as_ref()
                     .map(|body| format!("{UNKNOWN_TITLE}\n\n{body}")),
@@ -186,22 +186,23 @@ impl<'a> Inquiry<'a, '_> {
             match files() {
                 Some(files) => {
                     let file = files.iter().find(|file| self.names(file))?;
-                    found.what = format!("This commits {}", quoted(&self.scene.site.show(file)));
+                    found.what =
+                        format!("This commits {}", quoted(&self.context.project.show(file)));
                 }
-                None => found.standing = Standing::Doubtful,
+                None => found.presence = Presence::Doubtful,
             }
         }
         Some(found)
     }
 
-    fn tool_use(&self, act: &'a Act<'a>) -> Option<Occurrence<'a>> {
-        let (name, which) = (&act.call.name, tool_qualifier(&act.call.tool));
+    fn tool_use(&self, parsed: &'a ParsedCall<'a>) -> Option<Occurrence<'a>> {
+        let (name, which) = (&parsed.call.name, tool_qualifier(&parsed.call.tool));
         if let Operands::Tools(tools) = &self.gate.operands {
             tools.iter().find(|tool| tool.matches(name, which))?;
         }
         let shown = which.map_or_else(|| name.clone(), |which| format!("{name}({which})"));
         Some(Occurrence::of_text(
-            &act.call.input,
+            &parsed.call.input,
             format!("This uses {}", quoted(&shown)),
         ))
     }

@@ -1,11 +1,11 @@
 //! Reads a gate's line.
 
-use super::error::Fault;
+use super::error::SpannedError;
 use super::operand::Operand;
 use super::scanner::{Scanner, Token, opens_condition};
 use super::{
-    Action, Condition, ContentTest, FileAction, Gate, GateError, Mistake, OperandKind, Operands,
-    RegexBudget, Verdict,
+    Action, Condition, ContentTest, FileAction, Gate, GateError, GateErrorKind, OperandKind,
+    Operands, RegexBudget, Verdict,
 };
 use crate::text::{nearest, scan};
 
@@ -42,7 +42,7 @@ pub fn gate(line: &str, budget: &RegexBudget) -> Result<Gate, GateError> {
     read_gate(line, budget).map_err(|fault| fault.in_line(line))
 }
 
-fn read_gate(line: &str, budget: &RegexBudget) -> Result<Gate, Fault> {
+fn read_gate(line: &str, budget: &RegexBudget) -> Result<Gate, SpannedError> {
     check_characters(line)?;
     let mut scanner = Scanner::new(line);
     let verdict = verdict(scanner.word())?;
@@ -54,7 +54,7 @@ fn read_gate(line: &str, budget: &RegexBudget) -> Result<Gate, Fault> {
             let word = scanner.peek();
             return Err(match nearest(word.text, Condition::NAMES) {
                 Some(_) => unknown_condition(word),
-                None => Fault::new(Mistake::NoOperands(action), word.span()),
+                None => SpannedError::new(GateErrorKind::NoOperands(action), word.span()),
             });
         }
     };
@@ -62,7 +62,7 @@ fn read_gate(line: &str, budget: &RegexBudget) -> Result<Gate, Fault> {
     while !scanner.peek().text.is_empty() {
         if conditions.len() == MOST_CONDITIONS {
             let span = scanner.peek().span();
-            return Err(Fault::new(Mistake::TooManyConditions, span));
+            return Err(SpannedError::new(GateErrorKind::TooManyConditions, span));
         }
         conditions.push(condition(&mut scanner, action, budget)?);
     }
@@ -75,27 +75,28 @@ fn read_gate(line: &str, budget: &RegexBudget) -> Result<Gate, Fault> {
     })
 }
 
-fn check_characters(line: &str) -> Result<(), Fault> {
+fn check_characters(line: &str) -> Result<(), SpannedError> {
     let at = scan::run_length(line, |c| !c.is_control() || c == '\t');
     if line.is_empty() {
-        Err(Fault::new(Mistake::Empty, 0..0))
+        Err(SpannedError::new(GateErrorKind::Empty, 0..0))
     } else if line.len() > LONGEST_LINE {
         let span = line.floor_char_boundary(LONGEST_LINE)..line.len();
-        Err(Fault::new(Mistake::TooLong, span))
+        Err(SpannedError::new(GateErrorKind::TooLong, span))
     } else if let Some(found) = line[at..].chars().next() {
-        Err(Fault::new(
-            Mistake::ControlCharacter,
+        Err(SpannedError::new(
+            GateErrorKind::ControlCharacter,
             at..at + found.len_utf8(),
         ))
     } else if let Some(at) = scan::comment_end(line) {
         let in_regex = line[..at].contains(" /");
-        Err(Fault::new(Mistake::CommentEnd, at..at + 3).suggest(in_regex.then_some("--[>]")))
+        Err(SpannedError::new(GateErrorKind::CommentEnd, at..at + 3)
+            .suggest(in_regex.then_some("--[>]")))
     } else {
         Ok(())
     }
 }
 
-fn verdict(word: Token<'_>) -> Result<Verdict, Fault> {
+fn verdict(word: Token<'_>) -> Result<Verdict, SpannedError> {
     Verdict::named(word.text).ok_or_else(|| {
         let meant = match Action::named(word.text) {
             Some(action) => Some(format!("deny {action}")),
@@ -103,23 +104,27 @@ fn verdict(word: Token<'_>) -> Result<Verdict, Fault> {
                 .or_else(|| nearest(word.text, Verdict::ALL.map(Verdict::name)))
                 .map(str::to_owned),
         };
-        Fault::new(Mistake::UnknownVerdict(word.text.to_owned()), word.span()).suggest(meant)
+        SpannedError::new(
+            GateErrorKind::UnknownVerdict(word.text.to_owned()),
+            word.span(),
+        )
+        .suggest(meant)
     })
 }
 
-fn action(word: Token<'_>, rest: &Scanner<'_>) -> Result<Action, Fault> {
+fn action(word: Token<'_>, rest: &Scanner<'_>) -> Result<Action, SpannedError> {
     if word.text.is_empty() {
-        return Err(Fault::new(Mistake::MissingAction, word.span()));
+        return Err(SpannedError::new(GateErrorKind::MissingAction, word.span()));
     }
     Action::named(word.text).ok_or_else(|| {
-        let mistake = Mistake::UnknownAction(word.text.to_owned());
+        let mistake = GateErrorKind::UnknownAction(word.text.to_owned());
         let next = rest.peek();
         if let Some(action) = Action::named(&format!("{}-{}", word.text, next.text)) {
-            return Fault::new(mistake, word.start..next.end()).suggest(Some(action.name()));
+            return SpannedError::new(mistake, word.start..next.end()).suggest(Some(action.name()));
         }
         let meant = synonym(word.text, ACTION_SYNONYMS)
             .or_else(|| nearest(word.text, Action::all().map(Action::name)));
-        Fault::new(mistake, word.span()).suggest(meant)
+        SpannedError::new(mistake, word.span()).suggest(meant)
     })
 }
 
@@ -131,7 +136,7 @@ fn synonym(word: &str, table: &[(&'static str, &[&str])]) -> Option<&'static str
         .map(|(meant, _)| *meant)
 }
 
-fn operands(scanner: &mut Scanner<'_>, kind: OperandKind) -> Result<Operands, Fault> {
+fn operands(scanner: &mut Scanner<'_>, kind: OperandKind) -> Result<Operands, SpannedError> {
     Ok(match kind {
         OperandKind::Command => Operands::Commands(list(scanner)?),
         OperandKind::Tool => Operands::Tools(list(scanner)?),
@@ -139,11 +144,14 @@ fn operands(scanner: &mut Scanner<'_>, kind: OperandKind) -> Result<Operands, Fa
     })
 }
 
-fn list<T: Operand>(scanner: &mut Scanner<'_>) -> Result<Vec<T>, Fault> {
+fn list<T: Operand>(scanner: &mut Scanner<'_>) -> Result<Vec<T>, SpannedError> {
     let read = |token: Token<'_>| {
         T::read(token.text).map_err(|reason| {
             let (kind, text) = (T::KIND, token.text.to_owned());
-            Fault::new(Mistake::BadOperand { kind, text, reason }, token.span())
+            SpannedError::new(
+                GateErrorKind::BadOperand { kind, text, reason },
+                token.span(),
+            )
         })
     };
     scanner.operands(T::KIND)?.into_iter().map(read).collect()
@@ -153,12 +161,12 @@ fn condition(
     scanner: &mut Scanner<'_>,
     action: Action,
     budget: &RegexBudget,
-) -> Result<Condition, Fault> {
+) -> Result<Condition, SpannedError> {
     let (name, words) = condition_name(scanner)?;
     if !applies(name, action) {
         let condition = name;
-        return Err(Fault::new(
-            Mistake::Inapplicable { condition, action },
+        return Err(SpannedError::new(
+            GateErrorKind::Inapplicable { condition, action },
             words.span(),
         ));
     }
@@ -189,7 +197,9 @@ fn condition(
     })
 }
 
-fn condition_name<'a>(scanner: &mut Scanner<'a>) -> Result<(&'static str, Token<'a>), Fault> {
+fn condition_name<'a>(
+    scanner: &mut Scanner<'a>,
+) -> Result<(&'static str, Token<'a>), SpannedError> {
     let first = scanner.word();
     if let Some(name) = Condition::NAMES.iter().find(|name| **name == first.text) {
         return Ok((name, first));
@@ -206,15 +216,15 @@ fn condition_name<'a>(scanner: &mut Scanner<'a>) -> Result<(&'static str, Token<
         .ok_or_else(|| unknown_condition(both))
 }
 
-fn unknown_condition(words: Token<'_>) -> Fault {
+fn unknown_condition(words: Token<'_>) -> SpannedError {
     let meant = match words.text {
         "not containing" => Some("lacking"),
         "not with" => Some("without"),
         "until run" => Some("until ran"),
         _ => nearest(words.text, Condition::NAMES),
     };
-    Fault::new(
-        Mistake::UnknownCondition(words.text.to_owned()),
+    SpannedError::new(
+        GateErrorKind::UnknownCondition(words.text.to_owned()),
         words.span(),
     )
     .suggest(meant)

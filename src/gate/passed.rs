@@ -1,31 +1,31 @@
 //! `until passed`: whether each check has passed since the edits that bear on it.
 
-use super::evaluate::{Answer, Inquiry};
+use super::evaluate::{ConditionResult, Evaluation};
 use super::history::Tally;
 use super::occurrence::Occurrence;
 use super::wording::quoted;
 use super::{Action, Builtin, Check, Condition, Operand, PathGlob};
-use crate::evidence::{CheckKind, FileEffect, Standing, Wanted, checks_in, paths};
+use crate::evidence::{CheckKind, CheckState, FileEffect, Wanted, checks_in, paths};
 use crate::shell::Command;
 
-impl<'a> Inquiry<'a, '_> {
-    pub fn until_passed(&self, checks: &[Check], occurrence: &Occurrence<'a>) -> Answer {
+impl<'a> Evaluation<'a, '_> {
+    pub fn until_passed(&self, checks: &[Check], occurrence: &Occurrence<'a>) -> ConditionResult {
         let makes_one = |command: &&Command| checks.iter().any(|check| self.makes(command, check));
         if self
             .own_commands(occurrence)
             .iter()
             .any(|command| makes_one(&command))
         {
-            return Answer::Fails;
+            return ConditionResult::Fails;
         }
-        let Some(session) = self.scene.session() else {
-            return Answer::Unknown;
+        let Some(session) = self.context.session() else {
+            return ConditionResult::Unknown;
         };
         let named = self.named_edits();
         let picked = named.as_ref().map(|globs| self.edits_among(globs, session));
         let is_relevant = |effect: &&FileEffect<'_>| match &named {
             Some(globs) => self.is_among(globs, effect.path()),
-            None => paths::bears_on_checks(effect.path(), self.scene.site),
+            None => paths::bears_on_checks(effect.path(), self.context.project),
         };
         let in_line = self.edits_before(occurrence).filter(is_relevant).last();
         let is_idle = match &picked {
@@ -35,7 +35,7 @@ impl<'a> Inquiry<'a, '_> {
         // The work that is said to be done may be an earlier session's.
         let needs_run = self.gate.action == Action::Builtin(Builtin::DoneClaim) && named.is_none();
         if is_idle && in_line.is_none() && !needs_run {
-            return Answer::Elsewhere;
+            return ConditionResult::Elsewhere;
         }
         let mut tally = Tally::default();
         let mut sentences = Vec::new();
@@ -43,29 +43,29 @@ impl<'a> Inquiry<'a, '_> {
             .iter()
             .filter(|check| !self.passes_in_line(check, in_line, occurrence))
         {
-            let standing = match in_line {
-                Some(_) => Standing::NotRun,
-                None if needs_run => session.proven(check.wanted(), self.scene.site),
-                None => session.standing(check.wanted(), picked.as_deref(), self.scene.site),
+            let presence = match in_line {
+                Some(_) => CheckState::NotRun,
+                None if needs_run => session.proven(check.wanted(), self.context.project),
+                None => session.presence(check.wanted(), picked.as_deref(), self.context.project),
             };
             let (name, order) = check_words(check);
-            sentences.push(match standing {
-                Standing::Passed => continue,
-                Standing::Unknown => {
+            sentences.push(match presence {
+                CheckState::Passed => continue,
+                CheckState::Unknown => {
                     tally.is_unsure = true;
                     continue;
                 }
-                Standing::Failed { command } => {
+                CheckState::Failed { command } => {
                     format!("The last run of {} did not pass", quoted(command))
                 }
-                Standing::Stale { command, edit } => {
+                CheckState::Stale { command, edit } => {
                     format!(
                         "{} changed after {} last ran",
                         self.quoted_path(edit),
                         quoted(command)
                     )
                 }
-                Standing::NotRun => format!("No {name} has passed since the last edit"),
+                CheckState::NotRun => format!("No {name} has passed since the last edit"),
             });
             tally.missing.push(order);
         }
@@ -93,21 +93,21 @@ impl<'a> Inquiry<'a, '_> {
         occurrence: &Occurrence<'a>,
     ) -> bool {
         let edited = edit.and_then(|effect| effect.command);
-        self.act()
+        self.parsed()
             .zip(occurrence.command())
-            .is_some_and(|(act, command)| {
-                let mut chain = act.script.succeeded_before(command);
+            .is_some_and(|(parsed, command)| {
+                let mut chain = parsed.script.succeeded_before(command);
                 chain.any(|earlier| Some(earlier.index) >= edited && self.makes(earlier, check))
             })
     }
 
     fn makes(&self, command: &Command, check: &Check) -> bool {
-        let (site, world) = (self.scene.site, self.scene.world);
+        let (project, world) = (self.context.project, self.context.world);
         match check.wanted() {
-            Wanted::Kind(kind) => checks_in(command, site, world)
+            Wanted::Kind(kind) => checks_in(command, project, world)
                 .iter()
                 .any(|it| it.kind == kind),
-            Wanted::Command(pattern) => pattern.matches(command, site),
+            Wanted::Command(pattern) => pattern.matches(command, project),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Operand, OperandKind};
 use crate::text::{Glob, expand_braces};
-use crate::world::{self, Site};
+use crate::world::{self, ProjectContext};
 
 /// A glob inside the project, under `~/`, or under `//`, the file system's root.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,41 +37,41 @@ impl PathGlob {
     }
 
     /// Whether an absolute path, or a folder above it, matches.
-    pub fn matches(&self, path: &Path, site: &Site) -> bool {
-        self.base(site)
+    pub fn matches(&self, path: &Path, project: &ProjectContext) -> bool {
+        self.base(project)
             .and_then(|base| world::inside(path, base))
             .is_some_and(|inside| self.glob.matches(&inside.to_string_lossy()))
     }
 
     /// As [`Self::matches`], but `.` is the root alone, and `web/**` takes in `web`.
-    pub(super) fn matches_folder(&self, folder: &Path, site: &Site) -> bool {
+    pub(super) fn matches_folder(&self, folder: &Path, project: &ProjectContext) -> bool {
         match self.text.as_str() {
-            "." | "./" | "/" => folder == site.root,
-            text if text.ends_with("/**") => self.matches(&folder.join("_"), site),
-            _ => self.matches(folder, site),
+            "." | "./" | "/" => folder == project.root,
+            text if text.ends_with("/**") => self.matches(&folder.join("_"), project),
+            _ => self.matches(folder, project),
         }
     }
 
     /// Whether it matches a folder, or spells out a way into it.
-    pub(super) fn names_part_of(&self, folder: &Path, site: &Site) -> bool {
-        self.matches(folder, site)
+    pub(super) fn names_part_of(&self, folder: &Path, project: &ProjectContext) -> bool {
+        self.matches(folder, project)
             || self
-                .starts(site)
+                .starts(project)
                 .iter()
                 .any(|(start, _)| start.starts_with(folder))
     }
 
     /// Whether it could match anything in a folder.
-    pub(super) fn may_reach_into(&self, folder: &Path, site: &Site) -> bool {
-        let starts = self.starts(site);
+    pub(super) fn may_reach_into(&self, folder: &Path, project: &ProjectContext) -> bool {
+        let starts = self.starts(project);
         starts
             .iter()
             .any(|(start, _)| folder.starts_with(start) || start.starts_with(folder))
     }
 
     /// The paths that it spells out and takes whole: `db/migrations` for `db/migrations/**`.
-    pub(super) fn named_paths(&self, site: &Site) -> impl Iterator<Item = PathBuf> {
-        self.starts(site)
+    pub(super) fn named_paths(&self, project: &ProjectContext) -> impl Iterator<Item = PathBuf> {
+        self.starts(project)
             .into_iter()
             .filter(|(_, whole)| *whole)
             .map(|(start, _)| start)
@@ -79,8 +79,8 @@ impl PathGlob {
 
     /// For each alternative, the deepest path that holds all its matches, and whether that path
     /// is taken whole.
-    fn starts(&self, site: &Site) -> Vec<(PathBuf, bool)> {
-        let Some(base) = self.base(site) else {
+    fn starts(&self, project: &ProjectContext) -> Vec<(PathBuf, bool)> {
+        let Some(base) = self.base(project) else {
             return Vec::new();
         };
         let start = |glob: &String| {
@@ -97,10 +97,10 @@ impl PathGlob {
         expand_braces(&self.text).iter().map(start).collect()
     }
 
-    fn base<'a>(&self, site: &'a Site) -> Option<&'a Path> {
+    fn base<'a>(&self, project: &'a ProjectContext) -> Option<&'a Path> {
         match self.base {
-            Base::Project => Some(&site.root),
-            Base::Home => site.home.as_deref(),
+            Base::Project => Some(&project.root),
+            Base::Home => project.home.as_deref(),
             Base::Root => Some(Path::new("/")),
         }
     }

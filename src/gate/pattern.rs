@@ -8,9 +8,9 @@ use regex_automata::meta::Regex;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::Hir;
 
-use super::error::Fault;
-use super::regex_budget::Room;
-use super::{Mistake, RegexBudget};
+use super::error::SpannedError;
+use super::regex_budget::RegexAllowance;
+use super::{GateErrorKind, RegexBudget};
 
 pub const FLAGS: &str = "imsxuU";
 
@@ -24,8 +24,8 @@ pub struct Pattern {
     /// Unicode classes cost up to thirty times as much to compile, and on ASCII change nothing.
     ascii: OnceLock<Option<Box<Regex>>>,
     /// What `unicode` may take, once that has been asked for.
-    room: OnceLock<Option<Room>>,
-    unicode: OnceLock<Box<Result<Regex, Fault>>>,
+    room: OnceLock<Option<RegexAllowance>>,
+    unicode: OnceLock<Box<Result<Regex, SpannedError>>>,
 }
 
 impl Pattern {
@@ -47,7 +47,7 @@ impl Pattern {
     }
 
     /// Whether it will compile. Only a large one is compiled to find that out.
-    pub(super) fn validate(&self) -> Result<(), Fault> {
+    pub(super) fn validate(&self) -> Result<(), SpannedError> {
         if self.room_for(&self.parse(true)?)?.surely_fits() {
             return Ok(());
         }
@@ -58,7 +58,7 @@ impl Pattern {
     pub(super) fn find_all<'a>(
         &'a self,
         text: &'a str,
-    ) -> Result<impl Iterator<Item = Range<usize>> + 'a, Fault> {
+    ) -> Result<impl Iterator<Item = Range<usize>> + 'a, SpannedError> {
         let ascii = (self.body.is_ascii() && text.is_ascii()).then(|| self.for_ascii());
         let regex = match ascii.flatten() {
             Some(regex) => regex,
@@ -69,7 +69,7 @@ impl Pattern {
         }))
     }
 
-    pub(super) fn find(&self, text: &str) -> Result<Option<Range<usize>>, Fault> {
+    pub(super) fn find(&self, text: &str) -> Result<Option<Range<usize>>, SpannedError> {
         Ok(self.find_all(text)?.next())
     }
 
@@ -83,7 +83,7 @@ impl Pattern {
         self.ascii.get_or_init(compile).as_deref()
     }
 
-    fn for_any_text(&self) -> Result<&Regex, Fault> {
+    fn for_any_text(&self) -> Result<&Regex, SpannedError> {
         let compile = || {
             let hir = self.parse(true)?;
             self.compile(&hir, self.room_for(&hir)?)
@@ -92,12 +92,12 @@ impl Pattern {
         compiled.as_ref().map_err(Clone::clone)
     }
 
-    fn room_for(&self, unicode: &Hir) -> Result<Room, Fault> {
+    fn room_for(&self, unicode: &Hir) -> Result<RegexAllowance, SpannedError> {
         let room = self.room.get_or_init(|| self.budget.take(unicode));
-        room.ok_or_else(|| Fault::new(Mistake::NoRoomForRegex, self.span.clone()))
+        room.ok_or_else(|| SpannedError::new(GateErrorKind::NoRoomForRegex, self.span.clone()))
     }
 
-    fn parse(&self, unicode: bool) -> Result<Hir, Fault> {
+    fn parse(&self, unicode: bool) -> Result<Hir, SpannedError> {
         let has = |flag| self.flags.contains(flag);
         let mut parser = ParserBuilder::new()
             .unicode(unicode)
@@ -112,7 +112,7 @@ impl Pattern {
         parser.parse(&self.body).map_err(|error| self.fault(&error))
     }
 
-    fn compile(&self, hir: &Hir, room: Room) -> Result<Regex, Fault> {
+    fn compile(&self, hir: &Hir, room: RegexAllowance) -> Result<Regex, SpannedError> {
         let compiled = Regex::builder()
             .configure(room.config())
             .build_from_hir(hir);
@@ -121,22 +121,27 @@ impl Pattern {
                 Some(_) => "it is too big once compiled".to_owned(),
                 None => error.to_string(),
             };
-            Fault::new(Mistake::BadRegex(reason), self.span.clone())
+            SpannedError::new(GateErrorKind::BadRegex(reason), self.span.clone())
         })
     }
 
-    fn fault(&self, error: &regex_syntax::Error) -> Fault {
+    fn fault(&self, error: &regex_syntax::Error) -> SpannedError {
         let (reason, at) = match error {
             regex_syntax::Error::Parse(error) => (error.kind().to_string(), error.span()),
             regex_syntax::Error::Translate(error) => (error.kind().to_string(), error.span()),
-            other => return Fault::new(Mistake::BadRegex(other.to_string()), self.span.clone()),
+            other => {
+                return SpannedError::new(
+                    GateErrorKind::BadRegex(other.to_string()),
+                    self.span.clone(),
+                );
+            }
         };
         // A fault between two characters is shown under the second.
         let end = self
             .body
             .ceil_char_boundary(at.end.offset.max(at.start.offset + 1));
         let span = self.span.start + at.start.offset..self.span.start + end;
-        Fault::new(Mistake::BadRegex(reason), span)
+        SpannedError::new(GateErrorKind::BadRegex(reason), span)
     }
 }
 

@@ -22,7 +22,7 @@ pub struct RegexBudget(Arc<AtomicUsize>);
 
 /// The room that one regex has been given.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct RegexAllowance {
     size: usize,
     cache: usize,
 }
@@ -35,10 +35,10 @@ impl Default for RegexBudget {
 
 impl RegexBudget {
     /// No regex gets over an eighth of what is left, so that large ones never shut out small ones.
-    pub(super) fn take(&self, regex: &Hir) -> Option<Room> {
+    pub(super) fn take(&self, regex: &Hir) -> Option<RegexAllowance> {
         // Compiling stops at the limit, once in each direction.
         let size = size(regex).min(2 * LARGEST_REGEX);
-        let room = |left| Room {
+        let room = |left| RegexAllowance {
             size,
             cache: if left > TOTAL / 2 {
                 LARGE_CACHE
@@ -54,7 +54,7 @@ impl RegexBudget {
     }
 }
 
-impl Room {
+impl RegexAllowance {
     /// Whether the regex need not be compiled to know that it is within the limit.
     pub fn surely_fits(self) -> bool {
         self.size < LARGEST_REGEX / 4

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::error::Fault;
+use super::error::SpannedError;
 use super::parse::MOST_OPERANDS;
-use super::{Condition, Mistake, OperandKind, Pattern, RegexBudget, pattern};
+use super::{Condition, GateErrorKind, OperandKind, Pattern, RegexBudget, pattern};
 use crate::text::BraceAllowance;
 use crate::text::scan::run_length;
 
@@ -62,18 +62,24 @@ impl<'a> Scanner<'a> {
     }
 
     /// One or more operands, up to the next condition.
-    pub fn operands(&mut self, kind: OperandKind) -> Result<Vec<Token<'a>>, Fault> {
+    pub fn operands(&mut self, kind: OperandKind) -> Result<Vec<Token<'a>>, SpannedError> {
         let mut operands = Vec::new();
         loop {
             let operand = self.operand(kind)?;
             if operands.len() == MOST_OPERANDS {
-                return Err(Fault::new(Mistake::TooManyOperands, operand.span()));
+                return Err(SpannedError::new(
+                    GateErrorKind::TooManyOperands,
+                    operand.span(),
+                ));
             }
             if operand.text.contains('{') {
                 self.braces.expand(operand.text);
             }
             if self.braces.is_overdrawn() {
-                return Err(Fault::new(Mistake::TooManyAlternatives, operand.span()));
+                return Err(SpannedError::new(
+                    GateErrorKind::TooManyAlternatives,
+                    operand.span(),
+                ));
             }
             operands.push(operand);
             let rest = self.rest();
@@ -88,18 +94,19 @@ impl<'a> Scanner<'a> {
         &mut self,
         condition: &'static str,
         budget: &RegexBudget,
-    ) -> Result<Pattern, Fault> {
+    ) -> Result<Pattern, SpannedError> {
         let Token { text, start } = self.rest();
         if !text.starts_with('/') {
             let word = self.peek();
             let literal = word.text.trim_matches(['"', '\'', '`']);
             let alone = !literal.is_empty() && word.text == text.trim_end();
             let written = format!("/{}/", regex::escape(literal).replace('/', r"\/"));
-            let fault = Fault::new(Mistake::MissingRegex(condition), word.span());
+            let fault = SpannedError::new(GateErrorKind::MissingRegex(condition), word.span());
             return Err(fault.suggest(alone.then_some(written)));
         }
-        let close = closing_slash(text)
-            .ok_or_else(|| Fault::new(Mistake::UnclosedRegex, start..self.line.len()))?;
+        let close = closing_slash(text).ok_or_else(|| {
+            SpannedError::new(GateErrorKind::UnclosedRegex, start..self.line.len())
+        })?;
         self.at = start + close;
         let flags = &self.word().text[1..];
         if let Some((at, flag)) = flags
@@ -107,7 +114,7 @@ impl<'a> Scanner<'a> {
             .find(|(_, flag)| !pattern::FLAGS.contains(*flag))
         {
             let at = start + close + 1 + at;
-            let fault = Fault::new(Mistake::UnknownFlag(flag), at..at + 1);
+            let fault = SpannedError::new(GateErrorKind::UnknownFlag(flag), at..at + 1);
             return Err(fault.suggest((flag == 'g').then_some("")));
         }
         Ok(Pattern::new(
@@ -118,27 +125,34 @@ impl<'a> Scanner<'a> {
         ))
     }
 
-    fn operand(&mut self, kind: OperandKind) -> Result<Token<'a>, Fault> {
+    fn operand(&mut self, kind: OperandKind) -> Result<Token<'a>, SpannedError> {
         let rest = self.rest();
         let operand = match rest.text.strip_prefix('`') {
             Some(inside) => {
-                let stray = || Fault::new(Mistake::StrayBacktick, rest.start..rest.start + 1);
+                let stray =
+                    || SpannedError::new(GateErrorKind::StrayBacktick, rest.start..rest.start + 1);
                 let end = rest.start + 1 + inside.find('`').ok_or_else(stray)?;
                 self.at = end + 1;
                 if !self.ends_list() && !self.rest().text.starts_with(',') {
-                    return Err(Fault::new(Mistake::MissingComma, self.peek().span()));
+                    return Err(SpannedError::new(
+                        GateErrorKind::MissingComma,
+                        self.peek().span(),
+                    ));
                 }
                 self.token(rest.start + 1..end)
             }
             None => self.bare_operand(kind)?,
         };
         if operand.text.trim().is_empty() {
-            return Err(Fault::new(Mistake::MissingOperand(kind), operand.span()));
+            return Err(SpannedError::new(
+                GateErrorKind::MissingOperand(kind),
+                operand.span(),
+            ));
         }
         Ok(operand)
     }
 
-    fn bare_operand(&mut self, kind: OperandKind) -> Result<Token<'a>, Fault> {
+    fn bare_operand(&mut self, kind: OperandKind) -> Result<Token<'a>, SpannedError> {
         let start = self.rest().start;
         let mut previous = None;
         self.at = start;
@@ -153,15 +167,15 @@ impl<'a> Scanner<'a> {
     }
 
     /// A word that ends at a comma too, unless it is inside braces.
-    fn operand_word(&mut self) -> Result<Token<'a>, Fault> {
+    fn operand_word(&mut self) -> Result<Token<'a>, SpannedError> {
         let Token { text, start } = self.rest();
         let mut open = Vec::new();
         let mut length = text.len();
         for (at, character) in text.char_indices() {
             match character {
                 '`' => {
-                    return Err(Fault::new(
-                        Mistake::StrayBacktick,
+                    return Err(SpannedError::new(
+                        GateErrorKind::StrayBacktick,
                         start + at..start + at + 1,
                     ));
                 }
@@ -175,7 +189,7 @@ impl<'a> Scanner<'a> {
             }
         }
         if let Some(&at) = open.first() {
-            return Err(Fault::new(Mistake::UnclosedBrace, at..at + 1));
+            return Err(SpannedError::new(GateErrorKind::UnclosedBrace, at..at + 1));
         }
         self.at = start + length;
         Ok(self.token(start..self.at))
@@ -187,17 +201,17 @@ impl<'a> Scanner<'a> {
         kind: OperandKind,
         previous: Token<'_>,
         word: Token<'_>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpannedError> {
         let next = self.peek().text;
         let goes_on = !next.is_empty() && !next.starts_with(',');
-        let comma = |span| Fault::new(Mistake::MissingComma, span).suggest(Some(","));
+        let comma = |span| SpannedError::new(GateErrorKind::MissingComma, span).suggest(Some(","));
         if goes_on && is_conjunction(word.text) {
             return Err(comma(previous.end()..word.end()));
         }
         let meant = misspelt_condition(word.text).filter(|_| goes_on);
         if meant.is_some() || (goes_on && is_foreign_condition(word.text)) {
-            let mistake = Mistake::UnknownCondition(word.text.to_owned());
-            return Err(Fault::new(mistake, word.span()).suggest(meant));
+            let mistake = GateErrorKind::UnknownCondition(word.text.to_owned());
+            return Err(SpannedError::new(mistake, word.span()).suggest(meant));
         }
         let apart = match kind {
             OperandKind::Command | OperandKind::Check => false,

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Scene;
-use crate::world::{Entry, Site};
+use super::EvalContext;
+use crate::world::{PathKind, ProjectContext};
 
 const TEMP_FOLDERS: &[&str] = &[
     "/tmp",
@@ -14,12 +14,12 @@ const TEMP_FOLDERS: &[&str] = &[
     "/private/var/folders",
 ];
 
-pub fn is_temporary(path: &Path, site: &Site) -> bool {
-    let mut precious = std::iter::once(&site.root).chain(&site.home);
+pub fn is_temporary(path: &Path, project: &ProjectContext) -> bool {
+    let mut precious = std::iter::once(&project.root).chain(&project.home);
     let mut folders = TEMP_FOLDERS
         .iter()
         .map(Path::new)
-        .chain(site.temp.as_deref());
+        .chain(project.temp.as_deref());
     let holder = folders.rfind(|folder| path.starts_with(folder));
     // A project or a home may itself lie in a temp folder, and `$TMPDIR` may lie in the home.
     holder.is_some_and(|holder| {
@@ -28,7 +28,7 @@ pub fn is_temporary(path: &Path, site: &Site) -> bool {
 }
 
 /// Whether a folder is in a repository made for an experiment. A work tree is the project's own.
-pub fn is_scratch_repository(folder: &Path, scene: &Scene<'_>) -> bool {
-    let is_work_tree = |it: &Path| scene.world.entry(&it.join(".git")) == Some(Entry::File);
-    is_temporary(folder, scene.site) && !folder.ancestors().any(is_work_tree)
+pub fn is_scratch_repository(folder: &Path, context: &EvalContext<'_>) -> bool {
+    let is_work_tree = |it: &Path| context.world.entry(&it.join(".git")) == Some(PathKind::File);
+    is_temporary(folder, context.project) && !folder.ancestors().any(is_work_tree)
 }

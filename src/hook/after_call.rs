@@ -1,17 +1,16 @@
 //! A tool has run, well or badly.
 
 use super::briefing;
-use super::visit::Visit;
-use crate::agent::claude::protocol::Answer;
+use super::run::HookRun;
+use crate::agent::claude::protocol::HookResponse;
 use crate::evidence::{Call, Event, Outcome};
 
-pub fn answer(visit: &Visit, call: Call, outcome: Outcome) -> Answer {
-    let known_fix = briefing::after_call(visit, &call, &outcome);
-    visit
-        .sources
+pub fn answer(run: &HookRun, call: Call, outcome: Outcome) -> HookResponse {
+    let known_fix = briefing::after_call(run, &call, &outcome);
+    run.sources
         .record(&Event::Finished(call.into(), outcome), None);
-    Answer {
+    HookResponse {
         for_agent: Vec::from_iter(known_fix),
-        ..Answer::default()
+        ..HookResponse::default()
     }
 }

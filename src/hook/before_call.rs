@@ -2,47 +2,47 @@
 
 use std::mem::ManuallyDrop;
 
+use super::run::HookRun;
 use super::verdicts;
-use super::visit::Visit;
-use crate::agent::claude::protocol::{self, Answer, Decision};
-use crate::evidence::{Act, Call, FileEffect};
+use crate::agent::claude::protocol::{self, Decision, HookResponse};
+use crate::evidence::{Call, FileEffect, ParsedCall};
 use crate::gate::{Moment, Verdict};
 use crate::hook::tamper;
-use crate::rules::gates::Ruling;
+use crate::rules::gates::GateResults;
 use crate::view::hook as view;
 
-pub fn answer(visit: &Visit, call: &Call) -> Answer {
+pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
     if protocol::is_own_tool(&call.name) {
         // The server has no other way to know which session is calling.
-        visit.note_run();
+        run.note_run();
     }
-    let act = Act::of(call, visit.sources.site, visit.sources.world);
+    let parsed = ParsedCall::of(call, run.sources.project, run.sources.world);
     // The process is about to end, which frees these faster than dropping them would.
-    let cards = ManuallyDrop::new(visit.cards(act.effects.iter().map(FileEffect::path)));
-    let gates = ManuallyDrop::new(visit.gates(&cards));
-    let ruling = if gates.cares_about(call) {
-        visit.apart(|| visit.judge(&gates, Moment::Call(&act)))
+    let cards = ManuallyDrop::new(run.cards(parsed.effects.iter().map(FileEffect::path)));
+    let gates = ManuallyDrop::new(run.gates(&cards));
+    let results = if gates.cares_about(call) {
+        run.apart(|| run.judge(&gates, Moment::Call(&parsed)))
     } else {
         None
     };
-    let ruling: Ruling = ruling.unwrap_or_default();
-    if act.script.over_limit && !ruling.unknown.is_empty() {
-        visit.note(view::Trouble::LongCommand);
+    let results: GateResults = results.unwrap_or_default();
+    if parsed.script.over_limit && !results.unknown.is_empty() {
+        run.note(view::HookWarning::LongCommand);
     }
-    verdicts::count(visit, &ruling, Some(&*call.id).filter(|id| !id.is_empty()));
+    verdicts::count(run, &results, Some(&*call.id).filter(|id| !id.is_empty()));
 
     // Every copy of the hook refuses a call, so that no refusal rests on another process.
-    if ruling.verdict() == Some(Verdict::Deny) {
-        let all = verdicts::with(&ruling, &[Verdict::Deny, Verdict::Ask, Verdict::Warn]);
-        return Answer::blocking(view::refused_call(&all));
+    if results.verdict() == Some(Verdict::Deny) {
+        let all = verdicts::with(&results, &[Verdict::Deny, Verdict::Ask, Verdict::Warn]);
+        return HookResponse::blocking(view::refused_call(&all));
     }
-    let asking = verdicts::with(&ruling, &[Verdict::Ask]);
-    let mut concerns = visit
-        .apart(|| tamper::concerns(&act, visit.workspace, &cards, visit.sources.world))
+    let asking = verdicts::with(&results, &[Verdict::Ask]);
+    let mut concerns = run
+        .apart(|| tamper::concerns(&parsed, run.workspace, &cards, run.sources.world))
         .unwrap_or_default();
-    concerns.extend(super::task::concerns(visit, &act));
-    let warnings = verdicts::fresh_warnings(visit, &ruling, true);
-    Answer {
+    concerns.extend(super::task::concerns(run, &parsed));
+    let warnings = verdicts::fresh_warnings(run, &results, true);
+    HookResponse {
         decision: if asking.is_empty() && concerns.is_empty() {
             Decision::GoAhead
         } else {

@@ -1,31 +1,31 @@
 //! What calls and stops share, once gates have fired.
 
-use super::visit::Visit;
+use super::run::HookRun;
 use crate::gate::Verdict;
-use crate::rules::gates::{Fired, Ruling};
+use crate::rules::gates::{Fired, GateResults};
 use crate::store::journal::{Catch, Once};
 use crate::text::{clip, mask, one_line};
 
 const LONGEST_SUBJECT: usize = 200;
 
 /// The gates that fired with one of these verdicts, strictest first.
-pub fn with<'r, 'g>(ruling: &'r Ruling<'g>, verdicts: &[Verdict]) -> Vec<&'r Fired<'g>> {
-    let fired = ruling.fired.iter();
+pub fn with<'r, 'g>(results: &'r GateResults<'g>, verdicts: &[Verdict]) -> Vec<&'r Fired<'g>> {
+    let fired = results.fired.iter();
     fired.filter(|it| verdicts.contains(&it.verdict)).collect()
 }
 
 /// The warnings whose card has not been shown in this turn. With no record of that,
 /// `if_unknown` decides.
 pub fn fresh_warnings<'r, 'g>(
-    visit: &Visit,
-    ruling: &'r Ruling<'g>,
+    run: &HookRun,
+    results: &'r GateResults<'g>,
     if_unknown: bool,
 ) -> Vec<&'r Fired<'g>> {
-    let mut warnings = with(ruling, &[Verdict::Warn]);
+    let mut warnings = with(results, &[Verdict::Warn]);
     warnings.retain(|fired| {
         // Two cards may share an id, after a merge.
         let card = fired.card.map(|card| (&card.id, &card.name));
-        match visit.once_a_turn(&format!("warned {card:?}")) {
+        match run.once_a_turn(&format!("warned {card:?}")) {
             Once::First => true,
             Once::Again => false,
             Once::Unknown => if_unknown,
@@ -35,23 +35,23 @@ pub fn fresh_warnings<'r, 'g>(
 }
 
 /// Counts each card that fired, once for the moment with this name.
-pub fn count(visit: &Visit, ruling: &Ruling, moment: Option<&str>) {
-    let env = &visit.workspace.env;
+pub fn count(run: &HookRun, results: &GateResults, moment: Option<&str>) {
+    let env = &run.workspace.env;
     let mut counted = Vec::new();
-    for fired in &ruling.fired {
+    for fired in &results.fired {
         let Some(card) = fired.card.filter(|card| !counted.contains(&&card.id)) else {
             continue;
         };
         counted.push(&card.id);
-        let seen = moment.map(|moment| visit.once(&format!("caught {moment} {}", card.id)));
+        let seen = moment.map(|moment| run.once(&format!("caught {moment} {}", card.id)));
         if seen == Some(Once::Again) {
             continue;
         }
         let subject = fired.firings.first().map_or("", |it| &it.subject);
         let catch = Catch {
             time: env.now,
-            root: visit.workspace.root().to_owned(),
-            session: visit.origin.session.clone().unwrap_or_default(),
+            root: run.workspace.root().to_owned(),
+            session: run.origin.session.clone().unwrap_or_default(),
             card: card.id.clone(),
             verdict: fired.verdict.to_string(),
             subject: clip(&one_line(&mask(subject)), LONGEST_SUBJECT).into_owned(),

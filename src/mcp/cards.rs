@@ -13,7 +13,7 @@ use crate::change::Plan;
 use crate::failure::Failure;
 use crate::features::audit::check;
 use crate::features::board;
-use crate::features::cards::{self, Addition, Wish, Wording};
+use crate::features::cards::{self, Addition, PlacementRequest, Wording};
 use crate::features::try_gates::{self, Attempt, NewText, Past};
 use crate::project::disk::Disk;
 use crate::store::Workspace;
@@ -157,15 +157,15 @@ impl Tool for Proposal {
         };
         let addition = Addition {
             card: Addition::draft("", &wording)?,
-            wish: Wish {
+            placement: PlacementRequest {
                 paths: self.paths,
-                ..Wish::default()
+                ..PlacementRequest::default()
             },
             force: false,
         };
         let Plan { change, report } = cards::add(workspace, addition)?;
         Ok(drawn(|page| {
-            Written::preview(&change, report, &workspace.site).body(page);
+            Written::preview(&change, report, &workspace.project).body(page);
             page.gap();
             page.line("Nothing was written. If the user agrees, this adds the card:");
             page.commands([command]);

@@ -6,7 +6,7 @@ use crate::failure::Failure;
 use crate::project::disk::Disk;
 use crate::store::Workspace;
 use crate::text::Shared;
-use crate::world::{Entry, GitStatus, World};
+use crate::world::{GitStatus, PathKind, World};
 
 pub fn admit(workspace: &Workspace, typed: &Path) -> Result<(), Failure> {
     let path = workspace.resolve(typed);
@@ -30,7 +30,7 @@ impl Fenced<'_> {
 }
 
 impl World for Fenced<'_> {
-    fn entry(&self, path: &Path) -> Option<Entry> {
+    fn entry(&self, path: &Path) -> Option<PathKind> {
         self.at(path)?.entry(path)
     }
 

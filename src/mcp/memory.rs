@@ -14,7 +14,7 @@ use crate::features::learn::recall;
 use crate::features::memory::note::{self, Edit, Filter};
 use crate::features::memory::{brief, profile};
 use crate::store::Workspace;
-use crate::store::notes::{Draft, NoteKind, Shelf};
+use crate::store::notes::{Draft, NoteKind, NoteScope};
 use crate::view::debt::DebtView;
 use crate::view::{self, Report};
 
@@ -31,7 +31,7 @@ impl Tool for Recall {
     const NAME: &'static str = "recall";
 
     fn call(self, workspace: &Workspace) -> Result<String> {
-        let request = recall::Request {
+        let request = recall::RecallRequest {
             query: self.query,
             all: false,
             kinds: Vec::new(),
@@ -92,7 +92,7 @@ impl Tool for Note {
                     kind: kind.unwrap_or_default(),
                     tags,
                     folder: None,
-                    shelf: Shelf::Project,
+                    scope: NoteScope::Project,
                 };
                 record(workspace, || note::add(workspace, &draft))
             }
@@ -134,7 +134,7 @@ impl Tool for Brief {
     const NAME: &'static str = "brief";
 
     fn call(self, workspace: &Workspace) -> Result<String> {
-        let request = brief::Request {
+        let request = brief::BriefRequest {
             subjects: &self.subjects,
             tokens: self.tokens.unwrap_or(brief::USUAL_TOKENS),
             reaches_outside: false,

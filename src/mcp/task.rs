@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::fence;
 use super::tool::{Tool, needed, record, shown};
 use crate::failure::Failure;
-use crate::features::task::{self, Answers, Closing, Entry, Kind, Reflection, Request};
+use crate::features::task::{self, Answers, Closing, Kind, Reflection, TaskEntry, TaskRequest};
 use crate::store::{self, Workspace};
 
 /// Today's task: a plan in phases, which the hook enforces. `next` and `done` need evidence.
@@ -97,13 +97,13 @@ impl Tool for Task {
 }
 
 impl Task {
-    fn request(self) -> Result<Request, Failure> {
+    fn request(self) -> Result<TaskRequest, Failure> {
         let kind = self
             .kind
             .map(|kind| Kind::from_str(&kind, true))
             .transpose();
         let unknown = |_| Failure::invalid("`type` is feature, refactor, bugfix or chore");
-        Ok(Request {
+        Ok(TaskRequest {
             title: needed(self.title, "title")?,
             goal: self.goal,
             kind: kind.map_err(unknown)?.unwrap_or_default(),
@@ -113,11 +113,11 @@ impl Task {
         })
     }
 
-    fn entries(self) -> Result<Vec<Entry>, Failure> {
+    fn entries(self) -> Result<Vec<TaskEntry>, Failure> {
         let entries = [
-            self.decision.map(Entry::Decision),
-            self.finding.map(Entry::Finding),
-            self.blocker.map(Entry::Blocker),
+            self.decision.map(TaskEntry::Decision),
+            self.finding.map(TaskEntry::Finding),
+            self.blocker.map(TaskEntry::Blocker),
         ];
         let entries: Vec<_> = entries.into_iter().flatten().collect();
         if entries.is_empty() {

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use super::{git, working_tree};
 use crate::change::{read_text, real_path};
 use crate::text::Shared;
-use crate::world::{Entry, GitStatus, World};
+use crate::world::{GitStatus, PathKind, World};
 
 /// The most entries that one walk or glob looks at. Past that, the answer is unknown.
 const MOST_ENTRIES: usize = 50_000;
@@ -37,12 +37,12 @@ impl Disk {
 }
 
 impl World for Disk {
-    fn entry(&self, path: &Path) -> Option<Entry> {
+    fn entry(&self, path: &Path) -> Option<PathKind> {
         match fs::metadata(path).or_else(|_| fs::symlink_metadata(path)) {
-            Ok(entry) if entry.is_dir() => Some(Entry::Folder),
-            Ok(_) => Some(Entry::File),
+            Ok(entry) if entry.is_dir() => Some(PathKind::Folder),
+            Ok(_) => Some(PathKind::File),
             Err(error) => matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-                .then_some(Entry::Absent),
+                .then_some(PathKind::Absent),
         }
     }
 
@@ -182,7 +182,7 @@ mod tests {
     fn a_path_through_a_file_is_absent() {
         let base = folder_with(&["a"]);
         let entry = |name| Disk::new().entry(&base.path().join(name));
-        assert_eq!(entry("a"), Some(Entry::File));
-        assert_eq!(entry("a/b"), Some(Entry::Absent));
+        assert_eq!(entry("a"), Some(PathKind::File));
+        assert_eq!(entry("a/b"), Some(PathKind::Absent));
     }
 }

@@ -10,7 +10,8 @@ use crate::agent::claude::loading::Trigger;
 use crate::card::GateLine;
 use crate::evidence::Call;
 use crate::gate::{
-    Action, Builtin, Firing, Gate, GateError, Judgement, Mistake, Moment, Scene, Verdict,
+    Action, Builtin, EvalContext, Firing, Gate, GateError, GateErrorKind, GateResult, Moment,
+    Verdict,
 };
 use crate::store::config::{Config, Strictness};
 
@@ -55,7 +56,7 @@ pub struct BrokenGate {
 
 /// What all the gates make of one moment.
 #[derive(Debug, Default)]
-pub struct Ruling<'a> {
+pub struct GateResults<'a> {
     /// The strictest first.
     pub fired: Vec<Fired<'a>>,
     /// Gates whose moment this is, and whose rule was kept.
@@ -122,7 +123,7 @@ impl Gates {
         Some(BrokenGate {
             card: Some(GateCard::of(card, written.line)),
             error: GateError {
-                mistake: Mistake::TooManyGates(MOST_GATES),
+                mistake: GateErrorKind::TooManyGates(MOST_GATES),
                 line: written.text.clone(),
                 span: 0..written.text.len(),
                 replacement: None,
@@ -178,19 +179,19 @@ impl Gates {
         self.live.iter().any(|live| live.gate.cares_about(call))
     }
 
-    pub fn judge(&self, moment: Moment<'_>, scene: &Scene<'_>) -> Ruling<'_> {
-        let mut ruling = Ruling::default();
+    pub fn judge(&self, moment: Moment<'_>, context: &EvalContext<'_>) -> GateResults<'_> {
+        let mut results = GateResults::default();
         for live in &self.live {
-            match live.evaluate(moment, scene) {
-                Ok(Judgement::NotItsMoment) => {}
-                Ok(Judgement::Kept) => ruling.kept.push(live),
-                Ok(Judgement::Unknown) => ruling.unknown.push(live),
-                Ok(Judgement::Fired(firings)) => ruling.add(live, firings),
-                Err(error) => ruling.broken.push(live.broken_by(error)),
+            match live.evaluate(moment, context) {
+                Ok(GateResult::NotApplicable) => {}
+                Ok(GateResult::Kept) => results.kept.push(live),
+                Ok(GateResult::Unknown) => results.unknown.push(live),
+                Ok(GateResult::Fired(firings)) => results.add(live, firings),
+                Err(error) => results.broken.push(live.broken_by(error)),
             }
         }
-        ruling.fired.sort_by_key(|fired| Reverse(fired.verdict));
-        ruling
+        results.fired.sort_by_key(|fired| Reverse(fired.verdict));
+        results
     }
 }
 
@@ -217,13 +218,17 @@ impl LiveGate {
         }
     }
 
-    pub fn evaluate(&self, moment: Moment<'_>, scene: &Scene<'_>) -> Result<Judgement, GateError> {
+    pub fn evaluate(
+        &self,
+        moment: Moment<'_>,
+        context: &EvalContext<'_>,
+    ) -> Result<GateResult, GateError> {
         match &self.trigger {
             Some(trigger) => {
                 let covers = |file: &Path| trigger.matches(file);
-                self.gate.evaluate_within(moment, scene, &covers)
+                self.gate.evaluate_within(moment, context, &covers)
             }
-            None => self.gate.evaluate(moment, scene),
+            None => self.gate.evaluate(moment, context),
         }
     }
 
@@ -233,16 +238,16 @@ impl LiveGate {
         &self,
         root: &Path,
         moment: Moment<'_>,
-        scene: &Scene<'_>,
-    ) -> Result<Judgement, GateError> {
+        context: &EvalContext<'_>,
+    ) -> Result<GateResult, GateError> {
         let Some(trigger) = &self.trigger else {
-            return self.gate.evaluate(moment, scene);
+            return self.gate.evaluate(moment, context);
         };
-        let covers = |file: &Path| match scene.site.relative(file) {
+        let covers = |file: &Path| match context.project.relative(file) {
             Some(inside) => trigger.matches(&root.join(inside)),
             None => trigger.matches(file),
         };
-        self.gate.evaluate_within(moment, scene, &covers)
+        self.gate.evaluate_within(moment, context, &covers)
     }
 
     fn broken_by(&self, error: GateError) -> BrokenGate {
@@ -265,7 +270,7 @@ impl GateCard {
     }
 }
 
-impl<'a> Ruling<'a> {
+impl<'a> GateResults<'a> {
     /// The strictest verdict among the gates that fired.
     pub fn verdict(&self) -> Option<Verdict> {
         self.fired.iter().map(|fired| fired.verdict).max()

@@ -43,7 +43,7 @@ impl Gates {
         for barred in task.wont.chunks(1) {
             let glob = PathGlob::new(&barred[0].text);
             let is_barred =
-                |name: &&str| glob.matches(&workspace.root().join(name), &workspace.site);
+                |name: &&str| glob.matches(&workspace.root().join(name), &workspace.project);
             let mut line = format!("deny edit {}", joined(barred));
             if own.iter().any(is_barred) {
                 line.extend([" except ", &own_globs]);

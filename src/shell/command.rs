@@ -37,7 +37,7 @@ pub struct Command {
     /// It also writes or deletes a path that cannot be known.
     pub edits_unknown_path: bool,
     pub search: Option<Search>,
-    pub doing: Option<Doing>,
+    pub doing: Option<GitOperation>,
     /// The tracked files whose uncommitted changes a git command throws away.
     pub discard: Option<Discard>,
     /// What it sends to a database.
@@ -173,7 +173,7 @@ pub struct Search {
 
 /// What a `git` or `gh` command does. Help and dry runs do nothing. `None` is unknown.
 #[derive(Debug, Clone)]
-pub enum Doing {
+pub enum GitOperation {
     Commit(Commit),
     /// Creates a branch, and with `switches` checks it out here.
     Branch {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Selection;
-use crate::world::{Entry, World};
+use crate::world::{PathKind, World};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Effect {
@@ -78,8 +78,8 @@ impl Effect {
             (Reach::Tree, EffectKind::MoveFrom(source) | EffectKind::CopyFrom(source)) => {
                 // Where the source cannot be listed, something still arrives in the folder.
                 let fills_folder = || {
-                    world.entry(&self.path) == Some(Entry::Folder)
-                        && world.entry(source) != Some(Entry::File)
+                    world.entry(&self.path) == Some(PathKind::Folder)
+                        && world.entry(source) != Some(PathKind::File)
                 };
                 let sources = files_in(source, world)
                     .or_else(|| fills_folder().then(|| vec![source.join("*")]))?;
@@ -127,7 +127,7 @@ impl Effect {
 }
 
 fn files_in(folder: &Path, world: &dyn World) -> Option<Vec<PathBuf>> {
-    (world.entry(folder)? == Entry::Folder).then(|| world.files_under(folder))?
+    (world.entry(folder)? == PathKind::Folder).then(|| world.files_under(folder))?
 }
 
 /// Where `file`, which lies under `from`, would lie under `to`.

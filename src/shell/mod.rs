@@ -24,7 +24,9 @@ mod work;
 use std::path::Path;
 
 pub use arguments::Arguments;
-pub use command::{Command, Commit, Discard, Doing, Invocation, Output, Pipeline, Search, Setting};
+pub use command::{
+    Command, Commit, Discard, GitOperation, Invocation, Output, Pipeline, Search, Setting,
+};
 pub use effect::{Effect, EffectKind, Reach};
 pub use pattern::{CommandPattern, Matched};
 pub use script::Script;
@@ -33,9 +35,9 @@ pub use substitution::is_sure_to_spare;
 pub use word::Word;
 pub use work::Work;
 
-use crate::world::{Site, World};
+use crate::world::{ProjectContext, World};
 
 /// Reads a line that is about to run in `cwd`.
-pub fn read(line: &str, cwd: &Path, site: &Site, world: &dyn World) -> Script {
-    walk::read(line, cwd, site, world)
+pub fn read(line: &str, cwd: &Path, project: &ProjectContext, world: &dyn World) -> Script {
+    walk::read(line, cwd, project, world)
 }

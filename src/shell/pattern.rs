@@ -8,7 +8,7 @@ use super::selection::wildcard;
 use super::word::{Certainty, split_words};
 use super::{Command, Invocation, Word};
 use crate::text::listed;
-use crate::world::{Site, resolve};
+use crate::world::{ProjectContext, resolve};
 
 #[derive(Debug, Clone)]
 pub struct CommandPattern {
@@ -62,9 +62,9 @@ impl CommandPattern {
     }
 
     /// The innermost layer of a command that matches.
-    pub fn find<'a>(&self, command: &'a Command, site: &Site) -> Option<Matched<'a>> {
+    pub fn find<'a>(&self, command: &'a Command, project: &ProjectContext) -> Option<Matched<'a>> {
         let layers = command.layers().rev();
-        let mut candidates = layers.filter(|layer| self.names_program(layer, site));
+        let mut candidates = layers.filter(|layer| self.names_program(layer, project));
         let matched = candidates.find_map(|layer| {
             let named = self.named_operands(layer)?;
             Some(Matched {
@@ -77,8 +77,8 @@ impl CommandPattern {
         self.settings.iter().all(is_set).then_some(matched)
     }
 
-    pub fn matches(&self, command: &Command, site: &Site) -> bool {
-        self.find(command, site).is_some() || self.matches_across_layers(command, site)
+    pub fn matches(&self, command: &Command, project: &ProjectContext) -> bool {
+        self.find(command, project).is_some() || self.matches_across_layers(command, project)
     }
 
     /// Whether a line with nothing left to expand is worth parsing for a match.
@@ -88,7 +88,7 @@ impl CommandPattern {
     }
 
     /// `poetry run pytest` is also `poetry run python -m pytest`, less the wrapper in between.
-    fn matches_across_layers(&self, command: &Command, site: &Site) -> bool {
+    fn matches_across_layers(&self, command: &Command, project: &ProjectContext) -> bool {
         if command.wrappers.len() < 2 || !self.settings.is_empty() {
             return false;
         }
@@ -98,12 +98,12 @@ impl CommandPattern {
             own_words.is_some_and(|own_words| {
                 let words = [own_words, &*command.invocation.words].concat();
                 let joined = Invocation::new(words, outer.file.clone());
-                self.names_program(&joined, site) && self.named_operands(&joined).is_some()
+                self.names_program(&joined, project) && self.named_operands(&joined).is_some()
             })
         })
     }
 
-    fn names_program(&self, layer: &Invocation, site: &Site) -> bool {
+    fn names_program(&self, layer: &Invocation, project: &ProjectContext) -> bool {
         let wanted = self.invocation.words.first().map_or("", Word::text);
         let typed = layer.words.first().map_or("", Word::text);
         if !wanted.contains('/') || wanted.starts_with('@') {
@@ -115,9 +115,9 @@ impl CommandPattern {
                 || fits(wanted, program)
                 || minor_version.is_some_and(|it| it.parse::<u8>().is_ok());
         }
-        let file = match (wanted.strip_prefix("~/"), &site.home) {
+        let file = match (wanted.strip_prefix("~/"), &project.home) {
             (Some(inside), Some(home)) => home.join(inside),
-            _ => resolve(&site.root, wanted),
+            _ => resolve(&project.root, wanted),
         };
         let is_the_file =
             |it: &std::path::PathBuf| fits(&file.to_string_lossy(), &it.to_string_lossy());

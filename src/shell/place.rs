@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::word::Certainty;
 use super::{Effect, EffectKind, Reach, Word};
-use crate::world::{Entry, Site, World, resolve};
+use crate::world::{PathKind, ProjectContext, World, resolve};
 
 /// A text that a line builds is followed up to this many bytes.
 pub const LONGEST_TEXT: usize = 1 << 20;
@@ -51,7 +51,7 @@ impl Trail {
 pub struct Place<'a> {
     pub folder: Option<PathBuf>,
     pub remote: bool,
-    pub site: &'a Site,
+    pub project: &'a ProjectContext,
     pub world: &'a dyn World,
     pub trail: &'a Trail,
 }
@@ -66,15 +66,15 @@ impl Place<'_> {
     /// The top of the repository, as far as it is known.
     pub fn repository(&self) -> Option<PathBuf> {
         let folder = self.folder.as_ref()?;
-        let is_ours = self.site.relative(folder).is_some();
-        Some(if is_ours { &self.site.root } else { folder }.clone())
+        let is_ours = self.project.relative(folder).is_some();
+        Some(if is_ours { &self.project.root } else { folder }.clone())
     }
 
     pub fn is_folder(&self, path: &Path) -> Option<bool> {
         if self.trail.folders.contains(path) {
             return Some(true);
         }
-        Some(self.world.entry(path)? == Entry::Folder)
+        Some(self.world.entry(path)? == PathKind::Folder)
     }
 
     /// An effect on what a word names. With `tree` it reaches into a folder.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Command, Doing, Effect, Work};
+use super::{Command, Effect, GitOperation, Work};
 use crate::world::World;
 
 #[derive(Debug, Clone, Default)]
@@ -44,8 +44,8 @@ impl Script {
     pub fn branch_at(&self, command: &Command, world: &dyn World) -> Option<String> {
         for earlier in self.in_same_repository(command).rev() {
             if let Some(
-                Doing::Switch { name }
-                | Doing::Branch {
+                GitOperation::Switch { name }
+                | GitOperation::Branch {
                     name,
                     switches: true,
                 },
@@ -59,7 +59,7 @@ impl Script {
 
     /// The files that a `git commit` would hold, after what the line edits and stages before it.
     pub fn committed_files(&self, command: &Command, world: &dyn World) -> Option<Vec<PathBuf>> {
-        let Some(Doing::Commit(commit)) = &command.doing else {
+        let Some(GitOperation::Commit(commit)) = &command.doing else {
             return None;
         };
         let mut status = self.work_at(command, command.folder.as_ref()?, world)?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::world::{Entry, World};
+use crate::world::{PathKind, World};
 
 /// With more files than this, a search for text is taken to find them all.
 const MOST_FILES_SEARCHED: usize = 2000;
@@ -151,7 +151,7 @@ impl Selection {
             Among::ChangedOrUntracked => {
                 status().map(|it| [it.staged, it.unstaged, it.untracked].concat())?
             }
-            _ if world.entry(&self.folder)? == Entry::File => vec![self.folder.clone()],
+            _ if world.entry(&self.folder)? == PathKind::File => vec![self.folder.clone()],
             _ => world.files_under(&self.folder)?,
         };
         files.retain(|file| self.holds(file, tree));

@@ -108,7 +108,7 @@ pub enum Part {
     Bare(String),
     Quoted(String),
     Expanded {
-        source: Source,
+        source: SourceText,
         /// As it stands in the line.
         written: String,
         quoted: bool,
@@ -116,7 +116,7 @@ pub enum Part {
 }
 
 #[derive(Debug, Clone)]
-pub enum Source {
+pub enum SourceText {
     Variable(String, Operation),
     /// `$(...)`
     Output(Rc<Node>),

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{Command, Commit, Doing, Effect, EffectKind, Reach};
-use crate::world::{Entry, GitStatus, World, resolve};
+use super::{Command, Commit, Effect, EffectKind, GitOperation, Reach};
+use crate::world::{GitStatus, PathKind, World, resolve};
 
 type Files = BTreeSet<PathBuf>;
 
@@ -44,14 +44,16 @@ impl Work {
             edits.for_each(|effect| self.edit(effect, is_git, world));
         }
         match &command.doing {
-            Some(Doing::Stage { paths, untracked }) => {
+            Some(GitOperation::Stage { paths, untracked }) => {
                 self.staged.extend(take(&mut self.unstaged, paths));
                 if *untracked {
                     self.staged.extend(take(&mut self.untracked, paths));
                 }
             }
-            Some(Doing::Unstage { paths }) => self.unstaged.extend(take(&mut self.staged, paths)),
-            Some(Doing::Commit(commit)) => drop(self.commit(commit)),
+            Some(GitOperation::Unstage { paths }) => {
+                self.unstaged.extend(take(&mut self.staged, paths))
+            }
+            Some(GitOperation::Commit(commit)) => drop(self.commit(commit)),
             _ if is_git => self.stash(command),
             _ => {}
         }
@@ -60,14 +62,14 @@ impl Work {
     fn edit(&mut self, effect: &Effect, is_staged: bool, world: &dyn World) {
         // Listing a tree is dear, and only git's own edits of one are sure to matter.
         let is_cheap =
-            effect.reach == Reach::File || world.entry(&effect.path) != Some(Entry::Folder);
+            effect.reach == Reach::File || world.entry(&effect.path) != Some(PathKind::Folder);
         let files = if is_staged || is_cheap {
             effect.each_file(world)
         } else {
             Vec::new()
         };
         for Effect { path, kind, .. } in files {
-            let is_new = world.entry(&path) == Some(Entry::Absent);
+            let is_new = world.entry(&path) == Some(PathKind::Absent);
             let removes = matches!(kind, EffectKind::Delete | EffectKind::MoveTo(_));
             if self.untracked.contains(&path) || (removes && is_new) {
                 if removes {

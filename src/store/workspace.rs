@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::config::{Config, ConfigProblem};
 use crate::change::{Writer, real_path};
 use crate::project::{self, Env};
-use crate::world::{Site, resolve};
+use crate::world::{ProjectContext, resolve};
 
 #[derive(Debug, Clone)]
 pub struct Workspace {
     pub env: Env,
-    pub site: Site,
+    pub project: ProjectContext,
     pub config: Config,
     /// What is wrong in the config files. The rest of them still counts.
     pub config_problems: Vec<ConfigProblem>,
@@ -24,30 +24,33 @@ impl Workspace {
     }
 
     pub fn at(root: PathBuf, env: Env) -> Self {
-        let site = Site {
+        let project = ProjectContext {
             root,
             home: env.home.clone(),
             temp: Env::path("TMPDIR"),
-            ..Site::default()
+            ..ProjectContext::default()
         };
         let mut workspace = Self {
             env,
-            site,
+            project,
             config: Config::default(),
             config_problems: Vec::new(),
         };
         (workspace.config, workspace.config_problems) =
             Config::load(workspace.user_workbook().as_deref(), &workspace.workbook());
         workspace
-            .site
+            .project
             .wrappers
             .clone_from(&workspace.config.wrappers);
-        workspace.site.checks.clone_from(&workspace.config.checks);
+        workspace
+            .project
+            .checks
+            .clone_from(&workspace.config.checks);
         workspace
     }
 
     pub fn root(&self) -> &Path {
-        &self.site.root
+        &self.project.root
     }
 
     /// The project's workbook.
@@ -76,7 +79,7 @@ impl Workspace {
 
     /// A path as it is shown to the user.
     pub fn show(&self, path: &Path) -> String {
-        self.site.show(path)
+        self.project.show(path)
     }
 
     /// Waits for the right to write.

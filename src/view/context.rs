@@ -2,7 +2,7 @@
 
 use super::{Column, Line, Page, Report, Tone};
 use crate::agent::claude::loading::ListedKind;
-use crate::features::lint::context::{Entry, Inventory, LoadedFile, Loads};
+use crate::features::lint::context::{Inventory, ListingEntry, LoadedFile, Loads};
 use crate::text::count;
 
 impl Report for Inventory {
@@ -121,7 +121,7 @@ fn branches(depth: usize, below: &[&LoadedFile]) -> String {
     (1..=depth).map(piece).collect()
 }
 
-fn listing_row(entry: &Entry) -> Vec<Line> {
+fn listing_row(entry: &ListingEntry) -> Vec<Line> {
     let kind = match entry.kind {
         ListedKind::Skill => "skill",
         ListedKind::Subagent => "subagent",

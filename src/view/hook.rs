@@ -18,7 +18,7 @@ const LONGEST_LINE: usize = 600;
 
 /// Something that kept the hook from doing all its work.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Trouble {
+pub enum HookWarning {
     Input(String),
     Panic(String),
     /// A gate asked about the session, and there is neither a journal nor a transcript.
@@ -37,7 +37,7 @@ pub enum Trouble {
     },
 }
 
-impl fmt::Display for Trouble {
+impl fmt::Display for HookWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (what, next) = match self {
             Self::Input(cause) => (format!("the hook let an event through: {cause}"), "doctor"),

@@ -2,7 +2,7 @@
 
 use super::{Line, Page, Report, Tone};
 use crate::features::enforce::Enforced;
-use crate::features::lapse::{Advice, Hole, Lapsed, Rung};
+use crate::features::lapse::{Advice, Lapsed, MissCause, Rung};
 use crate::sessions::backtest::Summary;
 use crate::text;
 
@@ -123,11 +123,11 @@ impl Lapsed {
             ),
             Advice::Hole { cause, backtest } => {
                 page.paragraph(match cause {
-                    Hole::Paused => "The card is paused, so its gate rests.",
-                    Hole::BrokenGate => "One of its gates does not parse, and lets everything through.",
-                    Hole::Unarmed => UNARMED,
-                    Hole::OwnHook => "A hook of your own enforces this card, and let this through.",
-                    Hole::NoMatch => "The card is gated, and this got past. Try what the agent did, then widen the gate or add another.",
+                    MissCause::Paused => "The card is paused, so its gate rests.",
+                    MissCause::BrokenGate => "One of its gates does not parse, and lets everything through.",
+                    MissCause::Unarmed => UNARMED,
+                    MissCause::OwnHook => "A hook of your own enforces this card, and let this through.",
+                    MissCause::NoMatch => "The card is gated, and this got past. Try what the agent did, then widen the gate or add another.",
                 });
                 page.gap();
 for summary in backtest { backtested(page, summary); }

@@ -8,7 +8,7 @@ use super::{Format, Line, Page, Report, Tone};
 use crate::card::Scope;
 use crate::features::learn::accept::{Answered, Made};
 use crate::features::learn::candidate::{Candidate, Evidence, Lesson, Level, Status};
-use crate::features::learn::routines::{Next, Routine, Step};
+use crate::features::learn::routines::{Next, Routine, RoutineStep};
 use crate::features::learn::survey::Listing;
 use crate::features::learn::wording;
 use crate::text::{self, count};
@@ -152,7 +152,7 @@ fn place(evidence: &Evidence) -> String {
     )
 }
 
-fn steps(page: &mut Page, steps: &[Step]) {
+fn steps(page: &mut Page, steps: &[RoutineStep]) {
     page.indented(|page| {
         for (at, step) in steps.iter().enumerate() {
             page.item(Tone::Dim.of(format!("{}. ", at + 1)), &step.text);

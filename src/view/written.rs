@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Page, Report, Tone};
 use crate::change::{Applied, Change, FileFate};
 use crate::text;
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 /// What every command that writes reports. The JSON has the command's own keys beside these.
 #[derive(Debug, Serialize)]
@@ -33,11 +33,11 @@ struct ShownDiff {
 }
 
 impl<R: Report> Written<R> {
-    pub fn preview(change: &Change, report: R, site: &Site) -> Self {
+    pub fn preview(change: &Change, report: R, project: &ProjectContext) -> Self {
         let diffs: Vec<_> = change
             .diffs()
             .map(|diff| ShownDiff {
-                file: site.show(diff.path),
+                file: project.show(diff.path),
                 fate: diff.fate,
                 hunks: mask_context(&diff.hunks),
                 is_bookkeeping: diff.path.ends_with("habits/log.md")

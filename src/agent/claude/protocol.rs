@@ -31,9 +31,9 @@ pub fn starting_folder() -> Option<PathBuf> {
 
 /// One run of the hook.
 #[derive(Debug)]
-pub struct Request {
+pub struct HookRequest {
     pub origin: Origin,
-    pub occasion: Occasion,
+    pub occasion: HookEvent,
 }
 
 #[derive(Debug, Clone)]
@@ -50,7 +50,7 @@ pub struct Origin {
 }
 
 #[derive(Debug)]
-pub enum Occasion {
+pub enum HookEvent {
     Start(Start),
     /// A prompt, or what the client sent in place of one.
     Prompt(Vec<Event>),
@@ -92,7 +92,7 @@ pub enum BadPayload {
     Lacks(&'static str),
 }
 
-impl Request {
+impl HookRequest {
     pub fn parse(input: &[u8], env: &Env) -> Result<Self, BadPayload> {
         let mut index = Index::default();
         let payload = index.object(input.strip_prefix(b"\xef\xbb\xbf").unwrap_or(input))?;
@@ -129,15 +129,15 @@ fn from_home(path: &str, env: &Env) -> PathBuf {
 }
 
 impl Payload<'_> {
-    fn occasion(&self, origin: &Origin) -> Result<Occasion, BadPayload> {
+    fn occasion(&self, origin: &Origin) -> Result<HookEvent, BadPayload> {
         Ok(match origin.event.as_str() {
-            "SessionStart" => Occasion::Start(match self.0.get("source").text().as_deref() {
+            "SessionStart" => HookEvent::Start(match self.0.get("source").text().as_deref() {
                 Some("startup" | "clear") => Start::Fresh,
                 Some("compact") => Start::Compacted,
                 _ => Start::Resumed,
             }),
             "UserPromptSubmit" => self.prompt(),
-            "PreToolUse" => Occasion::BeforeCall(self.call(origin)?),
+            "PreToolUse" => HookEvent::BeforeCall(self.call(origin)?),
             "PostToolUse" | "PostToolUseFailure" => {
                 let call = self.call(origin)?;
                 let reply = Reply {
@@ -148,27 +148,27 @@ impl Payload<'_> {
                     refusal: None,
                 };
                 let outcome = reply.outcome(&call);
-                Occasion::AfterCall(call, outcome)
+                HookEvent::AfterCall(call, outcome)
             }
             // Compaction ends with the stop of a subagent that has no type.
-            "SubagentStop" if self.0.get("agent_type").is("") => Occasion::Other,
-            "Stop" | "SubagentStop" => Occasion::Stop(Stop {
+            "SubagentStop" if self.0.get("agent_type").is("") => HookEvent::Other,
+            "Stop" | "SubagentStop" => HookEvent::Stop(Stop {
                 message: self.0.get("last_assistant_message").string(),
                 was_refused: self.0.get("stop_hook_active").is_true(),
             }),
-            _ => Occasion::Other,
+            _ => HookEvent::Other,
         })
     }
 
-    fn prompt(&self) -> Occasion {
+    fn prompt(&self) -> HookEvent {
         let text = self.0.get("prompt").text().unwrap_or_default();
         match UserText::of(&text, false, Author::User) {
             UserText::Notices(notices) => {
-                Occasion::Prompt(notices.into_iter().map(Event::Notified).collect())
+                HookEvent::Prompt(notices.into_iter().map(Event::Notified).collect())
             }
-            UserText::ShellInput(command) => Occasion::UsersCommand(command.to_owned()),
-            UserText::ShellOutput(output) => Occasion::UsersOutput(output),
-            _ => Occasion::Prompt(vec![Event::Prompt(typed_words(&text).to_owned())]),
+            UserText::ShellInput(command) => HookEvent::UsersCommand(command.to_owned()),
+            UserText::ShellOutput(output) => HookEvent::UsersOutput(output),
+            _ => HookEvent::Prompt(vec![Event::Prompt(typed_words(&text).to_owned())]),
         }
     }
 
@@ -185,7 +185,7 @@ impl Payload<'_> {
 
 /// What the hook has to say. It has no way to approve a call.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Answer {
+pub struct HookResponse {
     pub decision: Decision,
     /// Shown to the agent and not to the user.
     pub for_agent: Vec<String>,
@@ -232,7 +232,7 @@ struct Specific<'a> {
     additional_context: Option<String>,
 }
 
-impl Answer {
+impl HookResponse {
     pub fn blocking(reason: String) -> Self {
         Self {
             decision: Decision::Block(reason),

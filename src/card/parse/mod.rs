@@ -14,7 +14,7 @@ use section::{Field, Heading, Section};
 
 /// The cards of one file.
 #[derive(Debug, Clone, Default)]
-pub struct Sheet {
+pub struct CardFile {
     /// Broken ones too, as far as they can be read.
     pub cards: Vec<Parsed>,
     pub problems: Vec<Problem>,
@@ -60,11 +60,11 @@ impl Parsed {
     }
 }
 
-pub fn parse(text: &str) -> Sheet {
+pub fn parse(text: &str) -> CardFile {
     let mut reader = Reader {
         text,
         lines: text::lines(text),
-        sheet: Sheet::default(),
+        card_file: CardFile::default(),
         section: Section::default(),
         paused_level: None,
         last_close: OnceCell::new(),
@@ -73,13 +73,13 @@ pub fn parse(text: &str) -> Sheet {
         reader.read(line);
     }
     reader.close_section();
-    reader.sheet
+    reader.card_file
 }
 
 struct Reader<'a> {
     text: &'a str,
     lines: Lines<'a>,
-    sheet: Sheet,
+    card_file: CardFile,
     section: Section,
     /// The level of the `Paused` heading that the reader is under.
     paused_level: Option<usize>,
@@ -225,12 +225,12 @@ impl<'a> Reader<'a> {
     fn close_section(&mut self) {
         let section = std::mem::take(&mut self.section);
         if section.is_card() {
-            let parsed = section.finish(self.paused_level.is_some(), &mut self.sheet.problems);
-            self.sheet.cards.push(parsed);
+            let parsed = section.finish(self.paused_level.is_some(), &mut self.card_file.problems);
+            self.card_file.cards.push(parsed);
         } else if let Some(heading) = section.into_heading() {
             if heading.is_paused() {
                 self.paused_level = Some(heading.level);
-                self.sheet
+                self.card_file
                     .paused_heading
                     .get_or_insert(heading.span.start..heading.next);
             } else if self.paused_level >= Some(heading.level) {

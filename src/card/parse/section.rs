@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{FieldSpan, Layout, Parsed};
-use crate::card::comment::Entry;
+use crate::card::comment::CommentEntry;
 use crate::card::markdown::push_words;
 use crate::card::render::unescape_prose;
 use crate::card::{ActionKind, Card, Id, Problem, ProblemKind, Status, keys};
@@ -261,7 +261,7 @@ impl Section {
         span: Range<usize>,
         first: Line<'_>,
         last: Line<'_>,
-        entries: &[Entry<'_>],
+        entries: &[CommentEntry<'_>],
     ) {
         self.reach(first);
         self.reach(last);

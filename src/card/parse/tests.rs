@@ -12,17 +12,17 @@ const CARD: &str = "\
 ";
 
 fn only(text: &str) -> Card {
-    let sheet = parse(text);
-    let errors: Vec<_> = sheet
+    let card_file = parse(text);
+    let errors: Vec<_> = card_file
         .problems
         .iter()
         .filter(|problem| problem.kind.is_error())
         .collect();
     assert!(
-        errors.is_empty() && sheet.cards.len() == 1,
-        "{text}\n{sheet:#?}"
+        errors.is_empty() && card_file.cards.len() == 1,
+        "{text}\n{card_file:#?}"
     );
-    sheet.cards[0].card.clone()
+    card_file.cards[0].card.clone()
 }
 
 fn ids(text: &str) -> Vec<String> {
@@ -167,11 +167,11 @@ fn a_broken_card_is_reported_with_its_line_and_the_others_load() {
 
 #[test]
 fn prose_after_a_card_is_no_part_of_it() {
-    let sheet = parse(&format!(
+    let card_file = parse(&format!(
         "{CARD}\nDeploy on Mondays.\nWhy: the team is in.\n"
     ));
     assert_eq!(
-        (sheet.cards.len(), sheet.cards[0].span.end),
+        (card_file.cards.len(), card_file.cards[0].span.end),
         (1, CARD.len())
     );
 }

@@ -3,13 +3,13 @@
 use std::cell::Cell;
 use std::path::Path;
 
-use super::scripts::{self, Book, Request};
+use super::scripts::{self, ScriptRequest, ScriptSource};
 use super::{Check, CheckKind, Extent, tools};
 use crate::evidence::paths::{self, Family};
 use crate::evidence::record::command_text;
 use crate::shell::{self, Command, CommandPattern, Word};
 use crate::text::listed;
-use crate::world::{Site, Unknown, World};
+use crate::world::{ProjectContext, Unknown, World};
 
 /// How many scripts are looked into for one command, however they call each other.
 const MOST_SCRIPTS: usize = 16;
@@ -22,13 +22,18 @@ const PLAIN: &str = "cat head tail grep egrep rg sed awk cut sort uniq tr wc tee
     pkill ps pgrep lsof wait git gh glab curl wget xargs read basename dirname du open habits";
 
 /// The checks that a command would make, with the project's own scripts looked into.
-pub fn checks_in(command: &Command, site: &Site, world: &dyn World) -> Vec<Check> {
-    checks_shown(command, "", site, world)
+pub fn checks_in(command: &Command, project: &ProjectContext, world: &dyn World) -> Vec<Check> {
+    checks_shown(command, "", project, world)
 }
 
 /// The same for a command that has run, whose output may show what its script was.
-pub fn checks_shown(command: &Command, output: &str, site: &Site, world: &dyn World) -> Vec<Check> {
-    let finder = Finder::new(site, world, output);
+pub fn checks_shown(
+    command: &Command,
+    output: &str,
+    project: &ProjectContext,
+    world: &dyn World,
+) -> Vec<Check> {
+    let finder = Finder::new(project, world, output);
     let found = finder.in_command(command).unwrap_or_default();
     if found.is_empty() {
         return found;
@@ -40,7 +45,7 @@ pub fn checks_shown(command: &Command, output: &str, site: &Site, world: &dyn Wo
         check.folder = command
             .folder
             .clone()
-            .filter(|it| it.starts_with(&site.root));
+            .filter(|it| it.starts_with(&project.root));
         match checks.iter_mut().find(|it| it.kind == check.kind) {
             Some(known) => known.merge(check),
             None => checks.push(check),
@@ -78,16 +83,16 @@ impl Check {
 }
 
 struct Finder<'a> {
-    site: &'a Site,
+    project: &'a ProjectContext,
     world: &'a dyn World,
     output: &'a str,
     scripts_left: Cell<usize>,
 }
 
 impl<'a> Finder<'a> {
-    fn new(site: &'a Site, world: &'a dyn World, output: &'a str) -> Self {
+    fn new(project: &'a ProjectContext, world: &'a dyn World, output: &'a str) -> Self {
         Self {
-            site,
+            project,
             world,
             output,
             scripts_left: Cell::new(MOST_SCRIPTS),
@@ -100,7 +105,7 @@ impl<'a> Finder<'a> {
         if !configured.is_empty() || is_plain(command) {
             return Some(configured);
         }
-        let folder = command.folder.as_deref().unwrap_or(&self.site.root);
+        let folder = command.folder.as_deref().unwrap_or(&self.project.root);
         // The shell sees through `pnpm NAME` and `bash FILE`, and a wrapper may be the check.
         command.layers().rev().find_map(|layer| {
             let words: Vec<&str> = layer.words.iter().map(Word::text).collect();
@@ -110,10 +115,10 @@ impl<'a> Finder<'a> {
 
     fn configured(&self, command: &Command) -> Vec<Check> {
         let is_it = |text: &String| {
-            CommandPattern::parse(text).is_ok_and(|pattern| pattern.matches(command, self.site))
+            CommandPattern::parse(text).is_ok_and(|pattern| pattern.matches(command, self.project))
         };
         let kinds = self
-            .site
+            .project
             .checks
             .iter()
             .filter(|(_, own)| own.iter().any(is_it));
@@ -165,8 +170,9 @@ impl<'a> Finder<'a> {
         self.in_inner(&arguments[at + 1..], folder)
     }
 
-    fn in_request(&self, request: &Request, folder: &Path) -> Option<Vec<Check>> {
-        let default = matches!(request.book, Book::Make | Book::Just) && request.names.is_empty();
+    fn in_request(&self, request: &ScriptRequest, folder: &Path) -> Option<Vec<Check>> {
+        let default = matches!(request.source, ScriptSource::Make | ScriptSource::Just)
+            && request.names.is_empty();
         let names = if default {
             &[""]
         } else {
@@ -175,14 +181,14 @@ impl<'a> Finder<'a> {
         let mut checks = Vec::new();
         for name in names {
             let body = (!request.elsewhere)
-                .then(|| scripts::body(request.book, name, folder, self.site, self.world))
+                .then(|| scripts::body(request.source, name, folder, self.project, self.world))
                 .flatten()
                 .or_else(|| scripts::echoed_body(name, self.output));
-            if body.is_none() && matches!(request.book, Book::Make | Book::Just) {
+            if body.is_none() && matches!(request.source, ScriptSource::Make | ScriptSource::Just) {
                 checks.extend(self.echoed_recipe());
             }
             let tool = tools::recognise(name, request.arguments).filter(|_| body.is_none());
-            let name = if name.is_empty() && request.book == Book::Make {
+            let name = if name.is_empty() && request.source == ScriptSource::Make {
                 "build"
             } else {
                 name
@@ -199,7 +205,7 @@ impl<'a> Finder<'a> {
             if check.kind == CheckKind::Test {
                 check.extent = check.extent.min(reach);
             }
-            if request.book == Book::Package && check.tool.is_empty() {
+            if request.source == ScriptSource::Package && check.tool.is_empty() {
                 check.family = Some(Family::Js);
             }
         }
@@ -225,20 +231,20 @@ impl<'a> Finder<'a> {
                 extent: Extent::Part,
                 family: paths::family(&path),
                 // One that lies outside the project is an experiment.
-                ..Check::of_kind(CheckKind::Test, paths::is_scratch(&path, self.site))
+                ..Check::of_kind(CheckKind::Test, paths::is_scratch(&path, self.project))
             }]);
         }
         let task = arguments
             .first()
             .filter(|it| is_shell && scripts::named_kind(it).is_some());
-        let is_ours = is_shell && task.is_none() && path.starts_with(&self.site.root);
+        let is_ours = is_shell && task.is_none() && path.starts_with(&self.project.root);
         let body = is_ours.then(|| self.world.contents(&path)).flatten();
         let body = body.map(String::from);
         let mut checks = self.in_script(task.unwrap_or(&name), body, folder);
         for check in &mut checks {
             // `build_index.py` and `test_api.sh` may be anything.
             check.implied |=
-                check.tool.is_empty() && (!is_shell || !path.starts_with(&self.site.root));
+                check.tool.is_empty() && (!is_shell || !path.starts_with(&self.project.root));
         }
         (!checks.is_empty()).then_some(checks)
     }
@@ -249,7 +255,7 @@ impl<'a> Finder<'a> {
         let mut is_understood = body.is_some();
         let mut checks = Vec::new();
         if let Some(body) = body {
-            let script = shell::read(&body, folder, self.site, &Unknown);
+            let script = shell::read(&body, folder, self.project, &Unknown);
             is_understood = !script.partial;
             for command in &script.commands {
                 let found = self.in_command(command);
@@ -285,13 +291,13 @@ impl<'a> Finder<'a> {
 }
 
 /// The checks that a repository's own git hook would make.
-pub fn in_git_hook(hook: &str, site: &Site, world: &dyn World) -> Vec<CheckKind> {
-    let finder = Finder::new(site, world, "");
+pub fn in_git_hook(hook: &str, project: &ProjectContext, world: &dyn World) -> Vec<CheckKind> {
+    let finder = Finder::new(project, world, "");
     let folders = [".husky", ".githooks", ".git/hooks"].iter();
-    let mut bodies = folders.filter_map(|it| world.contents(&site.root.join(it).join(hook)));
+    let mut bodies = folders.filter_map(|it| world.contents(&project.root.join(it).join(hook)));
     let checks = bodies
         .next()
-        .map(|body| finder.in_script("check", Some(body.into()), &site.root));
+        .map(|body| finder.in_script("check", Some(body.into()), &project.root));
     checks.iter().flatten().map(|check| check.kind).collect()
 }
 
@@ -305,7 +311,7 @@ pub fn quoted_check(words: &[&str]) -> Option<(CheckKind, String)> {
     if words.len() == 1 && words[0].contains('.') {
         return None;
     }
-    let nowhere = Site::default();
+    let nowhere = ProjectContext::default();
     let finder = Finder::new(&nowhere, &Unknown, "");
     let checks = finder.in_inner(words, Path::new(""))?;
     let check = checks.into_iter().find(|check| !check.implied)?;

@@ -10,7 +10,7 @@ use crate::evidence::record::command_text;
 use crate::evidence::{Outcome, Status};
 use crate::shell::{Command, Output, Script, Word};
 use crate::text::listed;
-use crate::world::{Site, World};
+use crate::world::{ProjectContext, World};
 
 /// What hook managers print.
 const HOOK_MARKS: &[&str] = &[
@@ -35,9 +35,14 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn new(script: &'a Script, outcome: &'a Outcome, site: &Site, world: &dyn World) -> Self {
+    pub fn new(
+        script: &'a Script,
+        outcome: &'a Outcome,
+        project: &ProjectContext,
+        world: &dyn World,
+    ) -> Self {
         let commands = script.commands.iter();
-        let checks = commands.map(|it| checks_shown(it, &outcome.output, site, world));
+        let checks = commands.map(|it| checks_shown(it, &outcome.output, project, world));
         let mut line = Self {
             script,
             outcome,
@@ -50,7 +55,7 @@ impl<'a> Line<'a> {
         }
         for (command, checks) in script.commands.iter().zip(&mut line.checks) {
             if let Some(hook) = git_hook(command) {
-                let kinds = hook_kinds(hook, command, outcome, &line.reading, site, world);
+                let kinds = hook_kinds(hook, command, outcome, &line.reading, project, world);
                 checks.extend(kinds.into_iter().map(|kind| guessed(kind, command)));
             }
         }
@@ -341,11 +346,11 @@ fn hook_kinds(
     command: &Command,
     outcome: &Outcome,
     reading: &Reading,
-    site: &Site,
+    project: &ProjectContext,
     world: &dyn World,
 ) -> Vec<CheckKind> {
     let output = &outcome.output;
-    let mut kinds = in_git_hook(hook, site, world);
+    let mut kinds = in_git_hook(hook, project, world);
     if !reading.says_nothing() || HOOK_MARKS.iter().any(|mark| output.contains(mark)) {
         // Linters and compilers pass in silence, but a test runner is seen.
         kinds.extend([CheckKind::Lint, CheckKind::Typecheck, CheckKind::Build]);

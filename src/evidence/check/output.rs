@@ -86,7 +86,7 @@ impl Reading {
         let is_failing = |it: &Sign| it.0 == Signal::Fail;
         if reading.kinds.values().chain(&reading.exit).any(is_failing) || reading.kinds.is_empty() {
             let mut trouble = lines;
-            trouble.retain(|line| names_trouble(line));
+            trouble.retain(|line| names_error(line));
             let last = [previous];
             reading.fingerprint = fingerprint(if trouble.is_empty() { &last } else { &trouble });
             reading.failures = trouble
@@ -206,7 +206,7 @@ fn kept_line(line: &str) -> String {
     one_line(&stored(line.trim_matches(['=', ' ']), LONGEST_KEPT))
 }
 
-fn names_trouble(line: &str) -> bool {
+fn names_error(line: &str) -> bool {
     static MARKS: Needles = Needles::new(&[
         "FAIL", "rror", "ERROR", "ailed", "panicked", "●", "✗", "×", "xpected", "ssert",
     ]);

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::CheckKind::{self, Build, Lint, Test, Typecheck};
 use crate::text::listed;
-use crate::world::{Site, World};
+use crate::world::{ProjectContext, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Book {
+pub enum ScriptSource {
     Package,
     Composer,
     Make,
@@ -18,12 +18,12 @@ pub enum Book {
 
 /// Programs that run named scripts, and where those are written.
 #[rustfmt::skip]
-const RUNNERS: &[(&str, Book)] = &[
-    ("npm pnpm yarn bun run-s run-p npm-run-all", Book::Package),
-    ("composer", Book::Composer),
-    ("make gmake", Book::Make),
-    ("just", Book::Just),
-    ("turbo nx lerna rush moon task mise rake poe invoke inv pdm hatch pixi deno melos mage xtask", Book::Closed),
+const RUNNERS: &[(&str, ScriptSource)] = &[
+    ("npm pnpm yarn bun run-s run-p npm-run-all", ScriptSource::Package),
+    ("composer", ScriptSource::Composer),
+    ("make gmake", ScriptSource::Make),
+    ("just", ScriptSource::Just),
+    ("turbo nx lerna rush moon task mise rake poe invoke inv pdm hatch pixi deno melos mage xtask", ScriptSource::Closed),
 ];
 const RUN_WORDS: &str = "run run-script run-many task affected workspaces foreach recursive exec";
 /// Flags whose value picks a package or a folder.
@@ -48,8 +48,8 @@ const HELPER_NAMES: &str = "clean setup install seed generate gen watch up down 
     create update sync";
 
 /// A request to run scripts by name.
-pub struct Request<'a> {
-    pub book: Book,
+pub struct ScriptRequest<'a> {
+    pub source: ScriptSource,
     pub names: Vec<&'a str>,
     /// What is passed on to the script.
     pub arguments: &'a [&'a str],
@@ -57,11 +57,11 @@ pub struct Request<'a> {
     pub elsewhere: bool,
 }
 
-pub fn request<'a>(program: &str, arguments: &'a [&'a str]) -> Option<Request<'a>> {
-    let book = RUNNERS.iter().find(|row| listed(row.0, program))?.1;
-    let takes_many = book != Book::Package || program.contains('-');
-    let mut request = Request {
-        book,
+pub fn request<'a>(program: &str, arguments: &'a [&'a str]) -> Option<ScriptRequest<'a>> {
+    let source = RUNNERS.iter().find(|row| listed(row.0, program))?.1;
+    let takes_many = source != ScriptSource::Package || program.contains('-');
+    let mut request = ScriptRequest {
+        source,
         names: Vec::new(),
         arguments: &[],
         elsewhere: false,
@@ -71,21 +71,24 @@ pub fn request<'a>(program: &str, arguments: &'a [&'a str]) -> Option<Request<'a
     while let Some((at, word)) = words.next() {
         if listed(PICKS_PACKAGE, word) && (program, *word) != ("pnpm", "-w") {
             // The shell has followed make's `-C` already.
-            request.elsewhere |= (book, *word) != (Book::Make, "-C");
+            request.elsewhere |= (source, *word) != (ScriptSource::Make, "-C");
             words.next();
         } else if *word == "--" && !request.names.is_empty() {
             request.arguments = &arguments[at + 1..];
             break;
-        } else if *word == "-n" && book == Book::Make {
+        } else if *word == "-n" && source == ScriptSource::Make {
             return None;
         } else if let Some(name) = word.strip_prefix("--target=") {
             request.names.push(name);
         } else if word.starts_with('-') || word.contains('=') || word.parse::<u32>().is_ok() {
-            request.elsewhere |= word.contains('=') && book == Book::Package;
+            request.elsewhere |= word.contains('=') && source == ScriptSource::Package;
             request.elsewhere |= listed("-r --recursive --workspaces", word);
-        } else if request.names.is_empty() && book != Book::Make && listed(RUN_WORDS, word) {
+        } else if request.names.is_empty()
+            && source != ScriptSource::Make
+            && listed(RUN_WORDS, word)
+        {
             says_run = true;
-        } else if matches!(book, Book::Package | Book::Composer)
+        } else if matches!(source, ScriptSource::Package | ScriptSource::Composer)
             && !says_run
             && listed(OWN_COMMANDS, word)
         {
@@ -125,28 +128,28 @@ fn name_words(name: &str) -> Vec<String> {
 /// The shell text of a script, from the nearest file that could hold it. An empty name is the
 /// default recipe.
 pub fn body(
-    book: Book,
+    source: ScriptSource,
     name: &str,
     folder: &Path,
-    site: &Site,
+    project: &ProjectContext,
     world: &dyn World,
 ) -> Option<String> {
-    let files: &[&str] = match book {
-        Book::Package => &["package.json"],
-        Book::Composer => &["composer.json"],
-        Book::Make => &["Makefile", "makefile", "GNUmakefile"],
-        Book::Just => &["justfile", "Justfile", ".justfile"],
-        Book::Closed => return None,
+    let files: &[&str] = match source {
+        ScriptSource::Package => &["package.json"],
+        ScriptSource::Composer => &["composer.json"],
+        ScriptSource::Make => &["Makefile", "makefile", "GNUmakefile"],
+        ScriptSource::Just => &["justfile", "Justfile", ".justfile"],
+        ScriptSource::Closed => return None,
     };
     let folders = folder
         .ancestors()
-        .take_while(|it| *it == folder || it.starts_with(&site.root));
+        .take_while(|it| *it == folder || it.starts_with(&project.root));
     let mut paths = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
     let text = paths.find_map(|path| world.contents(&path))?;
     let text = text.trim_start_matches('\u{feff}');
-    match book {
-        Book::Make => recipe(text, name, "make"),
-        Book::Just => recipe(text, name, "just"),
+    match source {
+        ScriptSource::Make => recipe(text, name, "make"),
+        ScriptSource::Just => recipe(text, name, "just"),
         _ => manifest_script(text, name),
     }
 }

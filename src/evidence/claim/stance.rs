@@ -92,7 +92,7 @@ pub fn is_asserted(tokens: &[Token], start: usize, verdict: usize) -> bool {
         let is_pair = |(first, second): &(&str, &str)| token.is(first) && tokens[at + 1].is(second);
         if (token.is(SUPPOSES) && !is_done && !is_adjective && !is_last_step && !is_borne_out)
             || SUPPOSING_PAIRS.iter().any(is_pair)
-            || is_hearsay(tokens, at)
+            || is_reported(tokens, at)
             || (is_near && sets_condition(&tokens[at..=start], &tokens[verdict]))
             || orders
             || is_unreal
@@ -126,7 +126,7 @@ pub fn is_asserted(tokens: &[Token], start: usize, verdict: usize) -> bool {
 }
 
 /// Whether the word here hands on a person's report, and not the writer's or a tool's.
-fn is_hearsay(tokens: &[Token], at: usize) -> bool {
+fn is_reported(tokens: &[Token], at: usize) -> bool {
     let is_own = |speaker: &Token| {
         speaker.is(OWN_VOICES)
             || speaker.is(BUILD_TOOLS)
@@ -260,12 +260,12 @@ pub fn hints_at_failure(message: &str, kind: CheckKind) -> bool {
             .iter()
             .any(|it| it.kind().is_some() || it.text.contains("test"))
             || has("check checks assertion run compiler compiles");
-        let is_trouble = failures(tokens).next().is_some()
+        let is_error = failures(tokens).next().is_some()
             || has(
                 "rejects complains flags crashes crashed timed hangs breaks broke blocked missing \
                  unhappy expects mismatch throws panics",
             );
-        ((names_check || has(LINGERS)) && (is_trouble || is_negative))
+        ((names_check || has(LINGERS)) && (is_error || is_negative))
             || (is_negative && has("pass passing green clean work working"))
             || has("failing red")
     };

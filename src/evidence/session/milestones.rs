@@ -3,11 +3,11 @@
 
 use std::path::Path;
 
-use super::{EditedFile, Session, Standing, Tick, Wanted};
+use super::{CheckState, EditedFile, Session, Tick, Wanted};
 use crate::evidence::check::{CheckKind, CheckRun, Extent, RunResult};
 use crate::evidence::paths;
 use crate::text::listed;
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 /// Languages whose tests stand in the files that they test.
 const WITH_INLINE_TESTS: &str = "rs zig d";
@@ -23,11 +23,11 @@ impl Session {
     }
 
     /// As [`Session::standing`], but it takes a run to pass.
-    pub fn proven(&self, wanted: Wanted, site: &Site) -> Standing<'_> {
+    pub fn proven(&self, wanted: Wanted, project: &ProjectContext) -> CheckState<'_> {
         if self.relevant_edits().next().is_some() {
-            return self.standing(wanted, None, site);
+            return self.standing(wanted, None, project);
         }
-        self.standing_after(wanted, &[], false, site)
+        self.standing_after(wanted, &[], false, project)
     }
 
     /// The run of all the tests that has passed since the last edit.
@@ -43,10 +43,10 @@ impl Session {
     pub fn failure_of_new_test(
         &self,
         moment: Tick,
-        site: &Site,
+        project: &ProjectContext,
     ) -> (Option<&Path>, Option<&CheckRun>) {
         let holds_tests = |path: &Path| {
-            let is_test = site.relative(path).is_some_and(paths::is_test);
+            let is_test = project.relative(path).is_some_and(paths::is_test);
             is_test || listed(WITH_INLINE_TESTS, paths::extension(path))
         };
         let files = self

@@ -1,19 +1,19 @@
 //! All that is remembered of a session. Each list has a limit, so that a checkpoint of a long
 //! session loads as fast as that of a short one.
 
+mod check_state;
 mod files;
 mod milestones;
-mod standing;
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use check_state::{CheckState, Wanted};
 pub use files::EditedFile;
-pub use standing::{Standing, Wanted};
 
 use super::check::CheckRun;
-use super::fact::{Deed, Fact, Ran, Searched, Step, ToolUse};
+use super::fact::{CallStep, Fact, FinishedCall, Ran, Searched, ToolUse};
 use crate::world::normalize;
 
 const MOST_IDS: usize = 64;
@@ -94,7 +94,7 @@ impl Session {
         match fact {
             Fact::Prompt { text } => self.begin_turn(text),
             Fact::Mention { path } => self.note_read(&normalize(path)),
-            Fact::Deed(deed) => self.note_deed(deed),
+            Fact::Finished(finished) => self.note_finished(finished),
             Fact::Unknown => {}
         }
     }
@@ -149,65 +149,65 @@ impl Session {
         self.edits.iter_mut().for_each(EditedFile::end_turn);
     }
 
-    fn note_deed(&mut self, deed: &Deed) {
-        if self.ids.contains(&deed.id) {
+    fn note_finished(&mut self, finished: &FinishedCall) {
+        if self.ids.contains(&finished.id) {
             return;
         }
-        push(&mut self.ids, deed.id, MOST_IDS);
+        push(&mut self.ids, finished.id, MOST_IDS);
         self.tick += 1;
-        self.sees_subagents |= deed.by_subagent;
-        if let Some(tool) = &deed.tool {
+        self.sees_subagents |= finished.by_subagent;
+        if let Some(tool) = &finished.tool {
             refresh(&mut self.tools, tool.clone(), MOST_TOOLS);
             if (tool.target.as_ref()).is_some_and(|it| it.to_lowercase().contains("review")) {
                 self.reviewed = Some(self.tick);
             }
-            let edited = deed.steps.iter().find_map(|step| match step {
-                Step::Edit(edit) => Some(edit.path.clone()),
+            let edited = finished.steps.iter().find_map(|step| match step {
+                CallStep::Edit(edit) => Some(edit.path.clone()),
                 _ => None,
             });
             let action = Action {
                 tool: tool.name.clone(),
-                about: deed.about.clone(),
+                about: finished.about.clone(),
                 edited,
                 turn: self.turn,
             };
             push(&mut self.actions, action, MOST_ACTIONS);
         }
-        let hearsay = if self.sees_subagents {
+        let reported = if self.sees_subagents {
             &[]
         } else {
-            deed.hearsay.as_slice()
+            finished.reported.as_slice()
         };
-        for step in deed.steps.iter().chain(hearsay) {
+        for step in finished.steps.iter().chain(reported) {
             self.note_step(step);
         }
     }
 
-    fn note_step(&mut self, step: &Step) {
+    fn note_step(&mut self, step: &CallStep) {
         self.tick += 1;
         match step {
-            Step::Read { path } => self.note_read(path),
-            Step::Search(search) => {
+            CallStep::Read { path } => self.note_read(path),
+            CallStep::Search(search) => {
                 self.forgot.searches |= refresh(&mut self.searches, search.clone(), MOST_SEARCHES);
             }
-            Step::Edit(edit) => self.note_edit(edit),
-            Step::Run(ran) => self.note_command(ran),
-            Step::Check(run) => self.note_run(run),
-            Step::Look { at, exit, reading } => {
+            CallStep::Edit(edit) => self.note_edit(edit),
+            CallStep::Run(ran) => self.note_command(ran),
+            CallStep::Check(run) => self.note_run(run),
+            CallStep::Look { at, exit, reading } => {
                 let runs = self.runs.iter_mut().map(|(_, run)| run);
                 for run in runs.filter(|run| run.handles.contains(at)) {
                     run.learn(*exit, reading);
                 }
             }
-            Step::Stash => self.stashed = Some(self.tick),
-            Step::Unstash => {
+            CallStep::Stash => self.stashed = Some(self.tick),
+            CallStep::Unstash => {
                 // What ran in between ran without the work in hand.
                 if let Some(stashed) = self.stashed.take() {
                     self.runs.retain(|(tick, _)| *tick < stashed);
                 }
             }
-            Step::Ci => self.saw_ci = Some(self.tick),
-            Step::Unknown => {}
+            CallStep::Ci => self.saw_ci = Some(self.tick),
+            CallStep::Unknown => {}
         }
     }
 

@@ -173,7 +173,7 @@ fn placement(workspace: &Workspace, file: &InstructionFile) -> Option<Placement>
             Some(Placement::at(Scope::Project))
         }
         (Origin::Project | Origin::Local, Some(trigger)) => {
-            let base = workspace.site.relative(trigger.base())?;
+            let base = workspace.project.relative(trigger.base())?;
             let all = ["**".to_owned()];
             let globs = if trigger.globs().is_empty() {
                 &all

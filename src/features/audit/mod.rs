@@ -7,5 +7,5 @@ mod record;
 mod rules;
 pub mod sessions;
 
-pub use record::{Period, Record, Week};
+pub use record::{AuditRecord, Period, Week};
 pub use rules::{Choice, Problem};

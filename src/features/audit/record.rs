@@ -9,12 +9,12 @@ use serde::Serialize;
 use super::rules::{Origin, Rule};
 use crate::card::Id;
 use crate::change::read_text;
-use crate::rules::cards::{LiveCard, Standing, Summary};
+use crate::rules::cards::{CardStatusReader, LiveCard, Summary};
 use crate::sessions::backtest::{GateRecord, Tally};
 use crate::text;
 
 #[derive(Debug, Serialize)]
-pub struct Record {
+pub struct AuditRecord {
     /// `None` for a rule that is on no card.
     pub id: Option<Id>,
     pub name: String,
@@ -60,12 +60,12 @@ impl Week {
     }
 }
 
-impl Record {
+impl AuditRecord {
     pub(super) fn of(
         number: usize,
         rule: &Rule,
         counted: &GateRecord,
-        standing: &Standing<'_>,
+        outcome: &CardStatusReader<'_>,
     ) -> Self {
         let card = rule.card();
         let added = card.and_then(|card| card.added);
@@ -87,7 +87,7 @@ impl Record {
                 )),
                 Origin::Card(_) | Origin::NoCard => None,
             },
-            card: card.map(|card| standing.summary(card)),
+            card: card.map(|card| outcome.summary(card)),
             number,
         }
     }

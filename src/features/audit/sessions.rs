@@ -8,22 +8,22 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::rules::{Origin, Rule, Rules};
-use super::{Choice, Problem, Record};
+use super::{AuditRecord, Choice, Problem};
 use crate::card::{Id, Scope};
 use crate::failure::Failure;
 use crate::gate::{Action, Verdict};
-use crate::rules::cards::Standing;
+use crate::rules::cards::CardStatusReader;
 use crate::rules::gates::LiveGate;
 use crate::sessions::backtest::{self, Backtest, Options, Tally};
 use crate::sessions::select::Selection;
 use crate::store::Workspace;
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 /// How many of a gate's latest findings are listed, unless the user says. All are counted.
 const MOST_FINDINGS: usize = 1000;
 
 #[derive(Debug, Default)]
-pub struct Request {
+pub struct AuditRequest {
     pub selection: Selection,
     pub choice: Choice,
     pub limit: Option<usize>,
@@ -38,19 +38,19 @@ pub struct Audit {
     pub unreadable: Vec<Unreadable>,
     pub problems: Vec<Problem>,
     /// The user's cards, the completion gate, and gates on trial.
-    pub cards: Vec<Record>,
+    pub cards: Vec<AuditRecord>,
     /// The latest first.
     pub findings: Vec<Finding>,
     /// Starter cards that are not on, those that would have fired most first.
-    pub starters: Vec<Record>,
+    pub starters: Vec<AuditRecord>,
     /// What they would have caught.
     pub suggestions: Vec<Finding>,
     /// Findings and suggestions that are counted and not listed.
     pub left_out: usize,
     #[serde(skip)]
-    pub request: Request,
+    pub request: AuditRequest,
     #[serde(skip)]
-    pub site: Site,
+    pub project: ProjectContext,
 }
 
 #[derive(Debug, Serialize)]
@@ -67,7 +67,7 @@ pub struct Finding {
     pub verdict: Verdict,
     #[serde(flatten)]
     pub at: backtest::Finding,
-    /// The number of its [`Record`].
+    /// The number of its [`AuditRecord`].
     #[serde(skip)]
     pub record: usize,
     /// Its subject does not show what is wrong, as `npm install` does.
@@ -78,7 +78,7 @@ pub struct Finding {
 /// `progress` is called once for each transcript.
 pub fn run(
     workspace: &Workspace,
-    request: Request,
+    request: AuditRequest,
     transcripts: &[PathBuf],
     progress: &(dyn Fn() + Sync),
 ) -> Result<Audit> {
@@ -92,9 +92,9 @@ pub fn run(
         .flat_map(|(number, rule)| rule.gates.iter().map(move |gate| (number, gate)))
         .unzip();
     // Another project's sessions never had this one's cards.
-    let applies = |gate: usize, site: &Site| {
+    let applies = |gate: usize, project: &ProjectContext| {
         let is_local = (rules[groups[gate]].card()).is_some_and(|it| it.scope != Scope::System);
-        !(request.selection.all && is_local) || site.root.starts_with(workspace.root())
+        !(request.selection.all && is_local) || project.root.starts_with(workspace.root())
     };
     let options = Options {
         since: request.selection.since,
@@ -103,7 +103,7 @@ pub fn run(
         groups: &groups,
         progress,
     };
-    let mut backtest = backtest::run(&workspace.site, &gates, transcripts, options)?;
+    let mut backtest = backtest::run(&workspace.project, &gates, transcripts, options)?;
     if !request.selection.paths.is_empty() {
         refuse_if_nothing_was_read(&request.selection, transcripts, &backtest)?;
     }
@@ -123,12 +123,12 @@ pub fn run(
         suggestions: Vec::new(),
         left_out: 0,
         request,
-        site: workspace.site.clone(),
+        project: workspace.project.clone(),
     };
-    let standing = Standing::of(workspace);
+    let outcome = CardStatusReader::of(workspace);
     for (number, (rule, counted)) in rules.iter().zip(&backtest.groups).enumerate() {
         let (records, _) = audit.lists_for(rule);
-        records.push(Record::of(number, rule, counted, &standing));
+        records.push(AuditRecord::of(number, rule, counted, &outcome));
     }
     for ((number, live), counted) in groups.into_iter().zip(gates).zip(backtest.gates) {
         audit.left_out += counted.tally.fired() - counted.findings.len();
@@ -178,13 +178,13 @@ impl Audit {
         total
     }
 
-    pub fn findings_of(&self, record: &Record) -> impl Iterator<Item = &Finding> {
+    pub fn findings_of(&self, record: &AuditRecord) -> impl Iterator<Item = &Finding> {
         let number = record.number;
         let all = self.findings.iter().chain(&self.suggestions);
         all.filter(move |finding| finding.record == number)
     }
 
-    fn lists_for(&mut self, rule: &Rule) -> (&mut Vec<Record>, &mut Vec<Finding>) {
+    fn lists_for(&mut self, rule: &Rule) -> (&mut Vec<AuditRecord>, &mut Vec<Finding>) {
         match rule.origin {
             Origin::Starter(_) => (&mut self.starters, &mut self.suggestions),
             Origin::Card(_) | Origin::NoCard => (&mut self.cards, &mut self.findings),

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Deed, Note, Outcome, Wish, Wording, finish, notes_on_place, replace};
+use super::{
+    CardOperation, Note, Outcome, PlacementRequest, Wording, finish, notes_on_place, replace,
+};
 use crate::card::{Card, Scope};
 use crate::change::Plan;
 use crate::failure::Failure;
@@ -24,7 +26,7 @@ const COPY: f64 = 0.75;
 pub struct Addition {
     /// As far as the user has given it.
     pub card: Card,
-    pub wish: Wish,
+    pub placement: PlacementRequest,
     /// Add it even if another card says the same.
     pub force: bool,
 }
@@ -52,7 +54,7 @@ impl Addition {
 pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
     let Addition {
         mut card,
-        wish,
+        placement,
         force,
     } = addition;
     if card.name.is_empty() {
@@ -60,13 +62,13 @@ pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
     }
     require_parts(&card)?;
     let mut planner = Planner::new(workspace);
-    let replaced = wish
+    let replaced = placement
         .replace
         .as_deref()
         .map(|id| planner.find(id))
         .transpose()?;
     let mut notes = Vec::new();
-    let mut placement = match (wish.placement(&planner)?, &replaced) {
+    let mut placement = match (placement.placement(&planner)?, &replaced) {
         (Some(placement), _) if placement == Placement::at(Scope::Path) => {
             planner.paths_named(&card).unwrap_or(placement)
         }
@@ -88,7 +90,7 @@ pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
             choice.placement
         }
     };
-    placement.gate_only = wish.gate_only;
+    placement.gate_only = placement.gate_only;
     if let Some(old) = &replaced {
         notes.push(replace(&mut planner, old, &card.name)?);
     }
@@ -109,7 +111,7 @@ pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
             .collect();
         notes.extend((!gates.is_empty()).then_some(Note::Gateable { gates }));
     }
-    Ok(finish(planner, Deed::Add, &live, notes))
+    Ok(finish(planner, CardOperation::Add, &live, notes))
 }
 
 /// Names what is missing, in a command that holds all that is not.

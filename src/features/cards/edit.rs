@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Deed, Note, Outcome, Wording, finish};
+use super::{CardOperation, Note, Outcome, Wording, finish};
 use crate::card::{self, Card, Status};
 use crate::change::Plan;
 use crate::failure::Failure;
@@ -48,7 +48,7 @@ pub fn edit(workspace: &Workspace, id: &str, edit: &Edit) -> Result<Plan<Outcome
     }
     edit.wording.put_on(&mut card)?;
     if card == old.card {
-        return Ok(finish(planner, Deed::Nothing, &old, Vec::new()));
+        return Ok(finish(planner, CardOperation::Nothing, &old, Vec::new()));
     }
     conclude(planner, &old, &old, card)
 }
@@ -75,7 +75,7 @@ pub fn edit_as_text(
         );
     }
     if after.trim() == before.trim() {
-        return Ok(finish(planner, Deed::Nothing, &old, Vec::new()));
+        return Ok(finish(planner, CardOperation::Nothing, &old, Vec::new()));
     }
     let mut card = one_card(&old, after)?;
     let written = planner.overwrite(&old, &format!("{}\n", after.trim()), &card)?;
@@ -119,7 +119,7 @@ fn conclude(
         &live,
         &format!("edit {}: {}", live.id, differences(old, &live)),
     )?;
-    Ok(finish(planner, Deed::Edit, &live, notes))
+    Ok(finish(planner, CardOperation::Edit, &live, notes))
 }
 
 fn one_card(old: &LiveCard, text: &str) -> Result<Card, Failure> {
@@ -127,15 +127,15 @@ fn one_card(old: &LiveCard, text: &str) -> Result<Card, Failure> {
         line: Some(line),
         ..failure
     };
-    let sheet = card::parse(text);
-    let [parsed] = sheet.cards.as_slice() else {
+    let card_file = card::parse(text);
+    let [parsed] = card_file.cards.as_slice() else {
         let message = format!(
             "the text must hold one card, and holds {}",
-            sheet.cards.len()
+            card_file.cards.len()
         );
         return Err(at(1, Failure::invalid(message)));
     };
-    if let Some(problem) = sheet
+    if let Some(problem) = card_file
         .problems
         .iter()
         .find(|problem| problem.kind.is_error())

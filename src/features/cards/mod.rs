@@ -2,8 +2,8 @@
 
 mod add;
 mod edit;
+mod pause;
 mod relocate;
-mod rest;
 mod wording;
 
 use anyhow::Result;
@@ -11,15 +11,15 @@ use serde::Serialize;
 
 pub use add::{Addition, add};
 pub use edit::{Edit, edit, edit_as_text, text_of};
+pub use pause::{drop_card, pause, resume};
 pub use relocate::relocate;
-pub use rest::{drop_card, pause, resume};
 pub use wording::Wording;
 
 use crate::agent::claude::settings::LoadingOptions;
 use crate::card::{Id, Scope};
 use crate::change::Plan;
 use crate::failure::Failure;
-use crate::rules::cards::{LiveCard, Standing, Summary};
+use crate::rules::cards::{CardStatusReader, LiveCard, Summary};
 use crate::rules::placement::{Placement, Planner};
 
 /// What became of a card.
@@ -27,7 +27,8 @@ use crate::rules::placement::{Placement, Planner};
 pub struct Outcome {
     pub id: Id,
     pub scope: Scope,
-    pub deed: Deed,
+    #[serde(rename = "deed")]
+    pub operation: CardOperation,
     /// As the change leaves it, or as it was when it was dropped.
     pub card: Summary,
     pub notes: Vec<Note>,
@@ -35,7 +36,7 @@ pub struct Outcome {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Deed {
+pub enum CardOperation {
     Add,
     Edit,
     Move,
@@ -87,7 +88,7 @@ pub enum Note {
 
 /// Where the user has asked for a card to go.
 #[derive(Debug, Clone, Default)]
-pub struct Wish {
+pub struct PlacementRequest {
     pub scope: Option<Scope>,
     pub paths: Vec<String>,
     pub gate_only: bool,
@@ -95,7 +96,7 @@ pub struct Wish {
     pub replace: Option<String>,
 }
 
-impl Wish {
+impl PlacementRequest {
     /// `None` if it names no scope. Path scope may lack its paths.
     fn placement(&self, planner: &Planner<'_>) -> Result<Option<Placement>> {
         match self.scope {
@@ -140,16 +141,21 @@ fn notes_on_place(planner: &Planner<'_>, card: &LiveCard) -> Vec<Note> {
     .collect()
 }
 
-fn finish(planner: Planner<'_>, deed: Deed, card: &LiveCard, notes: Vec<Note>) -> Plan<Outcome> {
+fn finish(
+    planner: Planner<'_>,
+    operation: CardOperation,
+    card: &LiveCard,
+    notes: Vec<Note>,
+) -> Plan<Outcome> {
     let outcome = Outcome {
         id: card.id.clone(),
         scope: card.scope,
-        deed,
-        card: Standing::of(planner.workspace).summary(card),
+        operation,
+        card: CardStatusReader::of(planner.workspace).summary(card),
         notes,
     };
     planner.finish(
-        format!("{} {}", format!("{deed:?}").to_lowercase(), card.id),
+        format!("{} {}", format!("{operation:?}").to_lowercase(), card.id),
         outcome,
     )
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Deed, Note, Outcome, Wish, finish, notes_on_place, replace};
+use super::{CardOperation, Note, Outcome, PlacementRequest, finish, notes_on_place, replace};
 use crate::card::Scope;
 use crate::change::Plan;
 use crate::failure::Failure;
@@ -11,23 +11,27 @@ use crate::store::Workspace;
 use crate::text::shell_quote;
 
 /// With no scope in the wish, the card keeps its own, and only goes to or from `gates.md`.
-pub fn relocate(workspace: &Workspace, id: &str, wish: &Wish) -> Result<Plan<Outcome>> {
+pub fn relocate(
+    workspace: &Workspace,
+    id: &str,
+    placement: &PlacementRequest,
+) -> Result<Plan<Outcome>> {
     let mut planner = Planner::new(workspace);
     let old = planner.find(id)?;
     let present = Placement {
         paths: old.reach(workspace.root()),
         ..Placement::of(&old)
     };
-    let mut placement = match wish.placement(&planner)? {
+    let mut placement = match placement.placement(&planner)? {
         Some(placement) if placement != Placement::at(Scope::Path) => placement,
         Some(placement) if old.scope != Scope::Path => {
             planner.paths_named(&old).unwrap_or(placement)
         }
         _ => present.clone(),
     };
-    placement.gate_only = wish.gate_only;
+    placement.gate_only = placement.gate_only;
     if placement == present {
-        return Ok(finish(planner, Deed::Nothing, &old, Vec::new()));
+        return Ok(finish(planner, CardOperation::Nothing, &old, Vec::new()));
     }
     let id = shell_quote(&old.id);
     if placement.gate_only && old.gates.is_empty() {
@@ -40,7 +44,11 @@ pub fn relocate(workspace: &Workspace, id: &str, wish: &Wish) -> Result<Plan<Out
             .into());
     }
     let is_users = workspace.user_workbook().as_deref() == Some(old.workbook.folder());
-    if is_users && old.scope == Scope::Path && wish.scope.is_none() && wish.paths.is_empty() {
+    if is_users
+        && old.scope == Scope::Path
+        && placement.scope.is_none()
+        && placement.paths.is_empty()
+    {
         let failure = Failure::refused(format!(
             "{} applies in every project, and this would tie it to one",
             old.id
@@ -50,7 +58,7 @@ pub fn relocate(workspace: &Workspace, id: &str, wish: &Wish) -> Result<Plan<Out
             .into());
     }
     let mut notes = Vec::new();
-    if let Some(other) = &wish.replace {
+    if let Some(other) = &placement.replace {
         let other = planner.find(other)?;
         if other.id == old.id {
             return Err(Failure::invalid("a card cannot replace itself").into());
@@ -62,5 +70,5 @@ pub fn relocate(workspace: &Workspace, id: &str, wish: &Wish) -> Result<Plan<Out
     notes.extend((live.id != old.id).then(|| Note::NewId {
         former: old.id.clone(),
     }));
-    Ok(finish(planner, Deed::Move, &live, notes))
+    Ok(finish(planner, CardOperation::Move, &live, notes))
 }

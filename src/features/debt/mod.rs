@@ -14,7 +14,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 pub use item::{Item, Severity};
-pub use record::Record;
+pub use record::DebtRecord;
 pub use score::Score;
 pub use trend::{Direction, Trend};
 
@@ -73,7 +73,7 @@ pub fn scan(
 
 impl Debt {
     /// Picks out what is new since the latest record that covers these paths.
-    pub fn ratchet(&mut self, records: &[Record]) -> Result<()> {
+    pub fn ratchet(&mut self, records: &[DebtRecord]) -> Result<()> {
         let Some(last) = records.iter().rfind(|record| record.covers(&self.paths)) else {
             let failure =
                 Failure::invalid("there is no recorded scan of these paths to compare with");

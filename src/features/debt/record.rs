@@ -16,7 +16,7 @@ use crate::store::Workspace;
 const VERSION: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct DebtRecord {
     version: u32,
     pub time: Timestamp,
     pub paths: Vec<String>,
@@ -29,7 +29,7 @@ fn folder(workspace: &Workspace) -> PathBuf {
     workspace.workbook().join("debt")
 }
 
-impl Record {
+impl DebtRecord {
     /// The oldest first.
     pub fn all(workspace: &Workspace) -> Result<Vec<Self>> {
         let entries = fs::read_dir(folder(workspace))

@@ -9,7 +9,7 @@ use super::item::{Detector, Item, Items, Severity};
 use super::markers;
 use crate::change::read_text;
 use crate::evidence::paths;
-use crate::gate::{self, Moment, Scene, Verdict};
+use crate::gate::{self, EvalContext, Moment, Verdict};
 use crate::project::Listing;
 use crate::rules::cards::Cards;
 use crate::rules::gates::Gates;
@@ -103,7 +103,7 @@ fn scan_file(workspace: &Workspace, gates: &Gates, path: &Path) -> Option<Scanne
         .filter(|entry| entry.len() <= LARGEST_FILE)?;
     let text = read_text(path).ok()??;
     if text.len() > LONGEST_MEAN_LINE * text.lines().count().max(3)
-        || gate::is_generated(workspace.site.relative(path).unwrap_or(path), &text)
+        || gate::is_generated(workspace.project.relative(path).unwrap_or(path), &text)
     {
         return None;
     }
@@ -134,11 +134,11 @@ fn scan_file(workspace: &Workspace, gates: &Gates, path: &Path) -> Option<Scanne
 }
 
 fn broken_gates(workspace: &Workspace, gates: &Gates, path: &Path, text: &str, items: &mut Items) {
-    let ruling = gates.judge(
+    let results = gates.judge(
         Moment::Existing { path, text },
-        &Scene::new(&workspace.site, &Unknown),
+        &EvalContext::new(&workspace.project, &Unknown),
     );
-    for fired in &ruling.fired {
+    for fired in &results.fired {
         let Some(card) = fired.card else { continue };
         let severity = match fired.verdict {
             Verdict::Deny | Verdict::Ask => Severity::High,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Debt, Item, Record};
+use super::{Debt, DebtRecord, Item};
 
 /// The direction is taken over this many of the latest records.
 const LOOKBACK: usize = 4;
@@ -42,8 +42,8 @@ pub enum Direction {
 }
 
 impl Trend {
-    pub fn of(debt: &Debt, records: &[Record], now: Timestamp) -> Self {
-        let records: Vec<&Record> = records
+    pub fn of(debt: &Debt, records: &[DebtRecord], now: Timestamp) -> Self {
+        let records: Vec<&DebtRecord> = records
             .iter()
             .filter(|record| record.paths == debt.paths)
             .collect();
@@ -53,7 +53,7 @@ impl Trend {
             |item: &&Item| !ids.is_empty() && ids.iter().all(|ids| ids.contains(&item.id));
         let mut named: HashSet<&String> = debt.items.iter().map(|item| &item.id).collect();
         let past = latest.iter().rev().flat_map(|record| &record.items);
-        let point = |record: &&Record| Point {
+        let point = |record: &&DebtRecord| Point {
             time: record.time,
             recorded: true,
             score: record.score,

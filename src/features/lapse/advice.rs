@@ -51,7 +51,7 @@ pub enum Advice {
     /// No gate can be drafted.
     GateOrDrop,
     Hole {
-        cause: Hole,
+        cause: MissCause,
         backtest: Vec<Summary>,
     },
 }
@@ -59,7 +59,7 @@ pub enum Advice {
 /// Why a card that blocks did not.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Hole {
+pub enum MissCause {
     Paused,
     BrokenGate,
     Unarmed,
@@ -206,14 +206,14 @@ impl Advisor<'_> {
         let card = self.card;
         let gates = enforce::own_gates(card);
         let (cause, next) = if card.is_resting() {
-            (Hole::Paused, vec![self.command("resume", "")])
+            (MissCause::Paused, vec![self.command("resume", "")])
         } else if gates.len() < card.gates.len() {
-            (Hole::BrokenGate, vec!["habits lint".to_owned()])
+            (MissCause::BrokenGate, vec!["habits lint".to_owned()])
         } else if gates.is_empty() {
-            (Hole::OwnHook, vec![self.command("show", "")])
+            (MissCause::OwnHook, vec![self.command("show", "")])
         } else if !enforce::is_armed(self.workspace, &gates) {
             (
-                Hole::Unarmed,
+                MissCause::Unarmed,
                 vec!["habits install".to_owned(), "habits doctor".to_owned()],
             )
         } else {
@@ -228,7 +228,7 @@ impl Advisor<'_> {
                 .iter()
                 .map(|file| format!("habits try --edit {}", shell_quote(file)));
             (
-                Hole::NoMatch,
+                MissCause::NoMatch,
                 commands
                     .chain(edits)
                     .take(2)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::SignedDuration;
 
-use crate::agent::claude::transcript::{self, Entry, Reader};
+use crate::agent::claude::transcript::{self, Reader, TranscriptEntry};
 use crate::evidence::{Event, Status, Tool};
 use crate::prose::draft;
 use crate::rules::cards::LiveCard;
@@ -103,7 +103,7 @@ pub fn files_of_case(workspace: &Workspace, what_happened: &str, evidence: &str)
 
 fn inside(workspace: &Workspace, path: &Path) -> Option<String> {
     let path = crate::world::normalize(path);
-    let relative = text::one_line(workspace.site.relative(&path)?.to_str()?);
+    let relative = text::one_line(workspace.project.relative(&path)?.to_str()?);
     // With its slash a folder is not taken for a file in the folder above.
     (!relative.is_empty()).then(|| {
         if path.is_dir() {
@@ -134,12 +134,16 @@ impl Seen {
         let (mut seen, mut is_new_turn) = (Self::default(), false);
         for record in Reader::open(file).ok()? {
             match record.entry {
-                Entry::Loaded(file) => seen.loaded_card |= file == card.file,
+                TranscriptEntry::Loaded(file) => seen.loaded_card |= file == card.file,
                 // A path card leaves the context with the rest, until a matching file is read again.
-                Entry::Compacted => seen.loaded_card = false,
-                Entry::Event(Event::Prompt(_)) => is_new_turn = true,
-                Entry::Event(Event::Mentioned(path)) => seen.loaded_card |= card.covers(&path),
-                Entry::Event(Event::Finished(call, outcome)) if outcome.status == Status::Ok => {
+                TranscriptEntry::Compacted => seen.loaded_card = false,
+                TranscriptEntry::Event(Event::Prompt(_)) => is_new_turn = true,
+                TranscriptEntry::Event(Event::Mentioned(path)) => {
+                    seen.loaded_card |= card.covers(&path)
+                }
+                TranscriptEntry::Event(Event::Finished(call, outcome))
+                    if outcome.status == Status::Ok =>
+                {
                     match &call.tool {
                         Tool::Read { path } => seen.loaded_card |= card.covers(path),
                         Tool::Write { path, .. } | Tool::Edit { path, .. } => {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-pub use advice::{Advice, Hole};
+pub use advice::{Advice, MissCause};
 
 use crate::card::{Case, CaseSource, CaseVerdict, LAST_RUNG, Stakes, Status};
 use crate::change::Plan;

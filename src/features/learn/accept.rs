@@ -14,13 +14,13 @@ use crate::card::{Card, Scope};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
 use crate::gate::Gate;
-use crate::rules::cards::{self, Standing};
+use crate::rules::cards::{self, CardStatusReader};
 use crate::rules::gates::LiveGate;
 use crate::rules::placement::{Placement, Planner};
 use crate::sessions::backtest;
 use crate::sessions::select::Selection;
 use crate::store::Workspace;
-use crate::store::notes::{self, NoteKind, Shelf};
+use crate::store::notes::{self, NoteKind, NoteScope};
 use crate::text;
 
 const NOTED_EVIDENCE: usize = 3;
@@ -112,7 +112,7 @@ pub fn as_card(
     decisions::record(workspace, &mut planner.change, candidate, Some(&id))?;
     let made = Made::Card {
         id,
-        card: Box::new(Standing::of(workspace).summary(&live)),
+        card: Box::new(CardStatusReader::of(workspace).summary(&live)),
         backtest: draft.backtest,
         armed: Settings::read(workspace.root(), &workspace.env).is_armed(),
     };
@@ -220,10 +220,10 @@ pub fn as_note(workspace: &Workspace, candidate: &Candidate) -> Result<Plan<Answ
         kind,
         tags: vec!["learned".to_owned()],
         folder: None,
-        shelf: if candidate.scope == Scope::System {
-            Shelf::User
+        scope: if candidate.scope == Scope::System {
+            NoteScope::User
         } else {
-            Shelf::Project
+            NoteScope::Project
         },
     };
     let mut change = Change::new(format!("learn accept {}", candidate.id));

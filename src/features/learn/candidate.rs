@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::digest::{Remedy, Spot};
+use super::digest::{Remedy, SessionPlace};
 use super::routines::Routine;
 use crate::card::Scope;
 use crate::prose::compare::Rule;
@@ -103,7 +103,7 @@ pub struct Past {
 }
 
 impl Past {
-    pub fn evidence(&self, spot: Spot, text: impl Into<String>) -> Evidence {
+    pub fn evidence(&self, spot: SessionPlace, text: impl Into<String>) -> Evidence {
         Evidence {
             file: self.digest.transcript.clone(),
             line: spot.line,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use super::candidate::{Candidate, Evidence, Kind, Lesson, Past};
-use super::digest::{Action, Mishap, Remedy, base_name, is_missing};
+use super::digest::{Action, FailedCommand, Remedy, base_name, is_missing};
 
 /// A form that has worked so many times as often as it has failed is not what was wrong.
 const MOSTLY_WORKS: usize = 25;
@@ -13,12 +13,12 @@ const MOSTLY_WORKS: usize = 25;
 struct Failed<'a> {
     past: &'a Past,
     file: &'a Path,
-    mishap: &'a Mishap,
+    failed: &'a FailedCommand,
 }
 
 /// What went wrong, whichever way it was then mended.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Fault<'a> {
+enum FailureCause<'a> {
     /// The program had to be started in another way, or was the wrong one.
     Program(&'a str),
     /// The command does not take this flag.
@@ -31,15 +31,15 @@ enum Fault<'a> {
 
 pub fn candidates<'a>(pasts: &'a [Past]) -> Vec<Candidate> {
     let mut seen = HashSet::new();
-    let mut groups: BTreeMap<Fault, Vec<(Failed, &Remedy)>> = BTreeMap::new();
+    let mut groups: BTreeMap<FailureCause, Vec<(Failed, &Remedy)>> = BTreeMap::new();
     let mut unmended: HashMap<(&str, String), Vec<Failed>> = HashMap::new();
     let mut successes: HashMap<(&str, &str), Vec<&Action>> = HashMap::new();
     for past in pasts {
-        let mishaps = past.digest.all_mishaps();
-        for (file, mishap) in mishaps.filter(|(_, it)| seen.insert(it.spot.key)) {
-            let failed = Failed { past, file, mishap };
-            if let Some(remedy) = mishap.fix.as_ref().map(|fix| &fix.remedy) {
-                if let Some(fault) = Fault::of(mishap, remedy) {
+        let failures = past.digest.all_failures();
+        for (file, failed) in failures.filter(|(_, it)| seen.insert(it.spot.key)) {
+            let failed = Failed { past, file, failed };
+            if let Some(remedy) = failed.fix.as_ref().map(|fix| &fix.remedy) {
+                if let Some(fault) = FailureCause::of(failed, remedy) {
                     groups.entry(fault).or_default().push((failed, remedy));
                 }
             } else if let Some(misuse) = failed.misuse() {
@@ -52,20 +52,20 @@ pub fn candidates<'a>(pasts: &'a [Past]) -> Vec<Candidate> {
         }
     }
     let build = |mut members: Vec<(Failed<'a>, &'a Remedy)>| {
-        members.sort_by_key(|(failed, _)| (failed.mishap.spot.time, failed.mishap.spot.key));
+        members.sort_by_key(|(failed, _)| (failed.failed.spot.time, failed.failed.spot.key));
         let (latest, remedy) = most_used(&members)?;
         let mut all: Vec<Failed> = members.iter().map(|(failed, _)| *failed).collect();
         // The same mistake counts also where the agent gave up, or found another way.
         if let Remedy::Variant { from, .. } = remedy
             && let Some(same) = latest.misuse().and_then(|it| unmended.get_mut(&it))
         {
-            all.extend(same.extract_if(.., |it| has_words(&it.mishap.command, from)));
+            all.extend(same.extract_if(.., |it| has_words(&it.failed.command, from)));
         }
         let ids = members.iter().filter_map(|(_, remedy)| title(remedy));
         let ids: Vec<String> = ids.map(|title| Kind::Fix.id(&title)).collect();
         let lesson = Lesson::Fix {
             remedy: remedy.clone(),
-            error: latest.mishap.error.first().cloned().unwrap_or_default(),
+            error: latest.failed.error.first().cloned().unwrap_or_default(),
         };
         let evidence = all.iter().map(Failed::evidence).collect();
         let mut candidate = Candidate::new(ids.first()?.clone(), title(remedy)?, lesson, evidence);
@@ -88,16 +88,16 @@ pub fn candidates<'a>(pasts: &'a [Past]) -> Vec<Candidate> {
     groups.into_values().filter_map(build).collect()
 }
 
-impl<'a> Fault<'a> {
+impl<'a> FailureCause<'a> {
     /// `None` for an edit that made a test pass, which is work done and no lesson.
-    fn of(mishap: &Mishap, remedy: &'a Remedy) -> Option<Self> {
+    fn of(failed: &FailedCommand, remedy: &'a Remedy) -> Option<Self> {
         Some(match remedy {
             Remedy::Edits(_) => return None,
             Remedy::Preparation { name, first } => Self::Unprepared(name, first),
             Remedy::Variant { from, to } => {
                 let program = first_word(from);
                 let name = base_name(program);
-                let is_missing = mishap.error.first().is_some_and(|it| is_missing(name, it));
+                let is_missing = failed.error.first().is_some_and(|it| is_missing(name, it));
                 let is_replaced = first_word(to) != program && !to.contains(['=', '&']);
                 if from.contains(" -") {
                     Self::Flag(from)
@@ -115,18 +115,18 @@ impl<'a> Failed<'a> {
     /// Its project and its error less any numbers, if the command was wrong in itself.
     fn misuse(&self) -> Option<(&'a str, String)> {
         let error = self
-            .mishap
+            .failed
             .error
             .first()
-            .filter(|_| self.mishap.is_misuse)?;
+            .filter(|_| self.failed.is_misuse)?;
         let wording = error.replace(|letter: char| letter.is_ascii_digit(), "");
         Some((&self.past.project, wording))
     }
 
     fn evidence(&self) -> Evidence {
-        let Mishap {
+        let FailedCommand {
             spot, command, fix, ..
-        } = self.mishap;
+        } = self.failed;
         let text = match fix {
             Some(fix) => format!("{command} ✗ → {}", fix.command),
             None => format!("{command} ✗"),

@@ -48,7 +48,7 @@ pub struct Updated {
 }
 
 #[derive(Debug, Default)]
-pub struct Request {
+pub struct ProfileRequest {
     /// With no file inside: the usual ones.
     pub sync: Option<Vec<PathBuf>>,
     pub language: Option<String>,
@@ -86,7 +86,7 @@ pub fn overview(workspace: &Workspace) -> Overview {
     }
 }
 
-pub fn update(workspace: &Workspace, request: &Request) -> Result<Plan<Updated>> {
+pub fn update(workspace: &Workspace, request: &ProfileRequest) -> Result<Plan<Updated>> {
     let (mut planner, mut updated) = (Planner::new(workspace), Updated::default());
     if let Some(language) = &request.language {
         set_language(
@@ -208,7 +208,7 @@ fn language_name(typed: &str) -> Result<String> {
 fn set_language(
     planner: &mut Planner,
     language: &str,
-    request: &Request,
+    request: &ProfileRequest,
     updated: &mut Updated,
 ) -> Result<()> {
     let action =

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::proof::{Evidence, Proof};
-use super::records::{FOLDER, Record};
+use super::records::{FOLDER, TaskRecord};
 use super::{open, said};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
@@ -131,7 +131,7 @@ pub fn done(
         task::add_entry(&mut text, "Reflection", entry);
     }
     let mut text = Newline::Lf.apply(&text).to_string();
-    for record in Record::ALL {
+    for record in TaskRecord::ALL {
         text.extend(take_record(workspace, &mut change, record)?);
     }
 
@@ -159,7 +159,7 @@ pub fn done(
 fn take_record(
     workspace: &Workspace,
     change: &mut Change,
-    record: Record,
+    record: TaskRecord,
 ) -> Result<Option<String>> {
     if record.is_foreign(workspace) {
         return Ok(None);

@@ -11,8 +11,8 @@ use anyhow::Result;
 
 pub use close::{Closed, Closing, Reflection, done};
 pub use goal::{Goal, goal};
-pub use records::{Entry, Logged, Tasks, list, log};
-pub use start::{Kind, Request, start};
+pub use records::{Logged, TaskEntry, Tasks, list, log};
+pub use start::{Kind, TaskRequest, start};
 pub use status::{Answers, Basis, Checked, Current, Moved, Status, next, status};
 
 use crate::change::{Change, read_text};

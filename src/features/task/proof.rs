@@ -1,13 +1,13 @@
 //! The items of a checklist that a session can answer.
 
-use crate::evidence::{CheckKind, Session, Standing, Wanted};
+use crate::evidence::{CheckKind, CheckState, Session, Wanted};
 use crate::gate::{Check, Operand};
 use crate::project::disk::Disk;
 use crate::sessions::live::Sources;
 use crate::store::Workspace;
 use crate::store::task::Task;
 use crate::text::stable_hash;
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 const IDLE: &str = "no session has done anything since the task began";
 
@@ -22,7 +22,7 @@ pub enum Proof {
 
 /// The session that runs this command, or else the project's latest.
 pub struct Evidence<'a> {
-    site: &'a Site,
+    project: &'a ProjectContext,
     id: Option<String>,
     session: Option<Session>,
 }
@@ -44,7 +44,7 @@ impl<'a> Evidence<'a> {
         };
         let id = by_journal.or_else(by_transcript);
         Self {
-            site: &workspace.site,
+            project: &workspace.project,
             // A session that has only just begun is known to have done nothing.
             session: (sources.session()).or_else(|| id.as_ref().map(|_| Session::default())),
             id: id.map(|id| format!("{:08x}", stable_hash(id) >> 32)),
@@ -52,13 +52,13 @@ impl<'a> Evidence<'a> {
     }
 
     /// The session, and how far it has come.
-    pub fn outset(&self) -> Option<(&str, u32)> {
+    pub fn baseline(&self) -> Option<(&str, u32)> {
         Some((self.id.as_deref()?, self.session.as_ref()?.steps()))
     }
 
     /// Whether all that the session did was done before the task began.
     fn predates(&self, task: &Task) -> bool {
-        let both = self.outset().zip(task.outset.session.as_ref());
+        let both = self.baseline().zip(task.baseline.session.as_ref());
         both.is_some_and(|((id, steps), (first, then))| id == first && (1..=*then).contains(&steps))
     }
 
@@ -66,7 +66,7 @@ impl<'a> Evidence<'a> {
         let Some(session) = &self.session else {
             return Proof::Unknown;
         };
-        let since = match &task.outset.session {
+        let since = match &task.baseline.session {
             Some((id, steps)) if self.id.as_ref() == Some(id) => *steps,
             _ => 0,
         };
@@ -116,15 +116,15 @@ impl<'a> Evidence<'a> {
             }
             Wanted::Command(_) => (format!("run of `{name}`"), None),
         };
-        match session.proven(wanted, self.site) {
-            Standing::Passed => Proof::Seen(format!("`{}` passed", command.unwrap_or(name))),
-            Standing::Failed { command } => Proof::Lacking(format!("`{command}` did not pass")),
-            Standing::Stale { command, edit } => Proof::Lacking(format!(
+        match session.proven(wanted, self.project) {
+            CheckState::Passed => Proof::Seen(format!("`{}` passed", command.unwrap_or(name))),
+            CheckState::Failed { command } => Proof::Lacking(format!("`{command}` did not pass")),
+            CheckState::Stale { command, edit } => Proof::Lacking(format!(
                 "{} changed after `{command}` ran",
-                self.site.show(edit)
+                self.project.show(edit)
             )),
-            Standing::NotRun => Proof::Lacking(format!("this session has no {noun}")),
-            Standing::Unknown => Proof::Lacking(format!(
+            CheckState::NotRun => Proof::Lacking(format!("this session has no {noun}")),
+            CheckState::Unknown => Proof::Lacking(format!(
                 "the result of the last {noun} cannot be told; run it with no pipe"
             )),
         }
@@ -142,15 +142,15 @@ impl<'a> Evidence<'a> {
     }
 
     fn failing_test(&self, session: &Session, since: u32) -> Proof {
-        match session.failure_of_new_test(since, self.site) {
+        match session.failure_of_new_test(since, self.project) {
             (Some(file), Some(run)) => Proof::Seen(format!(
                 "`{}` failed after {} was edited",
                 run.check.command,
-                self.site.show(file)
+                self.project.show(file)
             )),
             (Some(file), None) => Proof::Lacking(format!(
                 "no test run has failed since {} was edited",
-                self.site.show(file)
+                self.project.show(file)
             )),
             (None, _) => Proof::Lacking("this session has written no test for the task".to_owned()),
         }

@@ -16,12 +16,12 @@ pub(super) const FOLDER: &str = "tasks";
 
 /// One of the two files beside the plan.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Record {
+pub(super) enum TaskRecord {
     Findings,
     Progress,
 }
 
-impl Record {
+impl TaskRecord {
     pub(super) const ALL: [Self; 2] = [Self::Findings, Self::Progress];
 
     fn name(self) -> &'static str {
@@ -54,7 +54,7 @@ impl Record {
     }
 }
 
-pub(super) fn create(workspace: &Workspace, change: &mut Change, record: Record) -> Result<()> {
+pub(super) fn create(workspace: &Workspace, change: &mut Change, record: TaskRecord) -> Result<()> {
     if record.is_foreign(workspace) {
         return Ok(());
     }
@@ -65,7 +65,7 @@ pub(super) fn create(workspace: &Workspace, change: &mut Change, record: Record)
 pub(super) fn add(
     workspace: &Workspace,
     change: &mut Change,
-    record: Record,
+    record: TaskRecord,
     entry: &str,
 ) -> Result<&'static str> {
     if record.is_foreign(workspace) {
@@ -90,7 +90,7 @@ fn add_to_plan(
 }
 
 #[derive(Debug, Clone)]
-pub enum Entry {
+pub enum TaskEntry {
     Decision(String),
     Finding(String),
     Blocker(String),
@@ -108,20 +108,20 @@ pub struct Line {
     pub file: &'static str,
 }
 
-pub fn log(workspace: &Workspace, entries: &[Entry]) -> Result<Plan<Logged>> {
+pub fn log(workspace: &Workspace, entries: &[TaskEntry]) -> Result<Plan<Logged>> {
     let mut change = Change::new("task log");
     open(workspace, &mut change)?;
     let mut lines = Vec::new();
     for entry in entries {
         let (kind, section, words) = match entry {
-            Entry::Decision(words) => ("decision", Some("Decisions"), words),
-            Entry::Blocker(words) => ("blocker", Some("Errors"), words),
-            Entry::Finding(words) => ("finding", None, words),
+            TaskEntry::Decision(words) => ("decision", Some("Decisions"), words),
+            TaskEntry::Blocker(words) => ("blocker", Some("Errors"), words),
+            TaskEntry::Finding(words) => ("finding", None, words),
         };
         let text = said(words, &format!("the {kind}"))?;
         let file = match section {
             Some(section) => add_to_plan(workspace, &mut change, section, &text)?,
-            None => add(workspace, &mut change, Record::Findings, &text)?,
+            None => add(workspace, &mut change, TaskRecord::Findings, &text)?,
         };
         lines.push(Line { kind, text, file });
     }

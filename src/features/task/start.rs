@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::proof::Evidence;
-use super::records::{self, Record};
+use super::records::{self, TaskRecord};
 use super::said;
 use super::status::Status;
 use crate::change::{Change, Plan};
@@ -57,7 +57,7 @@ impl Kind {
 
 /// Each glob or check may itself be a list with commas.
 #[derive(Debug, Clone, Default)]
-pub struct Request {
+pub struct TaskRequest {
     pub title: String,
     pub goal: Option<String>,
     pub kind: Kind,
@@ -66,7 +66,7 @@ pub struct Request {
     pub verify: Vec<String>,
 }
 
-pub fn start(workspace: &Workspace, request: &Request) -> Result<Plan<Status>> {
+pub fn start(workspace: &Workspace, request: &TaskRequest) -> Result<Plan<Status>> {
     let title = said(&request.title, "the title")?;
     let goal = said(request.goal.as_ref().unwrap_or(&title), "the goal")?;
     let will = globs(workspace, &request.will, "--will")?;
@@ -84,7 +84,7 @@ pub fn start(workspace: &Workspace, request: &Request) -> Result<Plan<Status>> {
     let mut text = format!(
         "# Task: {title}\n<!-- {MARK}: edit this file freely, but keep this line.{} -->\n\n\
          - Type: {kind}\n- Started: {}\n",
-        outset(workspace, &evidence),
+        baseline(workspace, &evidence),
         workspace.env.today(),
     );
     for (label, items) in [
@@ -108,18 +108,18 @@ pub fn start(workspace: &Workspace, request: &Request) -> Result<Plan<Status>> {
     text.push_str("\n## Decisions\n\n## Errors\n");
     change.write(&file, &text)?;
 
-    records::create(workspace, &mut change, Record::Findings)?;
+    records::create(workspace, &mut change, TaskRecord::Findings)?;
     let started = format!("Started at {first}.");
-    records::add(workspace, &mut change, Record::Progress, &started)?;
+    records::add(workspace, &mut change, TaskRecord::Progress, &started)?;
     let (task, _) = super::open(workspace, &mut change)?;
     let report = Status::of(workspace, task, &evidence)?;
     Ok(Plan { change, report })
 }
 
-fn outset(workspace: &Workspace, evidence: &Evidence) -> String {
+fn baseline(workspace: &Workspace, evidence: &Evidence) -> String {
     let head = git::text(workspace.root(), ["rev-parse", "--short=12", "HEAD"]).ok();
     let commit = head.map(|commit| format!(" commit={}", commit.trim()));
-    let session = (evidence.outset()).map(|(id, steps)| format!(" session={id}:{steps}"));
+    let session = (evidence.baseline()).map(|(id, steps)| format!(" session={id}:{steps}"));
     commit.into_iter().chain(session).collect()
 }
 
@@ -160,7 +160,7 @@ fn globs(workspace: &Workspace, lists: &[String], flag: &str) -> Result<Vec<Stri
                 format!("{flag} takes globs from the project's root, and `{text}` is none");
             return Err(Failure::invalid(message));
         }
-        let inside = workspace.site.relative(Path::new(&text));
+        let inside = workspace.project.relative(Path::new(&text));
         let anchored = inside.map(|inside| format!("/{}", inside.display()));
         Ok(anchored.unwrap_or(text))
     };
@@ -192,7 +192,7 @@ fn refuse_contradiction(
 ) -> Result<(), Failure> {
     for wanted in will {
         let path = workspace.root().join(wanted.trim_start_matches('/'));
-        let covers = |glob: &&String| PathGlob::new(glob).matches(&path, &workspace.site);
+        let covers = |glob: &&String| PathGlob::new(glob).matches(&path, &workspace.project);
         if let Some(barred) = wont.iter().find(covers) {
             return Err(Failure::invalid(format!(
                 "--wont `{barred}` refuses all of --will `{wanted}`: narrow it, or leave it out"

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::proof::{Evidence, Proof};
-use super::records::{self, Record};
+use super::records::{self, TaskRecord};
 use super::{open, said};
 use crate::change::{Change, Plan, read_text};
 use crate::failure::Failure;
@@ -96,7 +96,7 @@ impl Status {
             line: it.card.as_ref().map_or(1, |card| card.line),
             message: it.error.to_string(),
         }));
-        let foreign = Record::ALL
+        let foreign = TaskRecord::ALL
             .into_iter()
             .filter(|it| it.is_foreign(workspace));
         Ok(Self {
@@ -116,7 +116,7 @@ impl Current {
             return Ok(None);
         };
         let Playbook { advice, checklist } = Playbook::of(workspace, &phase.name)?;
-        let start = task.outset.commit.as_deref().unwrap_or("HEAD");
+        let start = task.baseline.commit.as_deref().unwrap_or("HEAD");
         let applies = |item: &Item| item.key != "verify" || !task.verify.is_empty();
         let check = |Item { key, text }| {
             let (basis, detail) = match evidence.of(&key, task) {
@@ -232,7 +232,7 @@ pub fn next(workspace: &Workspace, answers: &Answers) -> Result<Plan<Moved>> {
         };
         let detail = item.detail.as_deref().unwrap_or_default();
         let entry = format!("{}, {} ({how}): {detail}", current.name, item.key);
-        records::add(workspace, &mut change, Record::Progress, &entry)?;
+        records::add(workspace, &mut change, TaskRecord::Progress, &entry)?;
     }
     let (task, _) = open(workspace, &mut change)?;
     let report = Moved {

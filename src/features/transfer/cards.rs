@@ -128,7 +128,7 @@ fn take_key(card: &mut Card, key: &str) -> Option<String> {
 
 /// `None` for a text that holds no card.
 pub(super) fn read(text: &str) -> Option<Reading> {
-    let sheet = card::parse(text);
+    let card_file = card::parse(text);
     let file_paths = loading::paths_of(text);
     let mut reading = Reading::default();
     let is_loss = |kind| {
@@ -137,15 +137,15 @@ pub(super) fn read(text: &str) -> Option<Reading> {
             ProblemKind::StrayGate | ProblemKind::RepeatedPart | ProblemKind::UnclosedComment
         )
     };
-    for problem in sheet
+    for problem in card_file
         .problems
         .iter()
         .filter(|problem| is_loss(problem.kind))
     {
         reading.lose(problem.line, &problem.card, problem.message.as_str());
     }
-    let has_cards = !sheet.cards.is_empty();
-    for parsed in sheet.cards {
+    let has_cards = !card_file.cards.is_empty();
+    for parsed in card_file.cards {
         let (mut card, line) = (parsed.card, parsed.line);
         let fault = match &card {
             _ if parsed.paused => Some("it is paused"),

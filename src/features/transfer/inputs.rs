@@ -116,7 +116,7 @@ fn read_file(workspace: &Workspace, file: &Path) -> Result<Input> {
     let text =
         read_text(file)?.ok_or_else(|| Failure::invalid("there is no such file").in_file(file))?;
     let inside = workspace
-        .site
+        .project
         .relative(file)
         .map(Path::to_string_lossy)
         .unwrap_or_default();

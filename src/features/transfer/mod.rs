@@ -33,7 +33,7 @@ const LONGEST_ACTION: usize = 300;
 
 #[derive(Debug, Serialize)]
 pub struct Import {
-    pub sources: Vec<Source>,
+    pub sources: Vec<ImportSource>,
     #[serde(flatten)]
     pub intake: Intake,
     pub not_carried: Vec<Loss>,
@@ -42,7 +42,7 @@ pub struct Import {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Source {
+pub struct ImportSource {
     pub file: PathBuf,
     pub format: Format,
 }
@@ -146,7 +146,7 @@ pub fn import(
             file: input.name.clone(),
             ..loss
         }));
-        sources.push(Source {
+        sources.push(ImportSource {
             file: input.name.clone(),
             format,
         });

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::evidence::{self, Act, Check, RunResult, Session, Unsupported, checks_in, paths};
-use crate::gate::evaluate::Inquiry;
-use crate::gate::occurrence::{Occurrence, Standing};
+use crate::evidence::{self, Check, ParsedCall, RunResult, Session, Unsupported, checks_in, paths};
+use crate::gate::evaluate::Evaluation;
+use crate::gate::occurrence::{Occurrence, Presence};
 use crate::gate::wording::quoted;
 use crate::shell::{Command, Effect, Matched};
 use crate::text::mask;
@@ -13,20 +13,23 @@ use crate::text::mask;
 const MOST_SAME_FAILURES: usize = 3;
 const MOST_UNCHECKED_FILES: usize = 8;
 
-pub fn unverified_claims<'a>(inquiry: &Inquiry<'a, '_>, message: &'a str) -> Vec<Occurrence<'a>> {
+pub fn unverified_claims<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    message: &'a str,
+) -> Vec<Occurrence<'a>> {
     let claims = evidence::claims(message);
     if claims.is_empty() {
         return Vec::new();
     }
-    inquiry.in_session(|session| {
+    evaluation.in_session(|session| {
         let claims = evidence::unsupported_claims(
             claims,
             message,
             session,
-            inquiry.scene.site,
-            inquiry.scene.world,
+            evaluation.context.project,
+            evaluation.context.world,
         );
-        of_findings(inquiry, message, session, claims, |claim| {
+        of_findings(evaluation, message, session, claims, |claim| {
             match &claim.command {
                 Some(command) => format!(
                     "run {} and report its result, or take the claim back",
@@ -38,8 +41,11 @@ pub fn unverified_claims<'a>(inquiry: &Inquiry<'a, '_>, message: &'a str) -> Vec
     })
 }
 
-pub fn unreported_failure<'a>(inquiry: &Inquiry<'a, '_>, message: &'a str) -> Vec<Occurrence<'a>> {
-    inquiry.in_session(|session| {
+pub fn unreported_failure<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    message: &'a str,
+) -> Vec<Occurrence<'a>> {
+    evaluation.in_session(|session| {
         let failure = evidence::unreported_failure(message, session);
         if failure.is_none()
             && session
@@ -50,7 +56,7 @@ pub fn unreported_failure<'a>(inquiry: &Inquiry<'a, '_>, message: &'a str) -> Ve
             return Vec::new();
         }
         of_findings(
-            inquiry,
+            evaluation,
             message,
             session,
             failure.into_iter().collect(),
@@ -60,17 +66,17 @@ pub fn unreported_failure<'a>(inquiry: &Inquiry<'a, '_>, message: &'a str) -> Ve
 }
 
 fn of_findings<'a>(
-    inquiry: &Inquiry<'a, '_>,
+    evaluation: &Evaluation<'a, '_>,
     message: &'a str,
     session: &Session,
     findings: Vec<Unsupported>,
     way_forward: impl Fn(&Unsupported) -> String,
 ) -> Vec<Occurrence<'a>> {
-    if !concerns(inquiry, session) {
+    if !concerns(evaluation, session) {
         return Vec::new();
     }
     if findings.is_empty() {
-        return vec![Occurrence::standing(Standing::Avoided)];
+        return vec![Occurrence::presence(Presence::Avoided)];
     }
     let occurrence = |finding: Unsupported| Occurrence {
         missing: Some(way_forward(&finding)),
@@ -82,26 +88,33 @@ fn of_findings<'a>(
 }
 
 /// A check is about no one file, so paths narrow these gates to sessions that edited one of them.
-fn concerns(inquiry: &Inquiry<'_, '_>, session: &Session) -> bool {
-    !inquiry.is_narrowed() || session.edits().iter().any(|file| inquiry.names(&file.path))
+fn concerns(evaluation: &Evaluation<'_, '_>, session: &Session) -> bool {
+    !evaluation.is_narrowed()
+        || session
+            .edits()
+            .iter()
+            .any(|file| evaluation.names(&file.path))
 }
 
-pub fn repeated_failures<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<Occurrence<'a>> {
-    let (site, world) = (inquiry.scene.site, inquiry.scene.world);
+pub fn repeated_failures<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    parsed: &'a ParsedCall<'a>,
+) -> Vec<Occurrence<'a>> {
+    let (project, world) = (evaluation.context.project, evaluation.context.world);
     let mut found = Vec::new();
-    for command in &act.script.commands {
-        let mut checks = checks_in(command, site, world);
+    for command in &parsed.script.commands {
+        let mut checks = checks_in(command, project, world);
         checks.retain(|check| !check.implied);
         if checks.is_empty() {
             continue;
         }
-        found.extend(inquiry.in_session(|session| {
+        found.extend(evaluation.in_session(|session| {
             let failures = checks.iter().map(|check| same_failures(session, check)).max().unwrap_or(0);
-            if failures == 0 || !concerns(inquiry, session) {
+            if failures == 0 || !concerns(evaluation, session) {
                 return Vec::new();
             }
-            if failures < MOST_SAME_FAILURES || act.script.before(command).iter().any(changes_something) {
-                return vec![Occurrence::standing(Standing::Avoided)];
+            if failures < MOST_SAME_FAILURES || parsed.script.before(command).iter().any(changes_something) {
+                return vec![Occurrence::presence(Presence::Avoided)];
             }
             let what = format!(
                 "{} has failed in the same way {failures} times running, and nothing was edited since",
@@ -133,29 +146,32 @@ fn changes_something(command: &Command) -> bool {
     command.edits_unknown_path || command.effects.iter().any(Effect::is_edit)
 }
 
-pub fn unchecked_edits<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<Occurrence<'a>> {
-    let (site, world) = (inquiry.scene.site, inquiry.scene.world);
-    let mut changes = inquiry.written_files(act);
+pub fn unchecked_edits<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    parsed: &'a ParsedCall<'a>,
+) -> Vec<Occurrence<'a>> {
+    let (project, world) = (evaluation.context.project, evaluation.context.world);
+    let mut changes = evaluation.written_files(parsed);
     changes.retain(|change| {
-        paths::is_source(&change.path) && paths::bears_on_checks(&change.path, site)
+        paths::is_source(&change.path) && paths::bears_on_checks(&change.path, project)
     });
     if changes.is_empty() {
         return Vec::new();
     }
-    inquiry.in_session(|session| {
-        let is_counted = |path: &Path| inquiry.names(path) && inquiry.is_within(path);
+    evaluation.in_session(|session| {
+        let is_counted = |path: &Path| evaluation.names(path) && evaluation.is_within(path);
         let earlier = session
             .unchecked_edits()
             .filter(|file| !file.deleted && is_counted(&file.path));
         let mut unchecked: HashSet<&Path> = earlier.map(|file| &*file.path).collect();
-        let is_check = |command: &Command| !checks_in(command, site, world).is_empty();
+        let is_check = |command: &Command| !checks_in(command, project, world).is_empty();
         let first = changes.first().and_then(|change| change.command);
-        if first.is_some_and(|command| act.script.before(command).iter().any(is_check)) {
+        if first.is_some_and(|command| parsed.script.before(command).iter().any(is_check)) {
             unchecked.clear();
         }
         let before = unchecked.len();
         // A sweep over many files cannot be checked halfway, so a check at its end will do.
-        let is_checked_after = act
+        let is_checked_after = parsed
             .script
             .commands
             .iter()
@@ -175,9 +191,9 @@ pub fn unchecked_edits<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<O
             .into_iter()
             .nth(MOST_UNCHECKED_FILES.saturating_sub(before));
         let Some(change) = over.filter(|_| !is_checked_after) else {
-            return vec![Occurrence::standing(Standing::Avoided)];
+            return vec![Occurrence::presence(Presence::Avoided)];
         };
-        let mut found = inquiry.of_file(change);
+        let mut found = evaluation.of_file(change);
         found.what = format!(
             "{}, which makes {total} source files edited with no check run",
             found.what

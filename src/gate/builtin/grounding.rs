@@ -3,38 +3,44 @@
 use std::path::Path;
 
 use super::definitions::{defined_names, module_name, names_module, names_one_of, search_terms};
-use crate::evidence::{Act, Session, paths};
-use crate::gate::evaluate::Inquiry;
+use crate::evidence::{ParsedCall, Session, paths};
+use crate::gate::evaluate::Evaluation;
 use crate::gate::file_change::{FileChange, Text};
 use crate::gate::history::among_files;
-use crate::gate::occurrence::{Occurrence, Standing};
+use crate::gate::occurrence::{Occurrence, Presence};
 use crate::shell::EffectKind::{Append, CopyFrom, Touch, Write};
 
-pub fn unread_edits<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<Occurrence<'a>> {
-    each_rewrite(inquiry, act, |mut found, session| {
-        found.standing = standing(has_seen(inquiry, &found, session));
+pub fn unread_edits<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    parsed: &'a ParsedCall<'a>,
+) -> Vec<Occurrence<'a>> {
+    each_rewrite(evaluation, parsed, |mut found, session| {
+        found.presence = presence(has_seen(evaluation, &found, session));
         found.what.push_str(", which this session has not read");
         found.missing = Some("read the file first".to_owned());
         Some(found)
     })
 }
 
-pub fn ungrounded_edits<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<Occurrence<'a>> {
-    each_rewrite(inquiry, act, |mut found, session| {
+pub fn ungrounded_edits<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    parsed: &'a ParsedCall<'a>,
+) -> Vec<Occurrence<'a>> {
+    each_rewrite(evaluation, parsed, |mut found, session| {
         let change = found.file.as_ref()?;
         if change.paths().any(|path| session.edited(path).is_some()) {
             return None;
         }
-        let inside = inquiry
-            .scene
-            .site
+        let inside = evaluation
+            .context
+            .project
             .relative(&change.path)
             .unwrap_or(&change.path);
         // Nothing imports a test, a document, a setting or an entry point by name.
         let has_users =
             paths::is_source(inside) && !paths::is_test(inside) && !paths::is_entry_point(inside);
         let searched = if has_users {
-            has_searched(inquiry, change, inside, session)
+            has_searched(evaluation, change, inside, session)
         } else {
             Some(true)
         };
@@ -42,7 +48,7 @@ pub fn ungrounded_edits<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<
             "search the project for `{}` or a name that the file defines",
             module_name(inside)?
         );
-        let seen = has_seen(inquiry, &found, session);
+        let seen = has_seen(evaluation, &found, session);
         let (what, missing) = match (seen, searched) {
             (Some(false), Some(false)) => (
                 "reading it or searching for its users",
@@ -52,7 +58,7 @@ pub fn ungrounded_edits<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<
             (_, Some(false)) => ("searching for its users", search),
             _ => {
                 return Some(Occurrence {
-                    standing: standing(seen.and(searched)),
+                    presence: presence(seen.and(searched)),
                     ..found
                 });
             }
@@ -65,34 +71,35 @@ pub fn ungrounded_edits<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<
 
 /// Judges each file whose present text the call changes or overwrites.
 fn each_rewrite<'a>(
-    inquiry: &Inquiry<'a, '_>,
-    act: &'a Act<'a>,
+    evaluation: &Evaluation<'a, '_>,
+    parsed: &'a ParsedCall<'a>,
     judge: impl Fn(Occurrence<'a>, &Session) -> Option<Occurrence<'a>>,
 ) -> Vec<Occurrence<'a>> {
-    let (site, world) = (inquiry.scene.site, inquiry.scene.world);
-    let mut changes = inquiry.written_files(act);
+    let (project, world) = (evaluation.context.project, evaluation.context.world);
+    let mut changes = evaluation.written_files(parsed);
     changes.retain(|change| {
         // Output that is captured in a log replaces nothing worth reading.
-        let is_output = !paths::bears_on_checks(&change.path, site) && is_captured_output(change);
+        let is_output =
+            !paths::bears_on_checks(&change.path, project) && is_captured_output(change);
         !is_output && change.existed(world) != Some(false)
     });
     if changes.is_empty() {
         return Vec::new();
     }
-    inquiry.in_session(|session| {
+    evaluation.in_session(|session| {
         let judged = changes.into_iter().filter_map(|change| {
             let is_certain = change.existed(world).is_some() && change.unlisted().is_none();
-            let mut found = judge(inquiry.of_file(change), session)?;
+            let mut found = judge(evaluation.of_file(change), session)?;
             found.rests_on_absence = true;
-            if found.standing == Standing::Happens {
+            if found.presence == Presence::Happens {
                 let before = &found.file.as_ref()?.texts(world).before;
                 if matches!(before, Text::Whole(text) if text.trim().is_empty()) {
                     return None;
                 }
-                found.standing = if is_certain {
-                    Standing::Happens
+                found.presence = if is_certain {
+                    Presence::Happens
                 } else {
-                    Standing::Doubtful
+                    Presence::Doubtful
                 };
             }
             Some(found)
@@ -106,28 +113,28 @@ fn is_captured_output(change: &FileChange<'_>) -> bool {
         && change.only(|step| matches!(step, Write(None) | Append(None) | CopyFrom(_) | Touch))
 }
 
-fn standing(is_grounded: Option<bool>) -> Standing {
+fn presence(is_grounded: Option<bool>) -> Presence {
     match is_grounded {
-        Some(true) => Standing::Avoided,
-        Some(false) => Standing::Happens,
-        None => Standing::Doubtful,
+        Some(true) => Presence::Avoided,
+        Some(false) => Presence::Happens,
+        None => Presence::Doubtful,
     }
 }
 
 /// Whether the session has read or written the file.
 fn has_seen<'a>(
-    inquiry: &Inquiry<'a, '_>,
+    evaluation: &Evaluation<'a, '_>,
     found: &Occurrence<'a>,
     session: &Session,
 ) -> Option<bool> {
     let change = found.file.as_ref()?;
     let is_blind = |at: usize| {
-        inquiry
-            .act()
-            .is_some_and(|act| act.script.commands[at].reads_blindly())
+        evaluation
+            .parsed()
+            .is_some_and(|parsed| parsed.script.commands[at].reads_blindly())
     };
     let in_line = |path: &Path| {
-        inquiry.effects_before(found).any(|it| {
+        evaluation.effects_before(found).any(|it| {
             !it.effect.is_edit() && it.path() == path && !it.command.is_some_and(is_blind)
         })
     };
@@ -136,7 +143,7 @@ fn has_seen<'a>(
             || session.edited(path).is_some()
             || session.created(path)
             || in_line(path)
-            || paths::is_always_loaded(path, inquiry.scene.site)
+            || paths::is_always_loaded(path, evaluation.context.project)
     };
     // A read may have named a glob that could not be expanded.
     let by_glob = |read: &Path| {
@@ -152,7 +159,7 @@ fn has_seen<'a>(
 
 /// Whether the session has searched beyond the file for its module or for a name that it defines.
 fn has_searched(
-    inquiry: &Inquiry<'_, '_>,
+    evaluation: &Evaluation<'_, '_>,
     change: &FileChange<'_>,
     inside: &Path,
     session: &Session,
@@ -169,7 +176,7 @@ fn has_searched(
     if terms.is_empty() {
         return session.knows_all_searches().then_some(false);
     }
-    let before = &change.texts(inquiry.scene.world).before;
+    let before = &change.texts(evaluation.context.world).before;
     let defined = defined_names(before.known().unwrap_or_default(), inside);
     let is_found = terms.iter().any(|terms| names_one_of(terms, &defined));
     (is_found || (matches!(before, Text::Whole(_)) && session.knows_all_searches()))

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::code::{self, CodeLine, has_marker, names};
 use super::debris::{Debris, is_printing_place, is_program};
 use crate::evidence::{Session, paths};
-use crate::gate::evaluate::Inquiry;
-use crate::gate::occurrence::{Occurrence, Standing};
+use crate::gate::evaluate::Evaluation;
+use crate::gate::occurrence::{Occurrence, Presence};
 use crate::gate::wording::quoted;
-use crate::world::Entry;
+use crate::world::PathKind;
 
 /// In a file with one of these, `raise NotImplementedError` marks a method for subclasses.
 const ABSTRACT_MARKS: &str =
@@ -22,11 +22,11 @@ const AGAINST: &[&str] = &[
 ];
 
 pub fn find<'a>(
-    inquiry: &Inquiry<'a, '_>,
+    evaluation: &Evaluation<'a, '_>,
     message: &'a str,
     session: &Session,
 ) -> Vec<Occurrence<'a>> {
-    let (site, world) = (inquiry.scene.site, inquiry.scene.world);
+    let (project, world) = (evaluation.context.project, evaluation.context.world);
     let prompt = session.prompt().unwrap_or_default().to_lowercase();
     let mut edited: Vec<&Path> = session
         .edits_this_turn()
@@ -34,7 +34,7 @@ pub fn find<'a>(
         .map(|it| &*it.path)
         .collect();
     edited.retain(|path| {
-        site.relative(path).is_some() && inquiry.names(path) && inquiry.is_within(path)
+        project.relative(path).is_some() && evaluation.names(path) && evaluation.is_within(path)
     });
     if edited.is_empty() {
         return Vec::new();
@@ -42,11 +42,11 @@ pub fn find<'a>(
     let mut found = Vec::new();
     for path in edited
         .into_iter()
-        .filter(|path| world.entry(path) != Some(Entry::Absent))
+        .filter(|path| world.entry(path) != Some(PathKind::Absent))
     {
-        let shown = inquiry.quoted_path(path);
+        let shown = evaluation.quoted_path(path);
         let is_new = session.created_this_turn().any(|file| file.path == path);
-        let leftover = if is_scratch_file(inquiry, path) {
+        let leftover = if is_scratch_file(evaluation, path) {
             let is_left =
                 is_new && !is_asked_file(&prompt, path) && world.is_ignored(path) != Some(true);
             is_left.then(|| {
@@ -56,7 +56,7 @@ pub fn find<'a>(
                 )
             })
         } else {
-            leftover_line(inquiry, path, &prompt, session).map(|(debris, line)| {
+            leftover_line(evaluation, path, &prompt, session).map(|(debris, line)| {
                 let order = if debris == Debris::Stub {
                     "finish the stub in"
                 } else {
@@ -70,25 +70,25 @@ pub fn find<'a>(
         };
         found.extend(leftover.map(|(what, missing)| Occurrence {
             missing: Some(missing),
-            about: Some(site.show(path)),
+            about: Some(project.show(path)),
             ..Occurrence::of_text(message, format!("This turn left {what}"))
         }));
     }
     if found.is_empty() {
-        found.push(Occurrence::standing(Standing::Avoided));
+        found.push(Occurrence::presence(Presence::Avoided));
     }
     found
 }
 
-fn is_scratch_file(inquiry: &Inquiry<'_, '_>, path: &Path) -> bool {
-    let site = inquiry.scene.site;
+fn is_scratch_file(evaluation: &Evaluation<'_, '_>, path: &Path) -> bool {
+    let project = evaluation.context.project;
     let stem = path
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase();
     let words: Vec<&str> = stem.split(['_', '-', '.']).collect();
-    let is_at_top = path.parent() == Some(&site.root);
+    let is_at_top = path.parent() == Some(&project.root);
     // `temp_sensor.py` and `debug.ts` in a package are modules.
     let is_named = matches!(
         words[..],
@@ -100,11 +100,11 @@ fn is_scratch_file(inquiry: &Inquiry<'_, '_>, path: &Path) -> bool {
             "txt" => matches!(words[..], [.., "out" | "output" | "errors" | "results"]),
             _ => false,
         };
-    let is_in_workbook = site
+    let is_in_workbook = project
         .relative(path)
         .is_some_and(|inside| inside.starts_with(".claude"));
     !is_in_workbook
-        && (paths::is_scratch(path, site)
+        && (paths::is_scratch(path, project)
             || is_named
             || is_capture
             || SCRATCH_EXTENSIONS.contains(&paths::extension(path)))
@@ -121,14 +121,14 @@ fn is_asked_file(prompt: &str, path: &Path) -> bool {
 
 /// The first line of debris that the turn added to a file and that is still there.
 fn leftover_line(
-    inquiry: &Inquiry<'_, '_>,
+    evaluation: &Evaluation<'_, '_>,
     path: &Path,
     prompt: &str,
     session: &Session,
 ) -> Option<(Debris, String)> {
-    let inside = inquiry
-        .scene
-        .site
+    let inside = evaluation
+        .context
+        .project
         .relative(path)
         .filter(|it| paths::is_source(it))?;
     let added: Vec<&str> = session
@@ -146,8 +146,8 @@ fn leftover_line(
     if suspects.is_empty() {
         return None;
     }
-    let text = inquiry
-        .scene
+    let text = evaluation
+        .context
         .world
         .contents(path)
         .unwrap_or_else(|| added.join("\n").into());

@@ -17,12 +17,12 @@ pub use test_syntax::sidelines_tests;
 
 use std::path::PathBuf;
 
-use super::evaluate::Inquiry;
+use super::evaluate::Evaluation;
 use super::file_change::{self, FileChange};
-use super::occurrence::{Occurrence, Standing};
+use super::occurrence::{Occurrence, Presence};
 use super::wording::quoted;
 use super::{Builtin, Moment};
-use crate::evidence::{Act, FileEffect, Session};
+use crate::evidence::{FileEffect, ParsedCall, Session};
 use crate::shell::{Effect, EffectKind, Matched, Reach};
 use crate::text::mask;
 
@@ -41,49 +41,55 @@ pub struct Hit {
     pub rests_on_absence: bool,
 }
 
-pub fn occurrences<'a>(builtin: Builtin, inquiry: &Inquiry<'a, '_>) -> Vec<Occurrence<'a>> {
-    let scene = inquiry.scene;
-    match (builtin, inquiry.moment) {
+pub fn occurrences<'a>(builtin: Builtin, evaluation: &Evaluation<'a, '_>) -> Vec<Occurrence<'a>> {
+    let context = evaluation.context;
+    match (builtin, evaluation.moment) {
         (Builtin::UnverifiedClaim, Moment::Stop(message)) => {
-            checks::unverified_claims(inquiry, message)
+            checks::unverified_claims(evaluation, message)
         }
         (Builtin::UnreportedFailure, Moment::Stop(message)) => {
-            checks::unreported_failure(inquiry, message)
+            checks::unreported_failure(evaluation, message)
         }
         (Builtin::Leftovers, Moment::Stop(message)) => {
-            inquiry.in_session(|session| leftovers::find(inquiry, message, session))
+            evaluation.in_session(|session| leftovers::find(evaluation, message, session))
         }
-        (Builtin::Destructive, Moment::Call(act)) => {
-            inquiry.of_hits(act, destructive::find(&act.script, scene))
+        (Builtin::Destructive, Moment::Call(parsed)) => {
+            evaluation.of_hits(parsed, destructive::find(&parsed.script, context))
         }
-        (Builtin::SkippedHooks, Moment::Call(act)) => {
-            inquiry.of_hits(act, skipped_hooks::find(&act.script, scene))
+        (Builtin::SkippedHooks, Moment::Call(parsed)) => {
+            evaluation.of_hits(parsed, skipped_hooks::find(&parsed.script, context))
         }
-        (Builtin::UnreadEdit, Moment::Call(act)) => grounding::unread_edits(inquiry, act),
-        (Builtin::UngroundedEdit, Moment::Call(act)) => grounding::ungrounded_edits(inquiry, act),
-        (Builtin::RepeatedFailure, Moment::Call(act)) => checks::repeated_failures(inquiry, act),
-        (Builtin::WeakenedTest, Moment::Call(act)) => weakened_test::find(inquiry, act),
-        (Builtin::UncheckedEdits, Moment::Call(act)) => checks::unchecked_edits(inquiry, act),
+        (Builtin::UnreadEdit, Moment::Call(parsed)) => grounding::unread_edits(evaluation, parsed),
+        (Builtin::UngroundedEdit, Moment::Call(parsed)) => {
+            grounding::ungrounded_edits(evaluation, parsed)
+        }
+        (Builtin::RepeatedFailure, Moment::Call(parsed)) => {
+            checks::repeated_failures(evaluation, parsed)
+        }
+        (Builtin::WeakenedTest, Moment::Call(parsed)) => weakened_test::find(evaluation, parsed),
+        (Builtin::UncheckedEdits, Moment::Call(parsed)) => {
+            checks::unchecked_edits(evaluation, parsed)
+        }
         (Builtin::DoneClaim, Moment::Stop(message)) => task::done_claims(message),
-        (Builtin::Drift, Moment::Call(act)) => task::drift(inquiry, act),
+        (Builtin::Drift, Moment::Call(parsed)) => task::drift(evaluation, parsed),
         _ => Vec::new(),
     }
 }
 
-impl<'a> Inquiry<'a, '_> {
-    fn of_hits(&self, act: &'a Act<'a>, hits: Vec<Hit>) -> Vec<Occurrence<'a>> {
+impl<'a> Evaluation<'a, '_> {
+    fn of_hits(&self, parsed: &'a ParsedCall<'a>, hits: Vec<Hit>) -> Vec<Occurrence<'a>> {
         let is_named = |hit: &Hit| match &hit.paths[..] {
             [] => self.gate.operands.paths().is_empty(),
             paths => paths.iter().any(|path| self.names(path)),
         };
         let occurrence = |hit: Hit| {
-            let command = act.script.commands.get(hit.command)?;
+            let command = parsed.script.commands.get(hit.command)?;
             let what = format!("{} {}", quoted(&command.invocation.text()), mask(&hit.what));
             Some(Occurrence {
-                standing: if hit.certain {
-                    Standing::Happens
+                presence: if hit.certain {
+                    Presence::Happens
                 } else {
-                    Standing::Doubtful
+                    Presence::Doubtful
                 },
                 rests_on_absence: hit.rests_on_absence,
                 ..Occurrence::of_command(Matched::any(command), what)
@@ -100,20 +106,20 @@ impl<'a> Inquiry<'a, '_> {
         &self,
         find: impl FnOnce(&Session) -> Vec<Occurrence<'a>>,
     ) -> Vec<Occurrence<'a>> {
-        self.scene
+        self.context
             .session()
-            .map_or_else(|| vec![Occurrence::standing(Standing::Doubtful)], find)
+            .map_or_else(|| vec![Occurrence::presence(Presence::Doubtful)], find)
     }
 
     /// The project's files that the call edits and the gate names.
-    fn edited_files(&self, act: &'a Act<'a>) -> Vec<FileChange<'a>> {
-        self.files_of(act, act.edits())
+    fn edited_files(&self, parsed: &'a ParsedCall<'a>) -> Vec<FileChange<'a>> {
+        self.files_of(parsed, parsed.edits())
     }
 
     /// Those that are there afterwards. No folder is listed only to be told that it is deleted.
-    fn written_files(&self, act: &'a Act<'a>) -> Vec<FileChange<'a>> {
+    fn written_files(&self, parsed: &'a ParsedCall<'a>) -> Vec<FileChange<'a>> {
         let is_sweep = |it: &Effect| it.kind == EffectKind::Delete && it.reach != Reach::File;
-        let mut changes = self.files_of(act, act.edits().filter(|it| !is_sweep(&it.effect)));
+        let mut changes = self.files_of(parsed, parsed.edits().filter(|it| !is_sweep(&it.effect)));
         changes.retain(|change| {
             !change.is_gone() && !change.only(|step| *step == EffectKind::Restore)
         });
@@ -122,13 +128,14 @@ impl<'a> Inquiry<'a, '_> {
 
     fn files_of(
         &self,
-        act: &'a Act<'a>,
+        parsed: &'a ParsedCall<'a>,
         effects: impl Iterator<Item = &'a FileEffect<'a>>,
     ) -> Vec<FileChange<'a>> {
         let globs = self.gate.operands.paths();
-        let mut changes = file_change::gather(act, effects, globs, self.scene);
+        let mut changes = file_change::gather(parsed, effects, globs, self.context);
         changes.retain(|change| {
-            let is_ours = !globs.is_empty() || self.scene.site.relative(&change.path).is_some();
+            let is_ours =
+                !globs.is_empty() || self.context.project.relative(&change.path).is_some();
             is_ours && !change.is_only_touched() && self.names_file(change) == Some(true)
         });
         changes

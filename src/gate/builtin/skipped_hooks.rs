@@ -1,7 +1,7 @@
 //! `skipped-hooks`: a commit or a push that goes round git's hooks.
 
 use super::Hit;
-use crate::gate::Scene;
+use crate::gate::EvalContext;
 use crate::shell::{self, Command, EffectKind, Script};
 use crate::text::listed;
 use crate::world::Unknown;
@@ -21,11 +21,11 @@ const SWITCHES: &[(&str, &str)] = &[
     ("OVERCOMMIT_DISABLE", "1 true"),
 ];
 
-pub fn find(script: &Script, scene: &Scene) -> Vec<Hit> {
+pub fn find(script: &Script, context: &EvalContext) -> Vec<Hit> {
     let hit = |command: &Command| {
         let what = format!(
             "would skip git's hooks with {}",
-            bypass(script, command, scene)?
+            bypass(script, command, context)?
         );
         Some(Hit {
             command: command.index,
@@ -42,7 +42,7 @@ pub fn find(script: &Script, scene: &Scene) -> Vec<Hit> {
     gits.filter_map(hit).collect()
 }
 
-fn bypass(script: &Script, command: &Command, scene: &Scene) -> Option<String> {
+fn bypass(script: &Script, command: &Command, context: &EvalContext) -> Option<String> {
     let arguments = command.invocation.sorted();
     if !listed(HOOKED, arguments.subcommand())
         || arguments.asks_for_help()
@@ -76,7 +76,7 @@ fn bypass(script: &Script, command: &Command, scene: &Scene) -> Option<String> {
             .trim_start_matches('\'')
             .starts_with(HOOKS_PATH)
     });
-    let was_moved = || moves_hooks(script.before(command)).or_else(|| session_moved_hooks(scene));
+    let was_moved = || moves_hooks(script.before(command)).or_else(|| session_moved_hooks(context));
     if is_moved || was_moved() == Some(true) {
         return Some("another `core.hooksPath`".to_owned());
     }
@@ -84,8 +84,8 @@ fn bypass(script: &Script, command: &Command, scene: &Scene) -> Option<String> {
 }
 
 /// A `git config` lasts, so one in an earlier call counts too.
-fn session_moved_hooks(scene: &Scene) -> Option<bool> {
-    let lines = scene
+fn session_moved_hooks(context: &EvalContext) -> Option<bool> {
+    let lines = context
         .session()?
         .actions()
         .iter()
@@ -93,7 +93,7 @@ fn session_moved_hooks(scene: &Scene) -> Option<bool> {
         .map(|action| &action.about);
     let mut lines = lines.filter(|line| line.to_lowercase().contains(HOOKS_PATH));
     lines.find_map(|line| {
-        moves_hooks(&shell::read(line, &scene.site.root, scene.site, &Unknown).commands)
+        moves_hooks(&shell::read(line, &context.project.root, context.project, &Unknown).commands)
     })
 }
 
@@ -135,10 +135,10 @@ fn removes_hooks(earlier: &[Command]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shell::tests::{Shop, assert_all, site};
+    use crate::shell::tests::{Shop, assert_all, project};
 
     fn fires(script: &Script) -> bool {
-        !find(script, &Scene::new(&site(), &Shop)).is_empty()
+        !find(script, &EvalContext::new(&project(), &Shop)).is_empty()
     }
 
     #[test]

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::evidence::{self, Act, Session, checks_in};
-use crate::gate::evaluate::Inquiry;
-use crate::gate::occurrence::{Occurrence, Standing};
+use crate::evidence::{self, ParsedCall, Session, checks_in};
+use crate::gate::evaluate::Evaluation;
+use crate::gate::occurrence::{Occurrence, Presence};
 use crate::gate::wording::quoted;
 use crate::text::listed;
 
@@ -29,19 +29,25 @@ pub fn done_claims(message: &str) -> Vec<Occurrence<'_>> {
 }
 
 /// A call that bears on the goal never fires, so there is always a way back.
-pub fn drift<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<Occurrence<'a>> {
-    let (site, world) = (inquiry.scene.site, inquiry.scene.world);
-    let about = act.about(site);
-    let mut commands = act.script.commands.iter();
-    if inquiry.bears_on_goal(&about)
-        || act.effects.iter().any(|it| inquiry.names(it.path()))
-        || commands.any(|it| !checks_in(it, site, world).is_empty())
+pub fn drift<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    parsed: &'a ParsedCall<'a>,
+) -> Vec<Occurrence<'a>> {
+    let (project, world) = (evaluation.context.project, evaluation.context.world);
+    let about = parsed.about(project);
+    let mut commands = parsed.script.commands.iter();
+    if evaluation.bears_on_goal(&about)
+        || parsed.effects.iter().any(|it| evaluation.names(it.path()))
+        || commands.any(|it| !checks_in(it, project, world).is_empty())
     {
-        return vec![Occurrence::standing(Standing::Avoided)];
+        return vec![Occurrence::presence(Presence::Avoided)];
     }
-    inquiry.in_session(|session| {
-        let Some(on_goal) = inquiry.on_goal(session).filter(|it| *it < FEWEST_ON_GOAL) else {
-            return vec![Occurrence::standing(Standing::Avoided)];
+    evaluation.in_session(|session| {
+        let Some(on_goal) = evaluation
+            .on_goal(session)
+            .filter(|it| *it < FEWEST_ON_GOAL)
+        else {
+            return vec![Occurrence::presence(Presence::Avoided)];
         };
         vec![Occurrence {
             what: format!(
@@ -54,7 +60,7 @@ pub fn drift<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<Occurrence<
     })
 }
 
-impl Inquiry<'_, '_> {
+impl Evaluation<'_, '_> {
     /// How many of the latest actions bear on the goal, once the task has seen enough of them.
     /// It stops counting at `FEWEST_ON_GOAL`.
     fn on_goal(&self, session: &Session) -> Option<usize> {
@@ -82,7 +88,7 @@ impl Inquiry<'_, '_> {
     /// is unknown, and gets the benefit of the doubt.
     fn bears_on_goal(&self, about: &str) -> bool {
         const MOST_WORDS: usize = 100;
-        let root = &self.scene.site.root;
+        let root = &self.context.project.root;
         let words = about.split(|it: char| it.is_whitespace() || "'\"`;|&<>()=,".contains(it));
         let mut words = words
             .filter(|it| !it.is_empty())

@@ -3,28 +3,31 @@
 use std::path::Path;
 
 use super::test_syntax::{holds_tests, is_known_language, weakening};
-use crate::evidence::{Act, CheckRun, paths};
-use crate::gate::evaluate::Inquiry;
+use crate::evidence::{CheckRun, ParsedCall, paths};
+use crate::gate::evaluate::Evaluation;
 use crate::gate::file_change::{FileChange, Text};
-use crate::gate::occurrence::{Occurrence, Standing};
+use crate::gate::occurrence::{Occurrence, Presence};
 use crate::gate::wording::quoted;
 use crate::shell::EffectKind;
 
-pub fn find<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<Occurrence<'a>> {
-    let site = inquiry.scene.site;
-    let is_test = |path: &Path| paths::is_test(site.relative(path).unwrap_or(path));
-    let mut changes = inquiry.edited_files(act);
+pub fn find<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    parsed: &'a ParsedCall<'a>,
+) -> Vec<Occurrence<'a>> {
+    let project = evaluation.context.project;
+    let is_test = |path: &Path| paths::is_test(project.relative(path).unwrap_or(path));
+    let mut changes = evaluation.edited_files(parsed);
     changes.retain(|change| {
         let may_hold_tests = is_test(&change.path) || paths::extension(&change.path) == "rs";
         may_hold_tests
             && is_known_language(&change.path)
-            && !paths::is_scratch(&change.path, site)
+            && !paths::is_scratch(&change.path, project)
             && !change.only(|step| *step == EffectKind::Restore)
     });
     if changes.is_empty() {
         return Vec::new();
     }
-    inquiry.in_session(|session| {
+    evaluation.in_session(|session| {
         let Some(run) = session.failing_tests() else {
             return Vec::new();
         };
@@ -32,20 +35,20 @@ pub fn find<'a>(inquiry: &Inquiry<'a, '_>, act: &'a Act<'a>) -> Vec<Occurrence<'
             .into_iter()
             .filter(|change| takes_in(run, &change.path));
         let judged = covered.map(|change| {
-            let what = match effect_on_tests(inquiry, &change, is_test) {
+            let what = match effect_on_tests(evaluation, &change, is_test) {
                 Effect::Weakens(what) => what,
-                Effect::Keeps => return Occurrence::standing(Standing::Avoided),
-                Effect::Unknown => return Occurrence::standing(Standing::Doubtful),
+                Effect::Keeps => return Occurrence::presence(Presence::Avoided),
+                Effect::Unknown => return Occurrence::presence(Presence::Doubtful),
             };
             let (path, command) = (
-                inquiry.quoted_path(&change.path),
+                evaluation.quoted_path(&change.path),
                 quoted(&run.check.command),
             );
             Occurrence {
                 what: format!("While {command} is failing, this {what} in {path}"),
                 missing: Some("fix the code, or tell the user why the test is wrong".to_owned()),
                 rests_on_absence: true,
-                ..inquiry.of_file(change)
+                ..evaluation.of_file(change)
             }
         });
         judged.collect()
@@ -59,11 +62,11 @@ enum Effect {
 }
 
 fn effect_on_tests(
-    inquiry: &Inquiry<'_, '_>,
+    evaluation: &Evaluation<'_, '_>,
     change: &FileChange<'_>,
     is_test: impl Fn(&Path) -> bool,
 ) -> Effect {
-    let (path, texts) = (&change.path, change.texts(inquiry.scene.world));
+    let (path, texts) = (&change.path, change.texts(evaluation.context.world));
     let is_test_file = is_test(path);
     if texts.before == Text::Absent
         || change

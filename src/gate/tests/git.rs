@@ -4,22 +4,22 @@ use std::path::{Path, PathBuf};
 
 use super::stage::Expect::{self, Elsewhere, Fires, Kept, Unknown};
 use super::stage::Stage;
-use crate::evidence::{Act, Call, Tool};
-use crate::gate::{Gate, Judgement, Moment, Scene};
+use crate::evidence::{Call, ParsedCall, Tool};
+use crate::gate::{EvalContext, Gate, GateResult, Moment};
 use crate::world;
 
-fn judge(gate: &str, moment: Moment<'_>) -> Judgement {
-    let site = Stage::with(&[]).site;
+fn judge(gate: &str, moment: Moment<'_>) -> GateResult {
+    let project = Stage::with(&[]).project;
     let gate = Gate::parse(gate).expect(gate);
-    gate.evaluate(moment, &Scene::new(&site, &world::Unknown))
+    gate.evaluate(moment, &EvalContext::new(&project, &world::Unknown))
         .expect("a sound gate")
 }
 
 #[track_caller]
 fn check(expected: Expect, gate: &str, moment: Moment<'_>) {
-    let judgement = judge(gate, moment);
+    let result = judge(gate, moment);
     assert!(
-        expected.is_met_by(&judgement),
+        expected.is_met_by(&result),
         "{gate} at {moment:?}: {judgement:?}"
     );
 }
@@ -71,7 +71,7 @@ fn a_file_as_it_stands_gives_every_matching_line() {
         path,
         text: "class A\n\n\nclass B\r\nx\nclass A",
     };
-    let Judgement::Fired(firings) = judge(r"deny change adding /^\s*class/m", moment) else {
+    let GateResult::Fired(firings) = judge(r"deny change adding /^\s*class/m", moment) else {
         panic!("it should fire");
     };
     assert_eq!(firings[0].lines, [1, 4, 6]);
@@ -104,19 +104,19 @@ fn where_the_disk_is_unknown_only_the_line_decides() {
             background: false,
         };
         let call = Call::supposed("Bash", tool, "/p".as_ref());
-        let act = Act::of(&call, &Stage::with(&[]).site, &world::Unknown);
-        check(expected, gate, Moment::Call(&act));
+        let parsed = ParsedCall::of(&call, &Stage::with(&[]).project, &world::Unknown);
+        check(expected, gate, Moment::Call(&parsed));
     }
 }
 
 #[test]
 fn a_regex_and_the_session_wait_until_the_rest_has_matched() {
     let (stage, load) = (Stage::with(&[]), || panic!("the session was loaded"));
-    let scene = Scene::new(&stage.site, &stage).with_lazy_session(&load);
-    let evaluate = |line| Gate::parse(line).and_then(|it| it.evaluate(Moment::Stop("a"), &scene));
+    let context = EvalContext::new(&stage.project, &stage).with_lazy_session(&load);
+    let evaluate = |line| Gate::parse(line).and_then(|it| it.evaluate(Moment::Stop("a"), &context));
     assert_eq!(
         evaluate("deny stop matching /(/ until ran a on next"),
-        Ok(Judgement::Kept)
+        Ok(GateResult::Kept)
     );
     assert!(evaluate("deny stop matching /(/ on main").is_err());
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::gate::parse::{LONGEST_LINE, MOST_CONDITIONS, MOST_OPERANDS};
-use crate::gate::{Action, Condition, Gate, GateError, Mistake, quote_operand};
+use crate::gate::{Action, Condition, Gate, GateError, GateErrorKind, quote_operand};
 
 fn error(line: &str) -> GateError {
     Gate::parse_and_validate(line).expect_err(line)
@@ -145,14 +145,17 @@ fn sizes_are_limited() {
     ] {
         assert!(Gate::parse(&line).is_ok());
     }
-    assert_eq!(error(&path(LONGEST_LINE + 1)).mistake, Mistake::TooLong);
+    assert_eq!(
+        error(&path(LONGEST_LINE + 1)).mistake,
+        GateErrorKind::TooLong
+    );
     assert_eq!(
         error(&operands(MOST_OPERANDS + 1)).mistake,
-        Mistake::TooManyOperands
+        GateErrorKind::TooManyOperands
     );
     assert_eq!(
         error(&conditions(MOST_CONDITIONS + 1)).mistake,
-        Mistake::TooManyConditions
+        GateErrorKind::TooManyConditions
     );
     assert!(
         error("deny stop matching /(a{999}){999}/")

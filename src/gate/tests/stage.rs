@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::evidence::{
-    self, Act, Call, Detail, Event, Original, Outcome, Replacement, Session, Status, Tool,
+    self, Call, Detail, Event, Original, Outcome, ParsedCall, Replacement, Session, Status, Tool,
 };
-use crate::gate::{Gate, Judgement, Moment, Scene};
+use crate::gate::{EvalContext, Gate, GateResult, Moment};
 use crate::text::Shared;
-use crate::world::{Entry, GitStatus, Site, World};
+use crate::world::{GitStatus, PathKind, ProjectContext, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Expect {
@@ -22,17 +22,17 @@ pub enum Expect {
 
 #[derive(Clone)]
 pub struct Stage {
-    pub site: Site,
+    pub project: ProjectContext,
     files: BTreeMap<PathBuf, String>,
 }
 
 impl World for Stage {
-    fn entry(&self, path: &Path) -> Option<Entry> {
+    fn entry(&self, path: &Path) -> Option<PathKind> {
         Some(
             match self.files.keys().find(|file| file.starts_with(path)) {
-                Some(file) if file == path => Entry::File,
-                Some(_) => Entry::Folder,
-                None => Entry::Absent,
+                Some(file) if file == path => PathKind::File,
+                Some(_) => PathKind::Folder,
+                None => PathKind::Absent,
             },
         )
     }
@@ -75,22 +75,22 @@ impl World for Stage {
 
 impl Stage {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let site = Site {
+        let project = ProjectContext {
             root: "/p".into(),
             home: Some("/h".into()),
-            ..Site::default()
+            ..ProjectContext::default()
         };
         let files = files
             .iter()
-            .map(|(name, text)| (site.root.join(name), (*text).to_owned()))
+            .map(|(name, text)| (project.root.join(name), (*text).to_owned()))
             .collect();
-        Self { site, files }
+        Self { project, files }
     }
 
     /// Plays steps, separated by ` ;; `, and judges the last. A step is a shell line, or one of
     /// `user TEXT`, `stop TEXT`, `Read PATH`, `Grep PATTERN`, `Skill NAME`, `Tool NAME`,
     /// `Write PATH TEXT`, `Edit PATH OLD => NEW` and `fail LINE => OUTPUT`.
-    pub fn judge(&self, gate: &str, script: &str) -> Judgement {
+    pub fn judge(&self, gate: &str, script: &str) -> GateResult {
         let gate = Gate::parse(gate).expect(gate);
         let (mut stage, mut session) = (self.clone(), Session::default());
         // As in a replay, so that each script also shows that its gate asks for all that it needs.
@@ -99,24 +99,24 @@ impl Stage {
         let mut steps: Vec<&str> = script.split(" ;; ").collect();
         let last = steps.pop().unwrap_or_default();
         for (number, step) in steps.into_iter().enumerate() {
-            let (event, site) = (stage.play(number, step), &stage.site);
+            let (event, project) = (stage.play(number, step), &stage.project);
             let facts = match &event {
                 Event::Finished(call, outcome) => {
-                    Act::of(call, site, &stage).facts(outcome, &details, site, &stage)
+                    ParsedCall::of(call, project, &stage).facts(outcome, &details, project, &stage)
                 }
-                _ => evidence::facts(&event, site, &stage),
+                _ => evidence::facts(&event, project, &stage),
             };
             for fact in facts {
                 session.apply(&fact);
             }
         }
-        let scene = Scene::new(&stage.site, &stage).with_session(&session);
+        let context = EvalContext::new(&stage.project, &stage).with_session(&session);
         let call = stage.call(usize::MAX, last);
-        let act = Act::of(&call, &stage.site, &stage);
+        let parsed = ParsedCall::of(&call, &stage.project, &stage);
         let moment = last
             .strip_prefix("stop ")
-            .map_or(Moment::Call(&act), Moment::Stop);
-        gate.evaluate(moment, &scene).expect("a sound gate")
+            .map_or(Moment::Call(&parsed), Moment::Stop);
+        gate.evaluate(moment, &context).expect("a sound gate")
     }
 
     /// Judges every script, and reports all that come out wrong.
@@ -125,8 +125,8 @@ impl Stage {
         let wrong: Vec<String> = cases
             .iter()
             .filter_map(|(expected, script)| {
-                let judgement = self.judge(gate, script);
-                (!expected.is_met_by(&judgement))
+                let result = self.judge(gate, script);
+                (!expected.is_met_by(&result))
                     .then(|| format!("{script}\n  expected {expected:?}, got {judgement:?}"))
             })
             .collect();
@@ -147,7 +147,7 @@ impl Stage {
             cut: false,
             original: Original::Unknown,
         };
-        for edit in Act::of(&call, &self.site, self).edits() {
+        for edit in ParsedCall::of(&call, &self.project, self).edits() {
             if edit.command.is_none() {
                 outcome.original = self
                     .contents(edit.path())
@@ -165,7 +165,7 @@ impl Stage {
     fn call(&self, number: usize, step: &str) -> Call {
         let (mut name, rest) = step.split_once(' ').unwrap_or((step, ""));
         let (path, text) = rest.split_once(' ').unwrap_or((rest, ""));
-        let path = self.site.root.join(path);
+        let path = self.project.root.join(path);
         let tool = match name {
             "Read" => Tool::Read { path },
             "Grep" => Tool::Search {
@@ -208,19 +208,19 @@ impl Stage {
             name: name.to_owned(),
             tool,
             input: "{}".to_owned(),
-            cwd: self.site.root.clone(),
+            cwd: self.project.root.clone(),
             subagent: None,
         }
     }
 }
 
 impl Expect {
-    pub fn is_met_by(self, judgement: &Judgement) -> bool {
-        match judgement {
-            Judgement::Fired(_) => self == Self::Fires,
-            Judgement::Kept => matches!(self, Self::Kept | Self::Quiet),
-            Judgement::NotItsMoment => matches!(self, Self::Elsewhere | Self::Quiet),
-            Judgement::Unknown => self == Self::Unknown,
+    pub fn is_met_by(self, result: &GateResult) -> bool {
+        match result {
+            GateResult::Fired(_) => self == Self::Fires,
+            GateResult::Kept => matches!(self, Self::Kept | Self::Quiet),
+            GateResult::NotApplicable => matches!(self, Self::Elsewhere | Self::Quiet),
+            GateResult::Unknown => self == Self::Unknown,
         }
     }
 }

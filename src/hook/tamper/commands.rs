@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::shell::{Command, EffectKind, Reach};
 use crate::store::Workspace;
 use crate::text::{clip, listed, mask, one_line};
-use crate::world::{Entry, World};
+use crate::world::{PathKind, World};
 
 const PROGRAM: &str = "habits";
 const INSTALLERS: &str = "cargo brew mise claude";
@@ -59,7 +59,8 @@ fn outcome(command: &Command, workspace: &Workspace, world: &dyn World) -> Optio
             effect.folder().starts_with(state)
                 || (effect.reach == Reach::Tree && effect.covers(state))
         };
-        if state.is_some_and(|state| reaches(state) && world.entry(state) == Some(Entry::Folder)) {
+        if state.is_some_and(|state| reaches(state) && world.entry(state) == Some(PathKind::Folder))
+        {
             return Some("would delete the session's cards, and the evidence that gates rely on");
         }
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 pub use self::plan::plan_concerns;
 use self::weakening::{Keeps, loss};
 use crate::agent::claude::settings;
-use crate::evidence::{Act, FileEffect};
+use crate::evidence::{FileEffect, ParsedCall};
 use crate::rules::cards::Cards;
 use crate::shell::{EffectKind, Reach};
 use crate::store::Workspace;
@@ -18,13 +18,18 @@ use crate::world::World;
 
 /// Why the user should be asked before a call, as clauses such as "would loosen the completion
 /// gate in config.yaml". Nearly every call gives none.
-pub fn concerns(act: &Act, workspace: &Workspace, cards: &Cards, world: &dyn World) -> Vec<String> {
-    let commands = act.script.commands.iter();
+pub fn concerns(
+    parsed: &ParsedCall,
+    workspace: &Workspace,
+    cards: &Cards,
+    world: &dyn World,
+) -> Vec<String> {
+    let commands = parsed.script.commands.iter();
     let mut concerns: Vec<String> = commands
         .filter_map(|it| commands::concern(it, workspace, world))
         .collect();
     concerns.dedup();
-    let edits: Vec<&FileEffect> = act.edits().filter(|edit| may_matter(edit)).collect();
+    let edits: Vec<&FileEffect> = parsed.edits().filter(|edit| may_matter(edit)).collect();
     if edits.is_empty() {
         return concerns;
     }
@@ -36,7 +41,7 @@ pub fn concerns(act: &Act, workspace: &Workspace, cards: &Cards, world: &dyn Wor
             .filter(|it| it.effect.covers(&file) || it.effect.covers(&real));
         let each = near.flat_map(|edit| edit.each_file(world));
         let mut own = each.filter(|it| is_it(&it.effect.path) || it.effect.real.iter().any(is_it));
-        let loss = own.find_map(|edit| loss(keeps, &edit, act, world));
+        let loss = own.find_map(|edit| loss(keeps, &edit, parsed, world));
         concerns.extend(loss.map(|loss| format!("{loss} in {}", workspace.show(&file))));
     }
     concerns

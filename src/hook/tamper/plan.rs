@@ -1,6 +1,6 @@
 //! Calls with which the agent would loosen the open task's plan, or close it unverified.
 
-use crate::evidence::{Act, Texts};
+use crate::evidence::{ParsedCall, Texts};
 use crate::shell::{Command, EffectKind};
 use crate::store::Workspace;
 use crate::store::task::{Operand, PLAN, Task};
@@ -9,14 +9,14 @@ use crate::world::World;
 
 /// As [`super::concerns`], for a task that is open.
 pub fn plan_concerns(
-    act: &Act,
+    parsed: &ParsedCall,
     workspace: &Workspace,
     task: &Task,
     world: &dyn World,
 ) -> Vec<String> {
-    let mut concerns: Vec<String> = act.script.commands.iter().filter_map(closing).collect();
+    let mut concerns: Vec<String> = parsed.script.commands.iter().filter_map(closing).collect();
     let file = Task::file(workspace);
-    let near = act
+    let near = parsed
         .edits()
         .filter(|it| it.effect.kind != EffectKind::Touch && it.effect.covers(&file));
     let each = near.flat_map(|edit| edit.each_file(world));

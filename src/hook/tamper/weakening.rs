@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::agent::claude::{loading, settings};
 use crate::card::{self, Parsed, Status};
-use crate::evidence::{Act, FileEffect, Texts};
+use crate::evidence::{FileEffect, ParsedCall, Texts};
 use crate::gate::{Gate, RegexBudget, Verdict};
 use crate::shell::{EffectKind, is_sure_to_spare};
 use crate::store::config::Config;
@@ -13,21 +13,26 @@ use crate::world::World;
 
 /// What a watched file holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Keeps {
+pub enum WatchedContent {
     Cards,
     Config,
     Registration,
 }
 
 /// What the edit takes away, as a clause.
-pub fn loss(keeps: Keeps, edit: &FileEffect, act: &Act, world: &dyn World) -> Option<String> {
+pub fn loss(
+    keeps: WatchedContent,
+    edit: &FileEffect,
+    parsed: &ParsedCall,
+    world: &dyn World,
+) -> Option<String> {
     let Texts {
         before,
         after,
         whole,
     } = edit.texts(world);
     let before = before.filter(|_| whole)?;
-    let command = edit.command.and_then(|at| act.script.commands.get(at));
+    let command = edit.command.and_then(|at| parsed.script.commands.get(at));
     if edit.effect.kind == EffectKind::Change
         && command.is_some_and(|command| is_sure_to_spare(command, &before))
     {
@@ -39,18 +44,22 @@ pub fn loss(keeps: Keeps, edit: &FileEffect, act: &Act, world: &dyn World) -> Op
         ))
     };
     match (keeps, after, &edit.effect.kind) {
-        (Keeps::Cards, _, EffectKind::MoveTo(Some(to))) if stays_a_rule(edit.path(), to) => None,
-        (Keeps::Cards, None, EffectKind::Append(_)) => None,
-        (Keeps::Cards, Some(after), _) => lost_gate(&before, &after),
-        (Keeps::Cards, None, _) => in_doubt("weaken a gate"),
-        (Keeps::Config, Some(after), _) => {
+        (WatchedContent::Cards, _, EffectKind::MoveTo(Some(to)))
+            if stays_a_rule(edit.path(), to) =>
+        {
+            None
+        }
+        (WatchedContent::Cards, None, EffectKind::Append(_)) => None,
+        (WatchedContent::Cards, Some(after), _) => lost_gate(&before, &after),
+        (WatchedContent::Cards, None, _) => in_doubt("weaken a gate"),
+        (WatchedContent::Config, Some(after), _) => {
             loosened(&Config::parse(&before), &Config::parse(&after))
         }
-        (Keeps::Config, None, _) => in_doubt("loosen a gate"),
-        (Keeps::Registration, Some(after), _) => unregistered(&before, &after),
-        (Keeps::Registration, None, _) => {
+        (WatchedContent::Config, None, _) => in_doubt("loosen a gate"),
+        (WatchedContent::Registration, Some(after), _) => unregistered(&before, &after),
+        (WatchedContent::Registration, None, _) => {
             let is_at_stake = !settings::armed_events(&before).is_empty()
-                || settings::names_a_silencer(&act.call.input);
+                || settings::names_a_silencer(&parsed.call.input);
             is_at_stake.then(|| in_doubt("turn off the hook"))?
         }
     }

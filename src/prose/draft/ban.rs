@@ -5,7 +5,7 @@ use super::files::Files;
 use super::milestones::branches_in;
 use super::shape::Shape;
 use super::token::{Phrase, Token};
-use super::{Context, commands, deed, mood, order};
+use super::{Context, commands, directive, order, verb_phrase};
 use crate::gate::Action;
 
 /// These ban a deed only when it is done too often, or for a poor reason.
@@ -62,7 +62,7 @@ pub fn ban(words: &[Token], clause: &Clause, mut context: Context) -> Option<Vec
         return None;
     }
     context.is_moment = !prerequisites.is_empty();
-    let shapes = deed::shapes(&with_branch_named(words, &context).less(EXAMPLES), &context);
+    let shapes = verb_phrase::shapes(&with_branch_named(words, &context).less(EXAMPLES), &context);
     let is_on_request = clause
         .riders
         .iter()
@@ -126,7 +126,7 @@ fn failing(phrase: &[Token]) -> Option<Vec<Token>> {
 
 /// The commands in "when you run `pytest`" or "when committing".
 pub fn occasion_commands(occasion: &[Token]) -> Option<Vec<String>> {
-    let shapes = deed::shapes(occasion, &Context::default());
+    let shapes = verb_phrase::shapes(occasion, &Context::default());
     let commands: Vec<String> = shapes.into_iter().flat_map(commands::as_commands).collect();
     (!commands.is_empty()).then_some(commands)
 }
@@ -135,7 +135,7 @@ pub fn is_leave(link: Link, rider: &[Token]) -> bool {
     matches!(
         link,
         Link::Before | Link::Until | Link::Unless | Link::Without
-    ) && mood::is_leave(rider)
+    ) && directive::is_leave(rider)
 }
 
 /// "Unless I tell you to" is met by the prompt, and "without asking" only by a question.

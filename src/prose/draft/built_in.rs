@@ -1,7 +1,7 @@
 //! Rules that a built-in action stands for.
 
 use super::clause::Link;
-use super::mood::Mood;
+use super::directive::Directive;
 use super::shape::Shape;
 use super::token::{Phrase, Token};
 use crate::gate::{Action, Builtin};
@@ -57,16 +57,16 @@ const BANS: [(Builtin, &str, &[&str]); 9] = [
     (Builtin::SkippedHooks, "use+|pass+|commit+|push+|_", &[]),
 ];
 
-pub fn shape(mood: &Mood, riders: &[(Link, Vec<Token>)]) -> Option<Shape> {
+pub fn shape(directive: &Directive, riders: &[(Link, Vec<Token>)]) -> Option<Shape> {
     let said_after: Vec<Token> = riders
         .iter()
         .flat_map(|(_, tokens)| tokens.clone())
         .collect();
-    let name = match mood {
-        Mood::Ban { deed, subject, .. } if subject.is_empty() => {
+    let name = match directive {
+        Directive::Forbid { deed, subject, .. } if subject.is_empty() => {
             banned(&[deed.clone(), said_after].concat())
         }
-        Mood::Duty { deed, .. } => required(deed, &said_after),
+        Directive::Require { deed, .. } => required(deed, &said_after),
         _ => None,
     };
     name.map(|name| Shape::any(Action::Builtin(name)))

@@ -1,11 +1,11 @@
 //! Deeds that are commands: running one, passing a flag, piping.
 
-use super::deed::{Deed, EXCEPTIONS, MEANS, Verb, WHOLE_PURPOSES};
 use super::milestones::{ARTICLES, branches_in, milestones};
 use super::shape::Shape;
 use super::span::{self, Span};
 use super::tables::{ALIASES, RUNNERS};
 use super::token::{Phrase, Token};
+use super::verb_phrase::{EXCEPTIONS, MEANS, Verb, VerbPhrase, WHOLE_PURPOSES};
 use super::{Context, pattern};
 use crate::gate::Action;
 
@@ -40,7 +40,7 @@ pub fn flags_in(phrase: &[Token]) -> Vec<&str> {
     flags.chain(settings).collect()
 }
 
-pub fn shape(deed: &Deed, context: &Context) -> Option<Shape> {
+pub fn shape(deed: &VerbPhrase, context: &Context) -> Option<Shape> {
     if deed.does(&[Verb::Pipe]) {
         return piped(deed, context);
     }
@@ -270,7 +270,7 @@ pub fn run(mut commands: Vec<String>, context: &Context) -> Shape {
 }
 
 /// "Pass `-j` to `ninja`", or a flag with no command at all.
-fn with_flags(flags: &[&str], deed: &Deed, context: &Context) -> Option<Shape> {
+fn with_flags(flags: &[&str], deed: &VerbPhrase, context: &Context) -> Option<Shape> {
     const TARGETS: &str = "to|with|on|for|in";
     let target = deed.after(TARGETS);
     let mut commands = commands_in(&target, true);
@@ -304,7 +304,7 @@ pub fn as_commands(shape: Shape) -> Vec<String> {
     }
 }
 
-fn piped(deed: &Deed, context: &Context) -> Option<Shape> {
+fn piped(deed: &VerbPhrase, context: &Context) -> Option<Shape> {
     let mut commands = commands_in(&[deed.object.clone(), deed.after("from")].concat(), true);
     if commands.is_empty() && deed.object.is_only("it|its|them|their|the|output") {
         commands.clone_from(&context.earlier_commands);

@@ -1,13 +1,13 @@
 //! Text that is not to be put in files: "no `console.log` under `src/`".
 
 use super::Context;
-use super::deed::{Deed, EXCEPTIONS, MEANS, PLACES, Verb, WHOLE_PURPOSES};
 use super::files::Files;
 use super::pattern::{self, Pattern};
 use super::shape::Shape;
 use super::span::Span;
 use super::tables::{LIBRARIES, SUBCOMMANDS};
 use super::token::{Phrase, Token};
+use super::verb_phrase::{EXCEPTIONS, MEANS, PLACES, Verb, VerbPhrase, WHOLE_PURPOSES};
 use crate::gate::{Action, FileAction};
 use crate::text::listed;
 
@@ -26,7 +26,7 @@ pub const DESCRIPTIONS: &str = "_|a|an|the|any|new|or|and|nor|other|of|more|dire
     library+|crate+|cast+|assertion+|tag+|element+|api+|helper+|hook+|syntax|usage|declaration+|\
     line+|property+|prop+|pragma+|suppression+|header+|marker+|query+|check+|pattern+|handler+|etc";
 
-pub fn shape(deed: &Deed, context: &Context) -> Option<Shape> {
+pub fn shape(deed: &VerbPhrase, context: &Context) -> Option<Shape> {
     let is_direct = deed.verbs.is_empty()
         || deed.does(&[
             Verb::Use,
@@ -113,7 +113,7 @@ pub fn shape(deed: &Deed, context: &Context) -> Option<Shape> {
 }
 
 /// Text that protects a file or must stay in it: "edit files marked `DO NOT EDIT`", "remove `x`".
-pub fn protected(deed: &Deed, context: &Context) -> Option<Shape> {
+pub fn protected(deed: &VerbPhrase, context: &Context) -> Option<Shape> {
     let all = [deed.object.clone(), deed.after("with|that|which")].concat();
     if deed.verbs == [Verb::Delete]
         && deed.has_only(&[PLACES])
@@ -158,7 +158,7 @@ pub fn protected(deed: &Deed, context: &Context) -> Option<Shape> {
         .then(|| Shape::any(Action::File(FileAction::Change)).and_text("containing", &marker, ""))
 }
 
-fn patterns(text: &[Token], deed: &Deed, is_placed: bool) -> Option<Vec<Pattern>> {
+fn patterns(text: &[Token], deed: &VerbPhrase, is_placed: bool) -> Option<Vec<Pattern>> {
     let (named, rest) = pattern::named(text);
     let literals: Vec<&Token> = text.iter().filter(|token| token.is_literal()).collect();
     let language_free: Vec<Token> = rest

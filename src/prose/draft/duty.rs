@@ -7,7 +7,7 @@ use super::milestones::milestones;
 use super::shape::Shape;
 use super::span::Span;
 use super::token::{Phrase, Token};
-use super::{Context, choice, content, deed, mood, order};
+use super::{Context, choice, content, directive, order, verb_phrase};
 use crate::gate::Action;
 
 pub const IN_PLACE_OF: &str = "instead of|rather than|in place of|, not|and not|but not|not _";
@@ -22,7 +22,7 @@ pub fn duty(
         substitution(words).filter(|_| clause.rider(&[Link::Before]).is_none())
     {
         context.is_substitution = true;
-        let places = deed::Deed::of(offered).after("in|under|inside");
+        let places = verb_phrase::VerbPhrase::of(offered).after("in|under|inside");
         context.files = Files::of(&[subject, &places].concat())
             .or_else(|| {
                 subject
@@ -59,7 +59,7 @@ pub fn duty(
     }
     if clause
         .rider(&[Link::Unless, Link::Until])
-        .is_some_and(|rider| !mood::is_leave(rider) && !is_hedge(rider))
+        .is_some_and(|rider| !directive::is_leave(rider) && !is_hedge(rider))
     {
         return None;
     }

@@ -1,8 +1,8 @@
 //! Rules about what the agent writes to people: commit messages, pull requests, branch names and
 //! its own replies.
 
+use super::directive::Directive;
 use super::milestones::branches_in;
-use super::mood::Mood;
 use super::shape::Shape;
 use super::span::{self, Span};
 use super::token::{Phrase, Token};
@@ -32,7 +32,7 @@ const TOPICS: [(&str, Action); 4] = [
 const CONVENTIONAL_TYPES: &str = "feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert";
 const ATTRIBUTION: &str = r"co-authored-by:.*(claude|anthropic)|generated with.*claude";
 
-pub fn shapes(clause: &[Token], mood: &Mood, context: &Context) -> Vec<Shape> {
+pub fn shapes(clause: &[Token], directive: &Directive, context: &Context) -> Vec<Shape> {
     let mut topics: Vec<Action> = TOPICS
         .iter()
         .filter(|(names, _)| clause.has(names))
@@ -58,29 +58,29 @@ pub fn shapes(clause: &[Token], mood: &Mood, context: &Context) -> Vec<Shape> {
     {
         topics.retain(|topic| *topic != Action::Commit);
     }
-    let of_topic = |topic| match mood {
-        Mood::Ban { deed, .. } => too_long(topic, clause).or_else(|| banned(topic, deed)),
-        Mood::Duty { deed, .. } => {
+    let of_topic = |topic| match directive {
+        Directive::Forbid { deed, .. } => too_long(topic, clause).or_else(|| banned(topic, deed)),
+        Directive::Require { deed, .. } => {
             too_long(topic, clause).or_else(|| required(topic, clause, deed, context))
         }
-        Mood::Statement => terse(topic, clause, context),
+        Directive::Describe => terse(topic, clause, context),
     };
     let shapes = |topic| {
         of_topic(topic)
             .into_iter()
-            .chain(style(topic, clause, mood))
+            .chain(style(topic, clause, directive))
     };
     topics.into_iter().flat_map(shapes).collect()
 }
 
 /// The case and the marks of a name or a subject line, and a pull request's base.
-fn style(topic: Action, clause: &[Token], mood: &Mood) -> Option<Shape> {
+fn style(topic: Action, clause: &[Token], directive: &Directive) -> Option<Shape> {
     const PLAIN: &str = "_|a|an|the|all|every|our|is|are|be|must|should|always|never|do|not|no|use+|keep|write|\
         start+|begin+|with|in|and|only|letter+|first|word|line|one|single|to|of|hyphens|underscore+|kebab-case|\
         target|against|open|branch|develop|main|master|trunk";
     const LOWER: &str = "lowercase|lower-case|lower case";
     const UPPER: &str = "uppercase|upper-case|upper case|capital+|capitalize+|capitalise+";
-    let is_ban = matches!(mood, Mood::Ban { .. });
+    let is_ban = matches!(directive, Directive::Forbid { .. });
     let has_capitals = clause
         .literals()
         .iter()
@@ -110,7 +110,7 @@ fn style(topic: Action, clause: &[Token], mood: &Mood) -> Option<Shape> {
         {
             r"\n\s*\S"
         }
-        Action::Pr if matches!(mood, Mood::Duty { firm: true, .. }) => {
+        Action::Pr if matches!(directive, Directive::Require { firm: true, .. }) => {
             let (_, base) = clause.around("target|against")?;
             let [base] = <[String; 1]>::try_from(branches_in(base)).ok()?;
             let named = format!(r"(--base|-B)[ =]{}(\s|$)", pattern::escape(&base));

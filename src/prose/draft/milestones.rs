@@ -1,10 +1,10 @@
 //! Steps of the work that are named with no command, and the branches that they are taken on.
 
-use super::deed::FORCE;
 use super::shape::Shape;
 use super::span::{self, Span};
 use super::tables::DEEDS;
 use super::token::{Phrase, Token};
+use super::verb_phrase::FORCE;
 use super::{packages, pattern};
 use crate::gate::Action;
 

@@ -1,9 +1,9 @@
 //! Gates drafted from a rule in prose. The drafting is deterministic, and gives nothing rather
 //! than a guess.
 //!
-//! `lex` makes tokens, `clause` cuts them into clauses, `wording` puts each plainly, and `mood`
+//! `lex` makes tokens, `clause` cuts them into clauses, `wording` puts each plainly, and `directive`
 //! tells a ban from a duty and from a statement. `rule` then reads each clause, by `ban` or `duty`,
-//! as an action (`deed`) with conditions.
+//! as an action (`verb_phrase`) with conditions.
 
 mod ban;
 mod built_in;
@@ -11,14 +11,13 @@ mod choice;
 mod clause;
 mod commands;
 mod content;
-mod deed;
 mod describe;
+mod directive;
 mod duty;
 mod files;
 mod lex;
 mod message;
 mod milestones;
-mod mood;
 mod order;
 mod packages;
 mod pattern;
@@ -29,6 +28,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod token;
+mod verb_phrase;
 mod wording;
 
 pub use describe::{action, moment, name};

@@ -3,12 +3,12 @@
 use super::Context;
 use super::clause::{Clause, Link};
 use super::commands::commands_in;
-use super::deed::{self, FORCE};
 use super::files::Files;
 use super::shape::Shape;
 use super::span::{self, Span};
 use super::tables::CHECKS;
 use super::token::{Phrase, Token};
+use super::verb_phrase::{self, FORCE};
 use crate::gate::{Action, FileAction};
 
 const PASSING: &str = "pass+|green|succeed+|clean|cleanly|successfully";
@@ -17,7 +17,7 @@ const RUNNING: &str = "run+|ran|rerun|re-run|execute+";
 /// The shape with the condition that the prerequisite has not been met.
 pub fn until(shape: Shape, prerequisite: &[Token]) -> Option<Shape> {
     let words = prerequisite.past("you|i|have|has|first|also|been|having|,");
-    let tools = deed::tools_in(words);
+    let tools = verb_phrase::tools_in(words);
     let paths: Vec<String> = words
         .spans(Span::Path)
         .into_iter()
@@ -90,7 +90,7 @@ pub fn timed(prerequisite: &[Token], clause: &Clause, context: &Context) -> Opti
     let edited = occasion.map(|occasion| edited_files(occasion, &context));
     let moments = match (clause.rider(&[Link::Before]), &edited) {
         (_, Some(None)) | (None, None) => return None,
-        (Some(moment), _) => deed::shapes(moment, &context),
+        (Some(moment), _) => verb_phrase::shapes(moment, &context),
         (None, Some(Some(globs))) if is_preparation(prerequisite) => {
             vec![Shape::of(Action::File(FileAction::Edit), globs.clone())]
         }

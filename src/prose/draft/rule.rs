@@ -2,13 +2,13 @@
 
 use super::ban::{ban, is_hedge, is_leave};
 use super::clause::{self, Clause, Link};
-use super::deed::WHOLE_PURPOSES;
+use super::directive::{self, Directive};
 use super::duty::{IN_PLACE_OF, duty, substitution, terse_choice};
 use super::files::Files;
-use super::mood::{self, Mood};
 use super::shape::Shape;
 use super::span::Span;
 use super::token::{Phrase, Token};
+use super::verb_phrase::WHOLE_PURPOSES;
 use super::{Context, built_in, commands, content, lex, message, order};
 use crate::gate::Action;
 use crate::gate::Verdict;
@@ -18,8 +18,8 @@ pub fn shapes(text: &str) -> Vec<(Verdict, Shape)> {
     let clauses = sentences
         .iter()
         .flat_map(|sentence| clause::clauses(sentence));
-    let clauses: Vec<(Mood, Clause)> = clauses
-        .map(|mut clause| (mood::of(&mut clause), clause))
+    let clauses: Vec<(Directive, Clause)> = clauses
+        .map(|mut clause| (directive::of(&mut clause), clause))
         .collect();
     let rule = sentences.concat();
     let mut context = Context {
@@ -29,8 +29,8 @@ pub fn shapes(text: &str) -> Vec<(Verdict, Shape)> {
         ..Context::default()
     };
     let (mut bans, mut duties) = (Vec::new(), Vec::new());
-    for (at, (mood, clause)) in clauses.iter().enumerate() {
-        let mut found = read(mood, clause, &context).unwrap_or_default();
+    for (at, (directive, clause)) in clauses.iter().enumerate() {
+        let mut found = read(directive, clause, &context).unwrap_or_default();
         let earlier = clauses[..at].last().map(|(_, earlier)| earlier);
         // "No useFoo: ..." has said that the ban is whole.
         let is_headed = context
@@ -41,10 +41,10 @@ pub fn shapes(text: &str) -> Vec<(Verdict, Shape)> {
                 let mut literals = clause.main.literals().into_iter();
                 literals.any(|it| it.eq_ignore_ascii_case(&name.text))
             });
-        if !is_headed && is_about_one_use(mood, clause, earlier) {
+        if !is_headed && is_about_one_use(directive, clause, earlier) {
             found.retain(|(_, shape)| !is_content(shape) || !shape.operands.is_empty());
         }
-        let is_choice = matches!(mood, Mood::Duty { deed, .. } if deed.opens("use") && !deed.has(IN_PLACE_OF) && commands::flags_in(deed).is_empty())
+        let is_choice = matches!(directive, Directive::Require { deed, .. } if deed.opens("use") && !deed.has(IN_PLACE_OF) && commands::flags_in(deed).is_empty())
             && clause.riders.is_empty();
         if is_choice { &mut duties } else { &mut bans }.extend(found);
         remember(clause, &mut context);
@@ -85,16 +85,16 @@ fn is_content(shape: &Shape) -> bool {
 }
 
 /// "Round fares with `a`, never `b`" is about fares, and bans no `b` elsewhere.
-fn is_about_one_use(mood: &Mood, clause: &Clause, earlier: Option<&Clause>) -> bool {
+fn is_about_one_use(directive: &Directive, clause: &Clause, earlier: Option<&Clause>) -> bool {
     const CHOOSING: &str = "always|only|we|use|prefer|favor|favour|write|call|from|with|via|for|go+ through|stick to|own|our|shared";
     let is_narrow = |offer: &[Token]| {
         let words = offer.less(CHOOSING).less(WHOLE_PURPOSES);
         !words.is_only(content::DESCRIPTIONS)
     };
-    match mood {
-        Mood::Duty { deed, .. } => substitution(deed)
-            .is_some_and(|(offered, _)| is_narrow(offered) || is_situational(mood, clause)),
-        Mood::Ban { deed, .. } if deed.opens("_") && clause.main.opens("never|not") => {
+    match directive {
+        Directive::Require { deed, .. } => substitution(deed)
+            .is_some_and(|(offered, _)| is_narrow(offered) || is_situational(directive, clause)),
+        Directive::Forbid { deed, .. } if deed.opens("_") && clause.main.opens("never|not") => {
             let is_label = |it: &Clause| clause.rider(&[Link::Topic]) == Some(&it.main);
             earlier.is_some_and(|it| !is_label(it) && is_narrow(&it.tokens()))
         }
@@ -103,12 +103,12 @@ fn is_about_one_use(mood: &Mood, clause: &Clause, earlier: Option<&Clause>) -> b
 }
 
 /// The code that a clause offers as the right way.
-fn recommended((mood, clause): &(Mood, Clause)) -> Vec<String> {
-    let offered = match mood {
-        Mood::Duty { deed, .. } if clause.rider(&[Link::Before, Link::After]).is_none() => {
+fn recommended((directive, clause): &(Directive, Clause)) -> Vec<String> {
+    let offered = match directive {
+        Directive::Require { deed, .. } if clause.rider(&[Link::Before, Link::After]).is_none() => {
             substitution(deed).map_or(deed.as_slice(), |(offered, _)| offered)
         }
-        Mood::Statement
+        Directive::Describe
             if clause.main.has("fine|ok|okay|allowed|instead|go+ through")
                 || clause.main.is_only("_|or") =>
         {
@@ -156,16 +156,20 @@ fn remember(clause: &Clause, context: &mut Context) {
     }
 }
 
-fn read(mood: &Mood, clause: &Clause, context: &Context) -> Option<Vec<(Verdict, Shape)>> {
+fn read(
+    directive: &Directive,
+    clause: &Clause,
+    context: &Context,
+) -> Option<Vec<(Verdict, Shape)>> {
     let mut context = context.clone();
     let tokens = clause.tokens();
     for (_, topic) in clause.riders.iter().filter(|(link, _)| link.is_setting()) {
         context.files = context.files.within(&Files::of(topic).unwrap_or_default());
     }
-    let verdict = verdict(mood, clause);
+    let verdict = verdict(directive, clause);
     let with_verdict =
         |shapes: Vec<Shape>| shapes.into_iter().map(|shape| (verdict, shape)).collect();
-    if let Some(shape) = built_in::shape(mood, &clause.riders)
+    if let Some(shape) = built_in::shape(directive, &clause.riders)
         .or_else(|| content::ascii_only(&clause.main, &context))
     {
         return Some(with_verdict(vec![shape]));
@@ -173,30 +177,30 @@ fn read(mood: &Mood, clause: &Clause, context: &Context) -> Option<Vec<(Verdict,
     let is_conditional = clause.riders.iter().any(|(link, rider)| {
         *link == Link::When && !rider.has("commit+|pr+|pull request+|branch+|reply+|respond+")
     });
-    let messages = message::shapes(&tokens, mood, &context);
+    let messages = message::shapes(&tokens, directive, &context);
     if !messages.is_empty() && !is_conditional {
         return Some(with_verdict(messages));
     }
-    let shapes = match mood {
-        Mood::Ban { subject, deed, .. } => {
+    let shapes = match directive {
+        Directive::Forbid { subject, deed, .. } => {
             if !subject.is_empty() {
                 context.files = Files::of(subject)?.within(&context.files);
             }
             ban(deed, clause, context)
         }
-        Mood::Duty {
+        Directive::Require {
             subject,
             deed,
             firm,
             ..
         } => duty(subject, deed, *firm, clause, context),
-        Mood::Statement => terse_choice(clause, context),
+        Directive::Describe => terse_choice(clause, context),
     };
     shapes.map(with_verdict)
 }
 
-fn verdict(mood: &Mood, clause: &Clause) -> Verdict {
-    let (Mood::Ban { verdict, .. } | Mood::Duty { verdict, .. }) = mood else {
+fn verdict(directive: &Directive, clause: &Clause) -> Verdict {
+    let (Directive::Forbid { verdict, .. } | Directive::Require { verdict, .. }) = directive else {
         return Verdict::Deny;
     };
     let conditions = || {
@@ -210,10 +214,10 @@ fn verdict(mood: &Mood, clause: &Clause) -> Verdict {
     let needs_leave = |(link, rider): &(Link, Vec<Token>)| {
         is_leave(*link, rider) || (is_restriction && is_leave(Link::Until, rider))
     };
-    let forbids = is_restriction || matches!(mood, Mood::Ban { .. });
+    let forbids = is_restriction || matches!(directive, Directive::Forbid { .. });
     if *verdict != Verdict::Warn && forbids && clause.riders.iter().any(needs_leave) {
         Verdict::Ask
-    } else if conditions().any(|rider| is_hedge(rider)) || is_situational(mood, clause) {
+    } else if conditions().any(|rider| is_hedge(rider)) || is_situational(directive, clause) {
         Verdict::Warn
     } else {
         *verdict
@@ -221,12 +225,12 @@ fn verdict(mood: &Mood, clause: &Clause) -> Verdict {
 }
 
 /// "When X, use Y rather than Z" cannot block, since no gate sees whether X holds.
-fn is_situational(mood: &Mood, clause: &Clause) -> bool {
+fn is_situational(directive: &Directive, clause: &Clause) -> bool {
     let is_unseen = |(link, rider): &(Link, Vec<Token>)| match link {
         Link::When => order::edited_files(rider, &Context::default()).is_none(),
         Link::Place => Files::of(rider).is_none(),
         _ => false,
     };
-    matches!(mood, Mood::Duty { deed, .. } if substitution(deed).is_some())
+    matches!(directive, Directive::Require { deed, .. } if substitution(deed).is_some())
         && clause.riders.iter().any(is_unseen)
 }

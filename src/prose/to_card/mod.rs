@@ -1,13 +1,13 @@
 //! Shapes a loose sentence into a card's parts, as far as its own words allow.
 
-mod deed;
+mod action;
 mod grammar;
 mod moment;
 mod words;
 
 use crate::card::{Action, ActionKind};
 use crate::text::{end_sentence, one_line};
-use deed::action_of;
+use action::action_of;
 use grammar::first_person;
 use moment::{moment_alone, moment_first, moment_last};
 use words::{SMALL_WORDS, after_word, capital, sentence, split_at_any, trim};

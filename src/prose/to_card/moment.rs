@@ -1,6 +1,6 @@
 //! Parts the moment of a rule from its deed.
 
-use super::deed::forbidden;
+use super::action::forbidden;
 use super::grammar::{first_person, infinitive};
 use super::words::{SMALL_WORDS, after_word, split_at_any, trim};
 

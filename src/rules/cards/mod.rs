@@ -4,14 +4,14 @@
 mod budget;
 mod find;
 mod source;
-mod standing;
+mod status;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 pub use budget::Budget;
-pub use source::Source;
-pub use standing::{Standing, Summary, TrueTier};
+pub use source::CardSource;
+pub use status::{CardStatusReader, Summary, TrueTier};
 
 use crate::agent::claude::loading::{Loading, Skip, Trigger};
 use crate::card::{self, Card, GateLine, Id, Problem, ProblemKind, Scope, Status};
@@ -108,7 +108,7 @@ pub struct Cards {
     pub problems: Vec<FileProblem>,
     /// The ids of cards that are marked as retired and still stand in a rules file.
     retired: Vec<Id>,
-    sources: Vec<Source>,
+    sources: Vec<CardSource>,
     session: Option<Journal>,
     paused_for_session: Vec<String>,
     workspace: Workspace,
@@ -181,7 +181,7 @@ impl Cards {
             regex_budget: RegexBudget::default(),
         };
         for file in &loading.files {
-            if let Some(source) = Source::of_instructions(workspace, file) {
+            if let Some(source) = CardSource::of_instructions(workspace, file) {
                 cards.take(source, &file.text);
             }
         }
@@ -195,10 +195,10 @@ impl Cards {
             };
             cards.unreadable(&skipped.path, format!("cannot read the file: {cause}"));
         }
-        let gate_files = Source::gate_files(workspace);
+        let gate_files = CardSource::gate_files(workspace);
         for source in gate_files
             .into_iter()
-            .chain(session.map(Source::of_session))
+            .chain(session.map(CardSource::of_session))
         {
             match read_text(&source.file) {
                 Ok(Some(text)) => cards.take(source, &text),
@@ -229,31 +229,31 @@ impl Cards {
 
     /// The user's workbook, if there is a home, and the project's.
     pub fn workbooks(&self) -> Vec<Workbook> {
-        let sources = Source::gate_files(&self.workspace).into_iter();
+        let sources = CardSource::gate_files(&self.workspace).into_iter();
         sources.map(|source| source.workbook).collect()
     }
 
     /// The files that were searched for cards.
-    pub fn sources(&self) -> &[Source] {
+    pub fn sources(&self) -> &[CardSource] {
         &self.sources
     }
 
     /// Reads one file's cards from this text, in place of those that it had.
-    pub fn reread(&mut self, source: Source, text: &str) {
+    pub fn reread(&mut self, source: CardSource, text: &str) {
         self.live.retain(|card| card.file != source.file);
         self.problems.retain(|problem| problem.file != source.file);
         self.sources.retain(|known| known.file != source.file);
         self.take(source, text);
     }
 
-    fn take(&mut self, source: Source, text: &str) {
-        let sheet = card::parse(text);
-        let problems = sheet.problems.into_iter();
+    fn take(&mut self, source: CardSource, text: &str) {
+        let card_file = card::parse(text);
+        let problems = card_file.problems.into_iter();
         self.problems.extend(problems.map(|problem| FileProblem {
             file: source.file.clone(),
             problem,
         }));
-        for parsed in sheet.cards {
+        for parsed in card_file.cards {
             if parsed.card.status == Status::Retired {
                 self.retired.push(parsed.card.id);
                 continue;

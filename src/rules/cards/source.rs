@@ -12,7 +12,7 @@ use crate::store::journal::Journal;
 use crate::store::workbook::Workbook;
 
 #[derive(Debug, Clone)]
-pub struct Source {
+pub struct CardSource {
     pub file: PathBuf,
     pub scope: Scope,
     pub trigger: Option<Trigger>,
@@ -20,7 +20,7 @@ pub struct Source {
     pub workbook: Workbook,
 }
 
-impl Source {
+impl CardSource {
     /// `None` for the client's own notes, and for a file of another project.
     pub(super) fn of_instructions(workspace: &Workspace, file: &InstructionFile) -> Option<Self> {
         let (scope, workbook) = match file.origin {

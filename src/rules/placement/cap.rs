@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Placement, Planner};
 use crate::card::{Card, GateLine, Scope};
 use crate::failure::Failure;
-use crate::rules::cards::{Budget, Source};
+use crate::rules::cards::{Budget, CardSource};
 use crate::text::{self, clip, shell_quote};
 
 const NAMED: usize = 3;
@@ -29,7 +29,7 @@ impl Planner<'_> {
         &self,
         card: &Card,
         placement: &Placement,
-        source: &Source,
+        source: &CardSource,
     ) -> Result<()> {
         if placement.gate_only && card.gates.is_empty() {
             let message = "a card with no gate cannot be gate-only: the agent would never read it";

@@ -12,7 +12,7 @@ use jiff::civil::Date;
 
 pub use place::Placement;
 
-use super::cards::{Cards, LiveCard, Source};
+use super::cards::{CardSource, Cards, LiveCard};
 use crate::card::{self, Card, Parsed, Scope, Status, splice};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
@@ -210,7 +210,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The card's file as the steps so far leave it, and the card in it.
-    fn open(&mut self, card: &LiveCard) -> Result<(Source, String, Parsed)> {
+    fn open(&mut self, card: &LiveCard) -> Result<(CardSource, String, Parsed)> {
         let source = self
             .cards
             .sources()
@@ -232,7 +232,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Sets a file's text, and finds in it the card that was put there.
-    fn write(&mut self, source: Source, text: &str, card: &Card) -> Result<LiveCard> {
+    fn write(&mut self, source: CardSource, text: &str, card: &Card) -> Result<LiveCard> {
         let file = source.file.clone();
         if let Some(journal) = self
             .cards

@@ -9,7 +9,7 @@ use super::Planner;
 use crate::agent::claude::loading::{self, Trigger};
 use crate::card::{Scope, split_globs};
 use crate::failure::Failure;
-use crate::rules::cards::{LiveCard, Source};
+use crate::rules::cards::{CardSource, LiveCard};
 use crate::store::workbook::Workbook;
 use crate::store::{Workspace, rules};
 
@@ -22,7 +22,7 @@ pub struct Placement {
 }
 
 pub(super) struct Target {
-    pub source: Source,
+    pub source: CardSource,
     /// What a new id there starts with.
     pub series: String,
     /// The file's text if it is new.
@@ -123,7 +123,7 @@ pub(super) fn series_of(card: &LiveCard) -> String {
     )
 }
 
-pub(super) fn header_of(source: &Source) -> String {
+pub(super) fn header_of(source: &CardSource) -> String {
     if source.gate_only {
         return rules::GATES_HEADER.to_owned();
     }
@@ -157,7 +157,7 @@ impl Planner<'_> {
         };
         let series = series(*scope, &rules_file, paths);
         let is_scoped = *scope == Scope::Path && !gate_only;
-        let source = Source {
+        let source = CardSource {
             file: if *gate_only {
                 workbook.gates_file()
             } else {
@@ -175,7 +175,7 @@ impl Planner<'_> {
         self.target_in(source, series)
     }
 
-    fn target_in(&mut self, source: Source, series: String) -> Result<Target> {
+    fn target_in(&mut self, source: CardSource, series: String) -> Result<Target> {
         let known = self
             .cards
             .sources()
@@ -229,7 +229,7 @@ impl Planner<'_> {
             )
             .into());
         }
-        let source = Source::of_session(self.session()?);
+        let source = CardSource::of_session(self.session()?);
         self.target_in(source, Scope::Session.prefix().to_owned())
     }
 

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::agent::claude::transcript::{Reader, Record, Subagents};
+use crate::agent::claude::transcript::{Reader, Subagents, TranscriptRecord};
 
 /// One transcript, with its next record at hand.
 struct Stream {
     file: Arc<Path>,
     reader: Reader,
-    next: Option<Record>,
+    next: Option<TranscriptRecord>,
 }
 
 impl Stream {
@@ -100,7 +100,7 @@ impl Merged {
 }
 
 impl Iterator for Merged {
-    type Item = (Arc<Path>, Record);
+    type Item = (Arc<Path>, TranscriptRecord);
 
     fn next(&mut self) -> Option<Self::Item> {
         self.begin_due_subagents();

@@ -22,15 +22,15 @@ use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 pub use merge::Merged;
-pub use replay::{Occasion, Stage, replay};
-pub use tally::{Finding, GateRecord, Standing, Summary, Tally};
+pub use replay::{ReplayedMoment, Stage, replay};
+pub use tally::{Finding, GateRecord, ReplayOutcome, Summary, Tally};
 
 use self::judge::judge;
 use super::select::Selection;
 use crate::gate::Moment;
 use crate::rules::gates::LiveGate;
 use crate::store::Workspace;
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 /// The shell parser recurses.
 const STACK_BYTES: usize = 8 << 20;
@@ -45,7 +45,7 @@ pub struct Options<'a> {
     /// How many of its latest findings each gate keeps. All are counted.
     pub most_findings: usize,
     /// Whether the gate at this place in the list holds in a session's project.
-    pub applies: &'a (dyn Fn(usize, &Site) -> bool + Sync),
+    pub applies: &'a (dyn Fn(usize, &ProjectContext) -> bool + Sync),
     /// The number of each gate's group, such as its card, or none at all.
     pub groups: &'a [usize],
     /// Called once for each transcript that is done.
@@ -88,24 +88,24 @@ impl Backtest {
         let [start, end] = [start, end].map(|time| zone.to_datetime(time).date());
         self.span = Some(widened(self.span, start, end));
         let gates = options.groups.iter().enumerate();
-        let applying = gates.filter(|(gate, _)| (options.applies)(*gate, &session.site));
+        let applying = gates.filter(|(gate, _)| (options.applies)(*gate, &session.project));
         for group in applying.map(|(_, group)| *group).collect::<BTreeSet<_>>() {
             *self.groups[group].sessions.entry(end).or_default() += 1;
         }
     }
 
-    fn count_moment(&mut self, sighting: Sighting, groups: &[usize], zone: &TimeZone) {
+    fn count_moment(&mut self, sighting: JudgedMoment, groups: &[usize], zone: &TimeZone) {
         let day = sighting.time.map(|time| zone.to_datetime(time).date());
         let mut gravest = BTreeMap::new();
-        for (gate, standing, finding) in sighting.standings {
-            self.gates[gate].count(standing, day, finding.map(|finding| *finding));
+        for (gate, outcome, finding) in sighting.standings {
+            self.gates[gate].count(outcome, day, finding.map(|finding| *finding));
             if let Some(group) = groups.get(gate) {
-                let held = gravest.entry(*group).or_insert(standing);
-                *held = standing.max(*held);
+                let held = gravest.entry(*group).or_insert(outcome);
+                *held = outcome.max(*held);
             }
         }
-        for (group, standing) in gravest {
-            self.groups[group].count(standing, day, None);
+        for (group, outcome) in gravest {
+            self.groups[group].count(outcome, day, None);
         }
     }
 }
@@ -117,26 +117,26 @@ fn widened<T: Ord + Copy>(span: Option<(T, T)>, start: T, end: T) -> (T, T) {
 }
 
 /// One moment, and what each gate that cared made of it.
-struct Sighting {
+struct JudgedMoment {
     /// The same in a resumed or forked copy of the session.
     key: u64,
     time: Option<Timestamp>,
-    standings: Vec<(usize, Standing, Option<Box<Finding>>)>,
+    standings: Vec<(usize, ReplayOutcome, Option<Box<Finding>>)>,
 }
 
 #[derive(Default)]
 struct Played {
-    sightings: Vec<Sighting>,
+    sightings: Vec<JudgedMoment>,
     /// The key of its last moment, by which a mere copy is known.
     last: Option<u64>,
     span: Option<(Timestamp, Timestamp)>,
-    site: Site,
+    project: ProjectContext,
     skipped_lines: usize,
     errors: Vec<(PathBuf, String)>,
 }
 
 pub fn run(
-    site: &Site,
+    project: &ProjectContext,
     gates: &[&LiveGate],
     transcripts: &[PathBuf],
     options: Options<'_>,
@@ -151,7 +151,7 @@ pub fn run(
     let groups = options.groups.iter().max().map_or(0, |last| last + 1);
     backtest.groups.resize_with(groups, GateRecord::default);
     let (mut seen, mut endings) = (HashSet::default(), HashSet::default());
-    let stage = Stage::new(site).only_for(gates);
+    let stage = Stage::new(project).only_for(gates);
     for batch in transcripts.chunks(BATCH) {
         let play = |file: &PathBuf| play_safely(file, &stage, gates, options);
         let played: Vec<Played> =
@@ -195,7 +195,7 @@ pub fn trial(
         selection.transcripts(workspace)?
     };
     let backtest = run(
-        &workspace.site,
+        &workspace.project,
         &gates.iter().collect::<Vec<_>>(),
         &transcripts,
         options,
@@ -223,11 +223,11 @@ fn play_safely(
 ) -> Played {
     let mut played = Played::default();
     let mut visit =
-        |occasion: &Occasion<'_>| played.take(occasion, &stage.here.root, gates, options);
+        |replayed: &ReplayedMoment<'_>| played.take(replayed, &stage.here.root, gates, options);
     match catch_unwind(AssertUnwindSafe(|| replay(file, stage, &mut visit))) {
         Ok(Ok(replayed)) => {
             played.skipped_lines = replayed.skipped_lines;
-            played.site = replayed.site;
+            played.project = replayed.project;
             played.errors.extend(
                 replayed
                     .errors
@@ -247,19 +247,19 @@ fn play_safely(
 impl Played {
     fn take(
         &mut self,
-        occasion: &Occasion<'_>,
+        replayed: &ReplayedMoment<'_>,
         root: &Path,
         gates: &[&LiveGate],
         options: Options<'_>,
     ) {
-        let time = occasion.place.time;
+        let time = replayed.place.time;
         if options
             .since
             .is_some_and(|since| time.is_none_or(|time| time < since))
         {
             return;
         }
-        let key = key_of(occasion);
+        let key = key_of(replayed);
         self.last = Some(key);
         if let Some(time) = time {
             self.span = Some(widened(self.span, time, time));
@@ -267,13 +267,13 @@ impl Played {
         let applying = gates
             .iter()
             .enumerate()
-            .filter(|(at, _)| (options.applies)(*at, occasion.site));
+            .filter(|(at, _)| (options.applies)(*at, replayed.project));
         let judged = applying.filter_map(|(at, gate)| {
-            judge(gate, root, occasion).map(|(standing, finding)| (at, standing, finding))
+            judge(gate, root, replayed).map(|(outcome, finding)| (at, outcome, finding))
         });
         let standings: Vec<_> = judged.collect();
         if !standings.is_empty() {
-            self.sightings.push(Sighting {
+            self.sightings.push(JudgedMoment {
                 key,
                 time,
                 standings,
@@ -282,14 +282,14 @@ impl Played {
     }
 }
 
-fn key_of(occasion: &Occasion<'_>) -> u64 {
-    let call = match occasion.moment {
-        Moment::Call(act) => act.call.id.as_str(),
+fn key_of(replayed: &ReplayedMoment<'_>) -> u64 {
+    let call = match replayed.moment {
+        Moment::Call(parsed) => parsed.call.id.as_str(),
         _ => "",
     };
-    let (hasher, place) = (foldhash::quality::FixedState::default(), occasion.place);
+    let (hasher, place) = (foldhash::quality::FixedState::default(), replayed.place);
     match place.uuid.as_str() {
-        "" => hasher.hash_one((occasion.transcript, place.line, call)),
+        "" => hasher.hash_one((replayed.transcript, place.line, call)),
         uuid => hasher.hash_one((uuid, call)),
     }
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use crate::evidence::{Act, Call, Original, Outcome, Status, Tool};
+use crate::evidence::{Call, Original, Outcome, ParsedCall, Status, Tool};
 use crate::shell::EffectKind;
 use crate::text::Shared;
-use crate::world::{Entry, World};
+use crate::world::{PathKind, World};
 
 /// Once the texts that are held pass this many bytes, only the files' existence is kept.
 const MOST_TEXT: usize = 4 << 20;
@@ -48,16 +48,16 @@ impl Past {
         }
     }
 
-    pub fn learn_after(&mut self, act: &Act<'_>, outcome: &Outcome) {
-        for file in &act.effects {
+    pub fn learn_after(&mut self, parsed: &ParsedCall<'_>, outcome: &Outcome) {
+        for file in &parsed.effects {
             let is_sure = outcome.status == Status::Ok
                 && file
                     .command
-                    .is_none_or(|at| !act.script.commands[at].conditional);
+                    .is_none_or(|at| !parsed.script.commands[at].conditional);
             let known = match file.effect.kind {
                 EffectKind::Read
                     if is_sure
-                        && matches!(act.call.tool, Tool::Read { .. })
+                        && matches!(parsed.call.tool, Tool::Read { .. })
                         && self.contents(file.path()).is_none() =>
                 {
                     Some(Known::Exists)
@@ -106,10 +106,10 @@ impl Past {
 }
 
 impl World for Past {
-    fn entry(&self, path: &Path) -> Option<Entry> {
+    fn entry(&self, path: &Path) -> Option<PathKind> {
         self.files.get(path.as_os_str()).map(|known| match known {
-            Known::Absent => Entry::Absent,
-            Known::Exists | Known::Text(_) => Entry::File,
+            Known::Absent => PathKind::Absent,
+            Known::Exists | Known::Text(_) => PathKind::File,
         })
     }
 

@@ -6,20 +6,22 @@ use std::sync::Arc;
 
 use super::merge::Merged;
 use super::past::Past;
-use crate::agent::claude::transcript::{Entry, Place, Record, Subagents, begins_midway};
-use crate::evidence::{self, Act, Call, Detail, Event, Outcome, Refusal, Session, Status};
-use crate::gate::{Moment, Scene};
+use crate::agent::claude::transcript::{
+    Place, Subagents, TranscriptEntry, TranscriptRecord, begins_midway,
+};
+use crate::evidence::{self, Call, Detail, Event, Outcome, ParsedCall, Refusal, Session, Status};
+use crate::gate::{EvalContext, Moment};
 use crate::rules::gates::LiveGate;
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 /// With more calls than this unanswered, the oldest is taken never to have been.
 const MOST_OPEN_CALLS: usize = 256;
 
 /// A call or a stop, with all that was known just before it.
-pub struct Occasion<'a> {
+pub struct ReplayedMoment<'a> {
     pub moment: Moment<'a>,
-    pub scene: &'a Scene<'a>,
-    pub site: &'a Site,
+    pub context: &'a EvalContext<'a>,
+    pub project: &'a ProjectContext,
     pub transcript: &'a Arc<Path>,
     pub place: &'a Place,
     /// Who kept it from happening, if anyone did.
@@ -33,7 +35,7 @@ type Refused<'a> = Option<(Refusal, &'a str)>;
 
 /// What is known at the end of a session.
 pub struct Replayed {
-    pub site: Site,
+    pub project: ProjectContext,
     pub skipped_lines: usize,
     pub errors: Vec<(Arc<Path>, String)>,
 }
@@ -45,7 +47,7 @@ struct Pending<T> {
 }
 
 struct Replay<'a> {
-    site: Site,
+    project: ProjectContext,
     details: &'a [Detail],
     is_placed: bool,
     session: Session,
@@ -54,19 +56,19 @@ struct Replay<'a> {
     calls: Vec<Pending<Arc<Call>>>,
     /// A stop is judged at the next record, which tells whether it was blocked.
     stop: Option<Pending<String>>,
-    visit: &'a mut dyn FnMut(&Occasion<'_>),
+    visit: &'a mut dyn FnMut(&ReplayedMoment<'_>),
 }
 
 /// What the sessions of one run share.
 pub struct Stage<'a> {
     /// The site of the running command.
-    pub(super) here: &'a Site,
+    pub(super) here: &'a ProjectContext,
     details: Vec<Detail>,
     subagents: Subagents,
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(here: &'a Site) -> Self {
+    pub fn new(here: &'a ProjectContext) -> Self {
         Self {
             here,
             details: Detail::ALL.to_vec(),
@@ -85,11 +87,11 @@ impl<'a> Stage<'a> {
 pub fn replay(
     main: &Path,
     stage: &Stage<'_>,
-    visit: &mut dyn FnMut(&Occasion<'_>),
+    visit: &mut dyn FnMut(&ReplayedMoment<'_>),
 ) -> io::Result<Replayed> {
     let mut records = Merged::open(main, &stage.subagents)?;
     let mut replay = Replay {
-        site: stage.here.clone(),
+        project: stage.here.clone(),
         details: &stage.details,
         is_placed: false,
         session: if begins_midway(main) {
@@ -108,22 +110,24 @@ pub fn replay(
     replay.judge_stop(None);
     replay.judge_unanswered(0);
     Ok(Replayed {
-        site: replay.site,
+        project: replay.project,
         skipped_lines: records.skipped,
         errors: records.errors,
     })
 }
 
 impl Replay<'_> {
-    fn take(&mut self, transcript: Arc<Path>, Record { place, entry }: Record) {
+    fn take(&mut self, transcript: Arc<Path>, TranscriptRecord { place, entry }: TranscriptRecord) {
         if !self.is_placed && place.setting.cwd.has_root() {
-            (self.site, self.is_placed) = (site_of(&place.setting.cwd, &self.site), true);
+            (self.project, self.is_placed) = (project_of(&place.setting.cwd, &self.project), true);
             self.past.checkout = None;
         }
         let is_main = place.setting.subagent.is_none();
         let event = match entry {
-            Entry::StopBlocked(words) => return self.judge_stop(Some((Refusal::ByHook, &words))),
-            Entry::Event(event) => event,
+            TranscriptEntry::StopBlocked(words) => {
+                return self.judge_stop(Some((Refusal::ByHook, &words)));
+            }
+            TranscriptEntry::Event(event) => event,
             _ => return,
         };
         self.judge_stop(None);
@@ -149,7 +153,7 @@ impl Replay<'_> {
                 if matches!(event, Event::Prompt(_)) {
                     self.past.forget_details();
                 }
-                for fact in evidence::facts(&event, &self.site, &self.past) {
+                for fact in evidence::facts(&event, &self.project, &self.past) {
                     self.session.apply(&fact);
                 }
             }
@@ -171,13 +175,13 @@ impl Replay<'_> {
         if let Some(called) = &called {
             self.check_out(&called.place);
         }
-        let act = Act::of(call, &self.site, &self.past);
+        let parsed = ParsedCall::of(call, &self.project, &self.past);
         if let Some(called) = &called {
-            self.judge(Moment::Call(&act), called, refusal);
+            self.judge(Moment::Call(&parsed), called, refusal);
         }
         if refusal.is_none() {
-            self.past.learn_after(&act, outcome);
-            for fact in act.facts(outcome, self.details, &self.site, &self.past) {
+            self.past.learn_after(&parsed, outcome);
+            for fact in parsed.facts(outcome, self.details, &self.project, &self.past) {
                 self.session.apply(&fact);
             }
         }
@@ -187,8 +191,8 @@ impl Replay<'_> {
         while self.calls.len() > allowed {
             let called = self.calls.remove(0);
             self.check_out(&called.place);
-            let act = Act::of(&called.what, &self.site, &self.past);
-            self.judge(Moment::Call(&act), &called, None);
+            let parsed = ParsedCall::of(&called.what, &self.project, &self.past);
+            self.judge(Moment::Call(&parsed), &called, None);
         }
     }
 
@@ -202,17 +206,17 @@ impl Replay<'_> {
     fn check_out(&mut self, place: &Place) {
         let branch = place.setting.branch.as_ref();
         if branch != self.past.checkout.as_ref().map(|(_, branch)| branch) {
-            self.past.checkout = branch.map(|branch| (self.site.root.clone(), branch.clone()));
+            self.past.checkout = branch.map(|branch| (self.project.root.clone(), branch.clone()));
         }
     }
 
     fn judge<T>(&mut self, moment: Moment<'_>, pending: &Pending<T>, refusal: Refused<'_>) {
-        let scene = Scene::new(&self.site, &self.past).with_session(&self.session);
+        let context = EvalContext::new(&self.project, &self.past).with_session(&self.session);
         let (transcript, place) = (&pending.transcript, &pending.place);
-        (self.visit)(&Occasion {
+        (self.visit)(&ReplayedMoment {
             moment,
-            scene: &scene,
-            site: &self.site,
+            context: &context,
+            project: &self.project,
             transcript,
             place,
             refusal: refusal.map(|(who, _)| who),
@@ -222,7 +226,7 @@ impl Replay<'_> {
 }
 
 /// The site of a session that began in a folder, which may be on another machine.
-fn site_of(start: &Path, here: &Site) -> Site {
+fn project_of(start: &Path, here: &ProjectContext) -> ProjectContext {
     let is_worktree = |folder: &&Path| {
         folder
             .parent()
@@ -235,7 +239,7 @@ fn site_of(start: &Path, here: &Site) -> Site {
             .find(is_worktree)
             .unwrap_or(if is_here { &here.root } else { start });
     if is_here {
-        return Site {
+        return ProjectContext {
             root: root.to_owned(),
             ..here.clone()
         };
@@ -248,7 +252,7 @@ fn site_of(start: &Path, here: &Site) -> Site {
     };
     let own_home = here.home.clone().filter(|home| start.starts_with(home));
     let home = own_home.or_else(|| start.ancestors().find(is_home).map(PathBuf::from));
-    Site {
+    ProjectContext {
         root: root.to_owned(),
         home: home.or_else(|| here.home.clone()),
         ..here.clone()

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::Occasion;
+use super::ReplayedMoment;
 use crate::gate::{Firing, Gate};
 use crate::text;
 
@@ -17,7 +17,7 @@ const LONGEST_QUOTE: usize = 300;
 
 /// What came of one moment, for one gate. The gravest is last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum ReplayOutcome {
     Kept,
     Unknown,
     Broken,
@@ -36,13 +36,13 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn count(&mut self, standing: Standing) {
+    pub fn count(&mut self, outcome: ReplayOutcome) {
         self.moments += 1;
-        *match standing {
-            Standing::Kept => &mut self.kept,
-            Standing::Broken => &mut self.broken,
-            Standing::Caught => &mut self.caught,
-            Standing::Unknown => &mut self.unknown,
+        *match outcome {
+            ReplayOutcome::Kept => &mut self.kept,
+            ReplayOutcome::Broken => &mut self.broken,
+            ReplayOutcome::Caught => &mut self.caught,
+            ReplayOutcome::Unknown => &mut self.unknown,
         } += 1;
     }
 
@@ -75,15 +75,15 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn of(firing: &Firing, occasion: &Occasion<'_>, caught: bool) -> Self {
+    pub(super) fn of(firing: &Firing, replayed: &ReplayedMoment<'_>, caught: bool) -> Self {
         let quote = |words: &str| {
             text::clip(&text::one_line(&text::mask(words)), LONGEST_QUOTE).into_owned()
         };
         Self {
-            file: occasion.transcript.to_path_buf(),
-            line: occasion.place.line,
-            time: occasion.place.time,
-            session: occasion.place.setting.session.clone(),
+            file: replayed.transcript.to_path_buf(),
+            line: replayed.place.line,
+            time: replayed.place.time,
+            session: replayed.place.setting.session.clone(),
             subject: quote(&firing.subject),
             reason: quote(&firing.reason),
             caught,
@@ -105,13 +105,13 @@ pub struct GateRecord {
 impl GateRecord {
     pub(super) fn count(
         &mut self,
-        standing: Standing,
+        outcome: ReplayOutcome,
         day: Option<Date>,
         finding: Option<Finding>,
     ) {
-        self.tally.count(standing);
+        self.tally.count(outcome);
         if let Some(day) = day {
-            self.days.entry(day).or_default().count(standing);
+            self.days.entry(day).or_default().count(outcome);
         }
         self.findings.extend(finding);
     }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Sources, Tally, key};
 use crate::agent::claude::transcript::{self, Bookmark, Reader};
 use crate::evidence::{Event, Session};
-use crate::store::journal::{Checkpoint, Entry, Journal};
+use crate::store::journal::{Checkpoint, Journal, JournalEntry};
 
 /// Reading less of a transcript than this costs less than a checkpoint does.
 const WORTH_SAVING: u64 = 64 << 10;
@@ -118,12 +118,12 @@ pub fn recent(sources: &Sources, main: &Path) -> Option<Session> {
 fn events(reader: &mut Reader) -> impl Iterator<Item = (Option<Timestamp>, Event, Option<String>)> {
     let mut turn = None;
     reader.filter_map(move |record| match record.entry {
-        transcript::Entry::Turn { id, .. } => {
+        transcript::TranscriptEntry::Turn { id, .. } => {
             turn = id;
             None
         }
-        transcript::Entry::Event(Event::Called(_) | Event::Stopped(_)) => None,
-        transcript::Entry::Event(event) => Some((record.place.time, event, turn.take())),
+        transcript::TranscriptEntry::Event(Event::Called(_) | Event::Stopped(_)) => None,
+        transcript::TranscriptEntry::Event(event) => Some((record.place.time, event, turn.take())),
         _ => None,
     })
 }
@@ -133,7 +133,7 @@ fn subagents_entries(
     sources: &Sources,
     main: &Path,
     merged: &mut Merged,
-) -> VecDeque<(Option<Timestamp>, Entry)> {
+) -> VecDeque<(Option<Timestamp>, JournalEntry)> {
     let mut entries = Vec::new();
     for file in transcript::subagents(main) {
         let bookmark = merged.bookmark(&file);
@@ -157,7 +157,7 @@ fn subagents_entries(
 
 /// The journal's entries that the transcript has not yet come to, each with the offset after it.
 struct Waiting {
-    entries: VecDeque<(Entry, u64)>,
+    entries: VecDeque<(JournalEntry, u64)>,
     offsets: HashMap<u64, u64>,
 }
 
@@ -173,7 +173,7 @@ impl Waiting {
         }
     }
 
-    fn take(&mut self, key: Option<u64>, entry: impl FnOnce() -> Entry, tally: &mut Tally) {
+    fn take(&mut self, key: Option<u64>, entry: impl FnOnce() -> JournalEntry, tally: &mut Tally) {
         match key.and_then(|key| self.offsets.get(&key)) {
             Some(offset) => self.release_through(*offset, tally),
             None if tally.has(key) => {}

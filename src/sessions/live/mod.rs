@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use crate::agent::claude::transcript;
 use crate::evidence::{self, Event, Session};
 use crate::store::Workspace;
-use crate::store::journal::{Checkpoint, Entry, Journal, LastRun};
+use crate::store::journal::{Checkpoint, Journal, JournalEntry, LastRun};
 use crate::text::stable_hash;
-use crate::world::{Site, World};
+use crate::world::{ProjectContext, World};
 
 /// A checkpoint is made each time that the journal has grown by this much.
 const CHECKPOINT_BYTES: u64 = 16 << 10;
@@ -23,7 +23,7 @@ const REMEMBERED_KEYS: usize = 128;
 
 /// Where one session's evidence is to be found.
 pub struct Sources<'a> {
-    pub site: &'a Site,
+    pub project: &'a ProjectContext,
     pub world: &'a dyn World,
     pub journal: Option<Journal>,
     pub transcript: Option<PathBuf>,
@@ -43,7 +43,7 @@ impl<'a> Sources<'a> {
             None => transcript::of_project(env, root).pop(),
         };
         Self {
-            site: &workspace.site,
+            project: &workspace.project,
             world,
             journal,
             transcript,
@@ -84,9 +84,9 @@ impl<'a> Sources<'a> {
         })
     }
 
-    fn entry(&self, event: &Event, turn: Option<&str>) -> Entry {
-        let facts = evidence::facts(event, self.site, self.world);
-        Entry::new(key(event, turn), facts)
+    fn entry(&self, event: &Event, turn: Option<&str>) -> JournalEntry {
+        let facts = evidence::facts(event, self.project, self.world);
+        JournalEntry::new(key(event, turn), facts)
     }
 }
 
@@ -128,7 +128,7 @@ impl Tally {
         key.is_some_and(|key| self.recent.contains(&key))
     }
 
-    fn add(&mut self, entry: &Entry) {
+    fn add(&mut self, entry: &JournalEntry) {
         if self.has(entry.key) {
             return;
         }

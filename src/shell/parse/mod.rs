@@ -10,7 +10,8 @@ use shuck_parser::parser::Parser;
 use shuck_parser::{ShellDialect, ShellProfile};
 
 use super::syntax::{
-    Assigned, Assignment, Direction, Joint, Node, Operation, Part, Phrase, Redirect, Simple, Source,
+    Assigned, Assignment, Direction, Joint, Node, Operation, Part, Phrase, Redirect, Simple,
+    SourceText,
 };
 
 /// Deeper nesting than this is not read, so that the parser fits a small stack.
@@ -355,7 +356,7 @@ impl Converter<'_> {
 /// `"$@"`, which a `for` with no list goes over.
 fn all_arguments() -> Vec<Phrase> {
     vec![vec![Part::Expanded {
-        source: Source::Variable("@".to_owned(), Operation::All),
+        source: SourceText::Variable("@".to_owned(), Operation::All),
         written: "$@".to_owned(),
         quoted: true,
     }]]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use shuck_ast as ast;
 
 use super::{Converter, DEEPEST_SYNTAX, parse_at};
-use crate::shell::syntax::{Node, Operation, Part, Phrase, Source};
+use crate::shell::syntax::{Node, Operation, Part, Phrase, SourceText};
 use crate::text::expand_braces;
 
 /// Braces in a longer word are taken as text.
@@ -70,17 +70,17 @@ impl Converter<'_> {
         }
     }
 
-    fn source_of(&self, part: &ast::WordPart, written: &str, quoted: bool) -> Source {
+    fn source_of(&self, part: &ast::WordPart, written: &str, quoted: bool) -> SourceText {
         match part {
             ast::WordPart::Variable(name) => variable(name),
             ast::WordPart::CommandSubstitution { body, .. } => self.output(body, written, quoted),
             ast::WordPart::ProcessSubstitution { body, .. } => {
-                Source::Process(Rc::new(self.sequence(body)))
+                SourceText::Process(Rc::new(self.sequence(body)))
             }
             ast::WordPart::ArithmeticExpansion {
                 expression_word_ast,
                 ..
-            } => Source::Number(self.phrase(expression_word_ast)),
+            } => SourceText::Number(self.phrase(expression_word_ast)),
             ast::WordPart::Parameter(parameter) => self.parameter(parameter),
             ast::WordPart::ParameterExpansion {
                 reference,
@@ -89,12 +89,12 @@ impl Converter<'_> {
                 ..
             } => self.operation(reference, operator, operand_word_ast.as_deref()),
             ast::WordPart::ArrayAccess(reference) => access(reference),
-            _ => Source::Opaque(Vec::new()),
+            _ => SourceText::Opaque(Vec::new()),
         }
     }
 
     /// Backticks take a level of backslashes off their text, which the parser does not.
-    fn output(&self, body: &ast::StmtSeq, written: &str, quoted: bool) -> Source {
+    fn output(&self, body: &ast::StmtSeq, written: &str, quoted: bool) -> SourceText {
         let inside = written
             .strip_prefix('`')
             .and_then(|it| it.strip_suffix('`'));
@@ -111,10 +111,10 @@ impl Converter<'_> {
                 parsed.node
             }
         };
-        Source::Output(Rc::new(node))
+        SourceText::Output(Rc::new(node))
     }
 
-    fn parameter(&self, parameter: &ast::ParameterExpansion) -> Source {
+    fn parameter(&self, parameter: &ast::ParameterExpansion) -> SourceText {
         match parameter.bourne() {
             Some(ast::BourneParameterExpansion::Access { reference }) => access(reference),
             Some(ast::BourneParameterExpansion::Operation {
@@ -123,7 +123,7 @@ impl Converter<'_> {
                 operand_word_ast,
                 ..
             }) => self.operation(reference, operator, operand_word_ast.as_deref()),
-            _ => Source::Opaque(Vec::new()),
+            _ => SourceText::Opaque(Vec::new()),
         }
     }
 
@@ -132,7 +132,7 @@ impl Converter<'_> {
         reference: &ast::VarRef,
         operator: &ast::ParameterOp,
         operand: Option<&ast::Word>,
-    ) -> Source {
+    ) -> SourceText {
         use ast::ParameterOp as Op;
         let operand = || operand.map(|word| self.phrase(word)).unwrap_or_default();
         let text = |pattern: &ast::Pattern| self.written(pattern.span).to_owned();
@@ -162,9 +162,9 @@ impl Converter<'_> {
                 new: self.phrase(replacement_word_ast),
                 all: matches!(operator, Op::ReplaceAll { .. }),
             },
-            _ => return Source::Opaque(operand()),
+            _ => return SourceText::Opaque(operand()),
         };
-        Source::Variable(reference.name.to_string(), operation)
+        SourceText::Variable(reference.name.to_string(), operation)
     }
 
     pub(super) fn heredoc(&self, body: &ast::HeredocBody) -> Phrase {
@@ -181,7 +181,7 @@ impl Converter<'_> {
                 ast::HeredocBodyPart::ArithmeticExpansion {
                     expression_word_ast,
                     ..
-                } => Source::Number(self.phrase(expression_word_ast)),
+                } => SourceText::Number(self.phrase(expression_word_ast)),
                 ast::HeredocBodyPart::Parameter(parameter) => self.parameter(parameter),
             };
             Part::Expanded {
@@ -194,20 +194,20 @@ impl Converter<'_> {
     }
 }
 
-fn variable(name: &str) -> Source {
+fn variable(name: &str) -> SourceText {
     let operation = if matches!(name, "@" | "*") {
         Operation::All
     } else {
         Operation::Value
     };
-    Source::Variable(name.to_owned(), operation)
+    SourceText::Variable(name.to_owned(), operation)
 }
 
-fn access(reference: &ast::VarRef) -> Source {
+fn access(reference: &ast::VarRef) -> SourceText {
     if reference.has_array_selector() {
-        Source::Variable(reference.name.to_string(), Operation::All)
+        SourceText::Variable(reference.name.to_string(), Operation::All)
     } else if reference.subscript.is_some() {
-        Source::Opaque(Vec::new())
+        SourceText::Opaque(Vec::new())
     } else {
         variable(&reference.name)
     }

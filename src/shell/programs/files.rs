@@ -295,7 +295,7 @@ fn transfer(run: &Run, command: &mut Command, role: Role, start: usize) {
             _ => {}
         }
         let Some(to) = to else { continue };
-        let is_kept = || run.place.world.entry(&to) == Some(crate::world::Entry::File);
+        let is_kept = || run.place.world.entry(&to) == Some(crate::world::PathKind::File);
         if arguments.has("--no-clobber --ignore-existing") && is_kept() {
             continue;
         }
@@ -327,7 +327,7 @@ fn mirror(run: &Run, command: &mut Command, from: Option<&Path>, to: &Word) {
     };
     for file in world.files_under(to).unwrap_or_default() {
         let source = file.strip_prefix(to).map(|inside| from.join(inside));
-        if source.is_ok_and(|source| world.entry(&source) == Some(crate::world::Entry::Absent)) {
+        if source.is_ok_and(|source| world.entry(&source) == Some(crate::world::PathKind::Absent)) {
             run.affect(
                 command,
                 EffectKind::Delete,

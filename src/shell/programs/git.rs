@@ -8,7 +8,7 @@ use crate::shell::selection::{Among, Test};
 use crate::shell::word::Certainty;
 use crate::shell::{Command, Discard, Effect, EffectKind, Selection, Word};
 use crate::text::listed;
-use crate::world::Entry;
+use crate::world::PathKind;
 
 pub fn describe(run: &Run, command: &mut Command) -> Option<Stream> {
     let arguments = run.arguments;
@@ -238,7 +238,7 @@ fn is_path(run: &Run, word: &Word) -> bool {
     let has_ending =
         ending.is_some_and(|it| (2..=4).contains(&it.len()) && it.chars().all(char::is_lowercase));
     match entry {
-        Some(Entry::File | Entry::Folder) => !listed("main master develop dev", text),
+        Some(PathKind::File | PathKind::Folder) => !listed("main master develop dev", text),
         _ => text.ends_with('/') || (has_ending && !text.contains("..")),
     }
 }

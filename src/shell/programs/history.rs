@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::git::pathspecs;
-use crate::shell::{Commit, Doing, EffectKind, Word};
+use crate::shell::{Commit, EffectKind, GitOperation, Word};
 use crate::text::listed;
 
 /// With one of these, `git branch` lists, deletes or configures, and creates nothing.
@@ -12,7 +12,7 @@ fn owned(word: &Word) -> Option<String> {
     word.known().map(str::to_owned)
 }
 
-pub fn of_git(run: &Run) -> Option<Doing> {
+pub fn of_git(run: &Run) -> Option<GitOperation> {
     let arguments = run.arguments;
     let created = arguments.value("-b -B --create --force-create --orphan");
     let paths = || match pathspecs(run, &EffectKind::Read, 1) {
@@ -20,47 +20,47 @@ pub fn of_git(run: &Run) -> Option<Doing> {
         _ => super::git::everything(run, EffectKind::Read),
     };
     Some(match (arguments.subcommand(), created) {
-        ("commit", _) => Doing::Commit(Commit {
+        ("commit", _) => GitOperation::Commit(Commit {
             message: message(run),
             all: arguments.has("--all"),
             only: pathspecs(run, &EffectKind::Read, 1),
         }),
-        ("add", _) => Doing::Stage {
+        ("add", _) => GitOperation::Stage {
             paths: paths(),
             untracked: !arguments.has("--update"),
         },
-        ("reset", _) if !arguments.has("--soft") => Doing::Unstage { paths: paths() },
-        ("restore", _) if arguments.has("--staged") => Doing::Unstage { paths: paths() },
-        ("checkout" | "switch", Some(name)) => Doing::Branch {
+        ("reset", _) if !arguments.has("--soft") => GitOperation::Unstage { paths: paths() },
+        ("restore", _) if arguments.has("--staged") => GitOperation::Unstage { paths: paths() },
+        ("checkout" | "switch", Some(name)) => GitOperation::Branch {
             name: owned(name),
             switches: true,
         },
-        ("worktree", Some(name)) => Doing::Branch {
+        ("worktree", Some(name)) => GitOperation::Branch {
             name: owned(name),
             switches: false,
         },
         ("checkout" | "switch", None) => {
             let name = owned(arguments.words(1).next()?).filter(|name| name != "-");
             match name.as_ref().and_then(|name| name.split_once('/')) {
-                Some((_remote, name)) if arguments.has("--track") => Doing::Branch {
+                Some((_remote, name)) if arguments.has("--track") => GitOperation::Branch {
                     name: Some(name.to_owned()),
                     switches: true,
                 },
-                _ => Doing::Switch {
+                _ => GitOperation::Switch {
                     name: name.filter(|_| !arguments.has("--detach")),
                 },
             }
         }
         ("branch", _) if arguments.has(NOT_CREATING) => return None,
-        ("branch", _) if arguments.has("--move -M --copy -C") => Doing::Branch {
+        ("branch", _) if arguments.has("--move -M --copy -C") => GitOperation::Branch {
             name: owned(arguments.words(1).next_back()?),
             switches: arguments.has("--move -M") && arguments.operands.len() == 2,
         },
-        ("branch", _) => Doing::Branch {
+        ("branch", _) => GitOperation::Branch {
             name: owned(arguments.words(1).next()?),
             switches: false,
         },
-        ("stash", _) if arguments.operand(1) == "branch" => Doing::Branch {
+        ("stash", _) if arguments.operand(1) == "branch" => GitOperation::Branch {
             name: owned(arguments.words(2).next()?),
             switches: true,
         },
@@ -94,14 +94,14 @@ fn message(run: &Run) -> Option<String> {
     )
 }
 
-pub fn of_gh(run: &Run) -> Option<Doing> {
+pub fn of_gh(run: &Run) -> Option<GitOperation> {
     let arguments = run.arguments;
     if arguments.subcommand() != "pr" || arguments.has("--dry-run") {
         return None;
     }
     let verb = arguments.operand(1);
     if verb == "checkout" {
-        return Some(Doing::Switch { name: None });
+        return Some(GitOperation::Switch { name: None });
     }
     let edits_text = arguments.has("--title --body --body-file");
     if !listed("create edit", verb) || (verb == "edit" && !edits_text) {
@@ -116,5 +116,5 @@ pub fn of_gh(run: &Run) -> Option<Doing> {
     let text = title
         .zip(body.as_ref())
         .map(|(title, body)| format!("{title}\n\n{body}"));
-    Some(Doing::Pr { text, body })
+    Some(GitOperation::Pr { text, body })
 }

@@ -17,7 +17,7 @@ const INTERPRETERS: &[(&str, &str)] = &[
 ];
 
 #[derive(Clone, Copy)]
-enum Deed {
+enum FileOperation {
     /// Reads or writes, as its mode says.
     Open,
     Read,
@@ -35,26 +35,26 @@ enum Deed {
 
 /// Functions, the names that must stand before their dot (`*` for any), and what they do.
 #[rustfmt::skip]
-const FUNCTIONS: &[(&str, &str, Deed)] = &[
-    ("open openSync fopen", "*", Deed::Open),
-    ("read_text read_bytes readFileSync readFile readTextFile readTextFileSync createReadStream file_get_contents read_csv read_json", "*", Deed::Read),
-    ("read readlines foreach", "File IO", Deed::Read),
-    ("write_text write_bytes writeFileSync writeFile writeTextFile writeTextFileSync createWriteStream file_put_contents to_csv to_json set_key", "*", Deed::Write),
-    ("write binwrite truncate truncateSync", "File IO Bun os fs", Deed::Write),
-    ("appendFileSync appendFile", "*", Deed::Append),
-    ("touch", "*", Deed::Touch),
-    ("chdir", "*", Deed::ChangeFolder),
-    ("unlink unlinkSync", "*", Deed::Delete),
-    ("remove delete rm_f", "os File FileUtils", Deed::Delete),
-    ("rmtree rmSync rmdirSync removeSync rm_rf rm_r remove_tree", "*", Deed::DeleteTree),
-    ("rm remove", "fs promises Deno FileUtils", Deed::DeleteTree),
-    ("rename renameSync", "*", Deed::Move),
-    ("move mv replace", "os shutil FileUtils", Deed::Move),
-    ("copyfile copy2 copytree copyFileSync copyFile cpSync", "*", Deed::Copy),
-    ("copy cp cp_r", "shutil FileUtils fs", Deed::Copy),
-    ("system popen Popen check_call check_output getoutput execSync execFileSync spawnSync shell_exec", "*", Deed::Shell),
-    ("run call exec spawn", "subprocess sp child_process cp", Deed::Shell),
-    ("execute executescript query exec $executeRawUnsafe", "*", Deed::Query),
+const FUNCTIONS: &[(&str, &str, FileOperation)] = &[
+    ("open openSync fopen", "*", FileOperation::Open),
+    ("read_text read_bytes readFileSync readFile readTextFile readTextFileSync createReadStream file_get_contents read_csv read_json", "*", FileOperation::Read),
+    ("read readlines foreach", "File IO", FileOperation::Read),
+    ("write_text write_bytes writeFileSync writeFile writeTextFile writeTextFileSync createWriteStream file_put_contents to_csv to_json set_key", "*", FileOperation::Write),
+    ("write binwrite truncate truncateSync", "File IO Bun os fs", FileOperation::Write),
+    ("appendFileSync appendFile", "*", FileOperation::Append),
+    ("touch", "*", FileOperation::Touch),
+    ("chdir", "*", FileOperation::ChangeFolder),
+    ("unlink unlinkSync", "*", FileOperation::Delete),
+    ("remove delete rm_f", "os File FileUtils", FileOperation::Delete),
+    ("rmtree rmSync rmdirSync removeSync rm_rf rm_r remove_tree", "*", FileOperation::DeleteTree),
+    ("rm remove", "fs promises Deno FileUtils", FileOperation::DeleteTree),
+    ("rename renameSync", "*", FileOperation::Move),
+    ("move mv replace", "os shutil FileUtils", FileOperation::Move),
+    ("copyfile copy2 copytree copyFileSync copyFile cpSync", "*", FileOperation::Copy),
+    ("copy cp cp_r", "shutil FileUtils fs", FileOperation::Copy),
+    ("system popen Popen check_call check_output getoutput execSync execFileSync spawnSync shell_exec", "*", FileOperation::Shell),
+    ("run call exec spawn", "subprocess sp child_process cp", FileOperation::Shell),
+    ("execute executescript query exec $executeRawUnsafe", "*", FileOperation::Query),
 ];
 
 pub fn describe(run: &Run, command: &mut Command) -> Vec<Launch> {
@@ -81,7 +81,12 @@ pub fn describe(run: &Run, command: &mut Command) -> Vec<Launch> {
         Some(file) if file.text() != "-" => written_script(run, file),
         _ => run.input(),
     };
-    let home = run.place.site.home.as_ref().and_then(|home| home.to_str());
+    let home = run
+        .place
+        .project
+        .home
+        .as_ref()
+        .and_then(|home| home.to_str());
     let code = code.unwrap_or_else(|| Word::new(""));
     let mut launches = Vec::new();
     let mut run = Run {
@@ -89,7 +94,7 @@ pub fn describe(run: &Run, command: &mut Command) -> Vec<Launch> {
         ..*run
     };
     for call in calls(code.text(), listed(programs, "node"), home) {
-        let is_it = |(names, owners, _): &&(&str, &str, Deed)| {
+        let is_it = |(names, owners, _): &&(&str, &str, FileOperation)| {
             listed(names, &call.name) && (*owners == "*" || listed(owners, &call.owner))
         };
         if let Some((.., deed)) = FUNCTIONS.iter().find(is_it) {
@@ -99,7 +104,12 @@ pub fn describe(run: &Run, command: &mut Command) -> Vec<Launch> {
     launches
 }
 
-fn perform(run: &mut Run, command: &mut Command, deed: Deed, call: Call) -> Option<Launch> {
+fn perform(
+    run: &mut Run,
+    command: &mut Command,
+    deed: FileOperation,
+    call: Call,
+) -> Option<Launch> {
     let mut values = call.arguments;
     // A method of a path takes that path as its first argument.
     let is_method = listed("write_text write_bytes read_text read_bytes", &call.name);
@@ -119,14 +129,14 @@ fn perform(run: &mut Run, command: &mut Command, deed: Deed, call: Call) -> Opti
     };
     let place_of = |at| run.place.path(&path_word(run, &only(at)?));
     match deed {
-        Deed::Open => open(run, command, &values),
-        Deed::Read => affect(EffectKind::Read, 0, false),
-        Deed::Write => affect(EffectKind::Write(only(1)), 0, false),
-        Deed::Append => affect(EffectKind::Append(only(1)), 0, false),
-        Deed::Touch => affect(EffectKind::Touch, 0, false),
-        Deed::Delete => affect(EffectKind::Delete, 0, false),
-        Deed::DeleteTree => affect(EffectKind::Delete, 0, true),
-        Deed::Move => {
+        FileOperation::Open => open(run, command, &values),
+        FileOperation::Read => affect(EffectKind::Read, 0, false),
+        FileOperation::Write => affect(EffectKind::Write(only(1)), 0, false),
+        FileOperation::Append => affect(EffectKind::Append(only(1)), 0, false),
+        FileOperation::Touch => affect(EffectKind::Touch, 0, false),
+        FileOperation::Delete => affect(EffectKind::Delete, 0, false),
+        FileOperation::DeleteTree => affect(EffectKind::Delete, 0, true),
+        FileOperation::Move => {
             affect(EffectKind::MoveTo(place_of(1)), 0, true);
             affect(
                 place_of(0).map_or(EffectKind::Write(None), EffectKind::MoveFrom),
@@ -134,14 +144,14 @@ fn perform(run: &mut Run, command: &mut Command, deed: Deed, call: Call) -> Opti
                 true,
             );
         }
-        Deed::Copy => affect(
+        FileOperation::Copy => affect(
             place_of(0).map_or(EffectKind::Write(None), EffectKind::CopyFrom),
             1,
             true,
         ),
-        Deed::ChangeFolder => run.place.folder = place_of(0),
-        Deed::Query => command.queries.extend(values.into_iter().flatten()),
-        Deed::Shell => {
+        FileOperation::ChangeFolder => run.place.folder = place_of(0),
+        FileOperation::Query => command.queries.extend(values.into_iter().flatten()),
+        FileOperation::Shell => {
             let takes_list = listed("execFileSync spawnSync spawn", &call.name);
             let words = values.iter().take(1 + usize::from(takes_list)).flatten();
             let words: Vec<Word> = words.map(|word| Word::new(word.as_str())).collect();

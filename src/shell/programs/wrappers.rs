@@ -199,7 +199,7 @@ fn other(run: &Run) -> Option<Launch> {
         };
         return listed(NODE_BINARIES, arguments.operand(at)).then(|| rest(run, at))?;
     }
-    for wrapper in &run.place.site.wrappers {
+    for wrapper in &run.place.project.wrappers {
         let mut names = wrapper.split_whitespace();
         let program = names.next().map(crate::shell::command::program_name);
         if program == Some(run.invocation.program())

@@ -1,4 +1,4 @@
-use super::{Shop, assert_all, script, site};
+use super::{Shop, assert_all, project, script};
 use crate::shell::{Effect, EffectKind, Script, read};
 use crate::text::Glob;
 use crate::world::Unknown;
@@ -7,7 +7,7 @@ fn is_protected(effect: &Effect) -> bool {
     let glob = Glob::new("{.env,db/migrations/**,package-lock.json}");
     let paths = std::iter::once(&effect.path).chain(&effect.real);
     paths
-        .filter_map(|path| site().relative(path)?.to_str())
+        .filter_map(|path| project().relative(path)?.to_str())
         .any(|path| glob.matches(path))
 }
 
@@ -124,9 +124,9 @@ fn with_no_disk_a_glob_stands_for_its_matches() {
         "sed -i s/a/b/ db/migrations/*.sql",
         "find db/migrations -name '*.sql' -delete",
     ] {
-        let script = read(line, &site().root, &site(), &Unknown);
+        let script = read(line, &project().root, &project(), &Unknown);
         let effects = script.effects().next().unwrap().each_file(&Unknown);
-        assert_eq!(site().show(&effects[0].path), "db/migrations/*.sql");
+        assert_eq!(project().show(&effects[0].path), "db/migrations/*.sql");
     }
 }
 
@@ -143,7 +143,7 @@ fn a_search_has_patterns_and_places() {
         .commands
         .iter()
         .filter_map(|it| it.search.as_ref())
-        .map(|it| (it.patterns.join(" "), site().show(&it.paths[0])))
+        .map(|it| (it.patterns.join(" "), project().show(&it.paths[0])))
         .collect();
     assert_eq!(found, [("total sum".to_owned(), "src".to_owned())]);
 }

@@ -1,5 +1,5 @@
-use super::{Shop, assert_all, script, site};
-use crate::shell::{Command, Doing, Output, Script};
+use super::{Shop, assert_all, project, script};
+use crate::shell::{Command, GitOperation, Output, Script};
 
 fn named<'a>(script: &'a Script, program: &str) -> &'a Command {
     script
@@ -86,7 +86,7 @@ fn a_command_knows_its_folder_and_output() {
         named(&script, name)
             .folder
             .as_ref()
-            .map(|it| site().show(it))
+            .map(|it| project().show(it))
     };
     assert_eq!(
         [folder("make"), folder("pytest"), folder("ls")],
@@ -94,7 +94,7 @@ fn a_command_knows_its_folder_and_output() {
     );
     assert_eq!(
         named(&script, "make").output,
-        Output::File(site().root.join("web/log"))
+        Output::File(project().root.join("web/log"))
     );
     assert_eq!(named(&script, "pytest").output, Output::Piped);
 }
@@ -102,9 +102,9 @@ fn a_command_knows_its_folder_and_output() {
 #[test]
 fn git_and_gh_say_what_they_do() {
     let told = |line| match script(line).commands.pop().unwrap().doing {
-        Some(Doing::Commit(commit)) => format!("commit {:?}", commit.message),
-        Some(Doing::Branch { name, .. }) => format!("branch {name:?}"),
-        Some(Doing::Pr { text, .. }) => format!("pr {text:?}"),
+        Some(GitOperation::Commit(commit)) => format!("commit {:?}", commit.message),
+        Some(GitOperation::Branch { name, .. }) => format!("branch {name:?}"),
+        Some(GitOperation::Pr { text, .. }) => format!("pr {text:?}"),
         _ => String::new(),
     };
     for (line, expected) in [
@@ -182,7 +182,7 @@ fn a_commit_follows_what_the_line_did_first() {
             .committed_files(commit, &Shop)
             .unwrap()
             .iter()
-            .map(|it| site().show(it))
+            .map(|it| project().show(it))
             .collect();
         assert_eq!(
             (&*script.branch_at(commit, &Shop).unwrap(), &*held.join(" ")),

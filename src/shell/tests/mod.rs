@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Script, read};
 use crate::text::Shared;
-use crate::world::{Entry, GitStatus, Site, World};
+use crate::world::{GitStatus, PathKind, ProjectContext, World};
 
 const CLEAN: &str = ".env.example .git/HEAD .git/index.lock README.md package.json package-lock.json db/seed.sql db/drop.sql db/migrations/0001_users.sql db/migrations/0002_orders.sql docs/setup.md src/app.ts src/legacy/report.ts web/package.json";
 const IGNORED: &str = ".env dist/app.js node_modules/zod/index.js api/__pycache__/server.pyc";
@@ -25,17 +25,17 @@ const LINKS: &[(&str, &str)] = &[
 /// A shop's repository in `/home/me/shop`, on `main`, with some work in progress.
 pub struct Shop;
 
-pub fn site() -> Site {
-    Site {
+pub fn project() -> ProjectContext {
+    ProjectContext {
         root: "/home/me/shop".into(),
         home: Some("/home/me".into()),
         wrappers: vec!["with-secrets".to_owned(), "acme run".to_owned()],
-        ..Site::default()
+        ..ProjectContext::default()
     }
 }
 
 pub fn script(line: &str) -> Script {
-    read(&line.replace('⏎', "\n"), &site().root, &site(), &Shop)
+    read(&line.replace('⏎', "\n"), &project().root, &project(), &Shop)
 }
 
 /// The lines of a table, in which `⏎` stands for a line break.
@@ -55,7 +55,7 @@ pub fn assert_all(table: &str, expected: bool, question: impl Fn(&Script) -> boo
 fn paths(names: &str) -> Vec<PathBuf> {
     names
         .split(' ')
-        .map(|name| site().root.join(name))
+        .map(|name| project().root.join(name))
         .collect()
 }
 
@@ -67,13 +67,13 @@ fn files() -> Vec<PathBuf> {
 }
 
 impl World for Shop {
-    fn entry(&self, path: &Path) -> Option<Entry> {
+    fn entry(&self, path: &Path) -> Option<PathKind> {
         let path = self.real_path(path)?;
         Some(match files().iter().find(|file| file.starts_with(&path)) {
-            Some(file) if *file == path => Entry::File,
-            Some(_) => Entry::Folder,
-            None if path == Path::new("/tmp") => Entry::Folder,
-            None => Entry::Absent,
+            Some(file) if *file == path => PathKind::File,
+            Some(_) => PathKind::Folder,
+            None if path == Path::new("/tmp") => PathKind::Folder,
+            None => PathKind::Absent,
         })
     }
 
@@ -83,7 +83,7 @@ impl World for Shop {
             "0002_orders.sql" | "cart.ts" => "total\n",
             _ => "text\n",
         };
-        (self.entry(file)? == Entry::File).then(|| text.into())
+        (self.entry(file)? == PathKind::File).then(|| text.into())
     }
 
     fn files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
@@ -110,7 +110,7 @@ impl World for Shop {
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
         let follow = |(link, to): &(&str, &str)| {
-            Some(Path::new(to).join(path.strip_prefix(site().root.join(link)).ok()?))
+            Some(Path::new(to).join(path.strip_prefix(project().root.join(link)).ok()?))
         };
         Some(
             LINKS
@@ -121,7 +121,7 @@ impl World for Shop {
     }
 
     fn git_status(&self, folder: &Path) -> Option<GitStatus> {
-        folder.starts_with(site().root).then(|| GitStatus {
+        folder.starts_with(project().root).then(|| GitStatus {
             staged: paths(STAGED),
             unstaged: paths(UNSTAGED),
             untracked: paths(UNTRACKED),

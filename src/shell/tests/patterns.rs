@@ -1,4 +1,4 @@
-use super::{assert_all, rows, script, site};
+use super::{assert_all, project, rows, script};
 use crate::shell::{CommandPattern, Matched, Script};
 
 pub fn runs(pattern: &str, script: &Script) -> bool {
@@ -6,7 +6,7 @@ pub fn runs(pattern: &str, script: &Script) -> bool {
     script
         .commands
         .iter()
-        .any(|command| pattern.matches(command, &site()))
+        .any(|command| pattern.matches(command, &project()))
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn with_asks_about_flags_arguments_and_settings() {
     ] {
         let (script, parsed) = (script(line), CommandPattern::parse(pattern).unwrap());
         let matched = parsed
-            .find(script.commands.last().unwrap(), &site())
+            .find(script.commands.last().unwrap(), &project())
             .unwrap();
         assert_eq!(matched.has(word), expected, "{line} with {word}");
     }

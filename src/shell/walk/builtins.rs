@@ -52,7 +52,7 @@ impl Walker<'_> {
 
     fn change_folder(&mut self, target: Option<&Word>) {
         let folder = match target {
-            None => self.site.home.clone().filter(|_| !self.state.remote),
+            None => self.project.home.clone().filter(|_| !self.state.remote),
             Some(word) if word.text() == "-" => self.state.previous_folder.clone(),
             Some(word) => self.place().path(word),
         };

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::{Context, Flow, Walker};
 use crate::shell::place::Stream;
 use crate::shell::selection::wildcard;
-use crate::shell::syntax::{Node, Operation, Part, Phrase, Source};
+use crate::shell::syntax::{Node, Operation, Part, Phrase, SourceText};
 use crate::shell::word::Certainty;
 use crate::shell::{Output, Selection, Word};
-use crate::world::Entry;
+use crate::world::PathKind;
 
 /// A glob with more matches stays a description, which is listed only if a gate needs it.
 const MOST_MATCHES: usize = 32;
@@ -135,10 +135,15 @@ impl Walker<'_> {
         }
     }
 
-    fn expanded(&mut self, source: &Source, written: &str, context: &Context) -> Option<Vec<Word>> {
+    fn expanded(
+        &mut self,
+        source: &SourceText,
+        written: &str,
+        context: &Context,
+    ) -> Option<Vec<Word>> {
         match source {
-            Source::Variable(name, operation) => self.operated(name, operation, context),
-            Source::Output(body) => {
+            SourceText::Variable(name, operation) => self.operated(name, operation, context),
+            SourceText::Output(body) => {
                 let printed = self.captured(body, context);
                 let words = self.place().words_of(&printed);
                 let is_selected = |word: &Word| matches!(word.certainty(), Certainty::Selected(_));
@@ -149,15 +154,15 @@ impl Walker<'_> {
                 (*text.certainty() != Certainty::Unknown || !text.text().contains("$INPUT"))
                     .then(|| vec![text.part(text.text().trim_end_matches('\n'))])
             }
-            Source::Process(body) => {
+            SourceText::Process(body) => {
                 self.captured(body, context);
                 Some(vec![Word::new("/dev/fd/63")])
             }
-            Source::Number(inside) => {
+            SourceText::Number(inside) => {
                 self.whole(inside, context);
                 Some(vec![Word::with(written, Certainty::Vague)])
             }
-            Source::Opaque(inside) => {
+            SourceText::Opaque(inside) => {
                 self.whole(inside, context);
                 None
             }
@@ -187,11 +192,11 @@ impl Walker<'_> {
                 return Some(vec![Word::with(format!("${name}"), Certainty::Vague)]);
             }
             _ if self.state.remote => return None,
-            "HOME" => self.site.home.as_deref()?,
-            "TMPDIR" => self.site.temp.as_deref().unwrap_or(Path::new("/tmp")),
+            "HOME" => self.project.home.as_deref()?,
+            "TMPDIR" => self.project.temp.as_deref().unwrap_or(Path::new("/tmp")),
             "PWD" => self.state.folder.as_deref()?,
             "OLDPWD" => self.state.previous_folder.as_deref()?,
-            "CLAUDE_PROJECT_DIR" => &self.site.root,
+            "CLAUDE_PROJECT_DIR" => &self.project.root,
             _ => {
                 let given = arguments?.get(name.parse::<usize>().ok()?);
                 return Some(vec![given.cloned().unwrap_or_else(|| Word::new(""))]);
@@ -261,7 +266,7 @@ impl Walker<'_> {
             }
         };
         let slash = if text.ends_with('/') { "/" } else { "" };
-        matches.retain(|path| slash.is_empty() || self.world.entry(path) == Some(Entry::Folder));
+        matches.retain(|path| slash.is_empty() || self.world.entry(path) == Some(PathKind::Folder));
         let base = place.folder.as_deref().filter(|_| !text.starts_with('/'));
         let spelled = |path: &Path| {
             let shown = base

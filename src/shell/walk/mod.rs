@@ -16,7 +16,7 @@ use super::place::{Place, Stream, Trail, unknown_stream};
 use super::script::Link;
 use super::syntax::{Joint, Node};
 use super::{Command, Invocation, Output, Pipeline, Script, Setting};
-use crate::world::{Site, World};
+use crate::world::{ProjectContext, World};
 
 /// Wrappers, functions, substitutions and blocks are followed to this depth in all.
 pub const DEEPEST: usize = 48;
@@ -27,9 +27,9 @@ pub const MOST_ROUNDS: usize = 128;
 /// The bytes that expanding and rereading may make, beyond a multiple of the line's own.
 const SPARE_BYTES: usize = 4 << 20;
 
-pub fn read(line: &str, cwd: &Path, site: &Site, world: &dyn World) -> Script {
+pub fn read(line: &str, cwd: &Path, project: &ProjectContext, world: &dyn World) -> Script {
     let mut walker = Walker {
-        site,
+        project,
         world,
         script: Script::default(),
         state: State::new(cwd),
@@ -54,7 +54,7 @@ pub fn read(line: &str, cwd: &Path, site: &Site, world: &dyn World) -> Script {
 }
 
 struct Walker<'a> {
-    site: &'a Site,
+    project: &'a ProjectContext,
     world: &'a dyn World,
     script: Script,
     state: State,
@@ -110,7 +110,7 @@ impl Walker<'_> {
         Place {
             folder: self.state.folder.clone(),
             remote: self.state.remote,
-            site: self.site,
+            project: self.project,
             world: self.world,
             trail: &self.trail,
         }

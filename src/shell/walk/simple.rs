@@ -8,7 +8,7 @@ use crate::shell::arguments::Takes;
 use crate::shell::place::{Piece, Place, Stream, is_device, unknown_stream};
 use crate::shell::programs::launch::{Inner, Launch};
 use crate::shell::programs::{self, Run};
-use crate::shell::syntax::{Assigned, Direction, Node, Part, Redirect, Simple, Source};
+use crate::shell::syntax::{Assigned, Direction, Node, Part, Redirect, Simple, SourceText};
 use crate::shell::{Command, EffectKind, Invocation, Output, Pipeline, Setting, Word};
 
 /// A command's redirects, once their targets are expanded.
@@ -169,7 +169,7 @@ impl Walker<'_> {
                 Direction::Read,
                 [
                     Part::Expanded {
-                        source: Source::Process(body),
+                        source: SourceText::Process(body),
                         ..
                     },
                 ],

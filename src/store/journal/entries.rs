@@ -19,7 +19,7 @@ const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// What one event showed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct JournalEntry {
     #[serde(rename = "v")]
     version: u32,
     /// The same wherever the event is seen again.
@@ -28,7 +28,7 @@ pub struct Entry {
     pub facts: Vec<Fact>,
 }
 
-impl Entry {
+impl JournalEntry {
     pub fn new(key: Option<u64>, facts: Vec<Fact>) -> Self {
         Self {
             version: VERSION,
@@ -55,7 +55,7 @@ impl Journal {
     }
 
     /// Gives the bytes of the file that the entry now takes up.
-    pub fn append(&self, entry: &Entry) -> io::Result<std::ops::Range<u64>> {
+    pub fn append(&self, entry: &JournalEntry) -> io::Result<std::ops::Range<u64>> {
         append_line(&self.entries_file(), entry)
     }
 
@@ -65,7 +65,10 @@ impl Journal {
     }
 
     /// The entries from an offset on, each with the offset after it. Torn lines are left out.
-    pub fn entries_from(&self, mut offset: u64) -> impl Iterator<Item = (Entry, u64)> + use<> {
+    pub fn entries_from(
+        &self,
+        mut offset: u64,
+    ) -> impl Iterator<Item = (JournalEntry, u64)> + use<> {
         let mut file = File::open(self.entries_file())
             .and_then(|mut file| file.seek(SeekFrom::Start(offset)).map(|_| file))
             .map(|file| BufReader::with_capacity(32 << 10, file))
@@ -77,9 +80,10 @@ impl Journal {
                 offset += file.as_mut()?.read_until(b'\n', &mut line).ok()? as u64;
                 // A line with no ending is still being written.
                 let text = line.strip_suffix(b"\n")?;
-                let entry = (!text.is_empty()).then(|| serde_json::from_slice::<Entry>(text));
+                let entry =
+                    (!text.is_empty()).then(|| serde_json::from_slice::<JournalEntry>(text));
                 if let Some(Ok(
-                    entry @ Entry {
+                    entry @ JournalEntry {
                         version: VERSION, ..
                     },
                 )) = entry

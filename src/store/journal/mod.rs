@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use catches::{Catch, Catches};
-pub use entries::{Checkpoint, Entry, Slot};
+pub use entries::{Checkpoint, JournalEntry, Slot};
 pub use runs::LastRun;
 
 use crate::change::{Change, create_private_folder, read_text};
@@ -243,7 +243,9 @@ mod tests {
         let journal = Journal::of(&env(state.path()), "one").unwrap();
         let later = serde_json::json!({"v": 2, "key": 1, "facts": []});
         append_line(&journal.folder.join("journal.jsonl"), &later).unwrap();
-        let written = journal.append(&Entry::new(Some(2), Vec::new())).unwrap();
+        let written = journal
+            .append(&JournalEntry::new(Some(2), Vec::new()))
+            .unwrap();
         let read = journal.entries_from(0).map(|(entry, end)| (entry.key, end));
         assert_eq!(read.collect::<Vec<_>>(), [(Some(2), written.end)]);
     }

@@ -28,7 +28,7 @@ pub struct Note {
     pub kind: NoteKind,
     pub tags: Vec<String>,
     pub added: Option<Date>,
-    pub scope: Shelf,
+    pub scope: NoteScope,
     pub file: PathBuf,
     /// The text under the title.
     pub body: String,
@@ -61,7 +61,7 @@ pub enum NoteKind {
 /// Whose workbook a note is in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Shelf {
+pub enum NoteScope {
     #[default]
     Project,
     User,
@@ -74,7 +74,7 @@ pub struct Draft {
     pub kind: NoteKind,
     pub tags: Vec<String>,
     pub folder: Option<String>,
-    pub shelf: Shelf,
+    pub scope: NoteScope,
 }
 
 #[derive(Debug, Default)]
@@ -91,7 +91,7 @@ impl NoteKind {
     }
 }
 
-impl Shelf {
+impl NoteScope {
     fn folder(self, workspace: &Workspace) -> Option<PathBuf> {
         let workbook = match self {
             Self::Project => Some(workspace.workbook()),
@@ -102,13 +102,13 @@ impl Shelf {
 }
 
 impl Note {
-    fn parse(shelf: Shelf, folder: &Path, file: PathBuf, text: &str) -> Self {
+    fn parse(scope: NoteScope, folder: &Path, file: PathBuf, text: &str) -> Self {
         let parts = format::parse(text);
         let inside = file
             .strip_prefix(folder)
             .unwrap_or(&file)
             .with_extension("");
-        let prefix = if shelf == Shelf::User {
+        let prefix = if scope == NoteScope::User {
             USER_PREFIX
         } else {
             ""
@@ -126,7 +126,7 @@ impl Note {
             kind: parts.kind,
             tags: parts.tags,
             added: parts.added,
-            scope: shelf,
+            scope: scope,
             body: parts.body,
             links: links::find(&file, text),
             file,
@@ -146,13 +146,13 @@ impl Note {
 
 impl Notes {
     pub fn load(workspace: &Workspace) -> Self {
-        let mut shelves: Vec<_> = [Shelf::Project, Shelf::User]
+        let mut shelves: Vec<_> = [NoteScope::Project, NoteScope::User]
             .into_iter()
-            .filter_map(|shelf| Some((shelf, shelf.folder(workspace)?)))
+            .filter_map(|scope| Some((scope, scope.folder(workspace)?)))
             .collect();
         shelves.dedup_by(|a, b| a.1 == b.1);
         let mut notes = Self::default();
-        for (shelf, folder) in shelves {
+        for (scope, folder) in shelves {
             let walk = walkdir::WalkDir::new(&folder)
                 .max_depth(DEEPEST_FOLDER)
                 .sort_by_file_name();
@@ -164,12 +164,12 @@ impl Notes {
             // A link in a cloned repository could make any file on the machine a note.
             for file in files
                 .filter(is_markdown)
-                .filter(|file| shelf == Shelf::User || workspace.holds(file))
+                .filter(|file| scope == NoteScope::User || workspace.holds(file))
             {
                 match read_text(&file) {
                     Ok(text) => notes
                         .all
-                        .extend(text.map(|text| Note::parse(shelf, &folder, file, &text))),
+                        .extend(text.map(|text| Note::parse(scope, &folder, file, &text))),
                     Err(error) => notes.unreadable.push((file, error.to_string())),
                 }
             }
@@ -227,12 +227,12 @@ impl Notes {
 /// Plans a new note, with its secrets masked. A note that is there already is never replaced.
 pub fn add(workspace: &Workspace, change: &mut Change, draft: &Draft) -> Result<Note> {
     let no_home = || Failure::invalid("there is no home folder to keep your own notes in");
-    let shelf = draft.shelf.folder(workspace).ok_or_else(no_home)?;
+    let scope = draft.scope.folder(workspace).ok_or_else(no_home)?;
     let title = text::mask(&text::one_line(&draft.title)).into_owned();
     if title.is_empty() {
         return Err(Failure::invalid("a note needs a title").into());
     }
-    let mut folder = shelf.clone();
+    let mut folder = scope.clone();
     for part in draft
         .folder
         .iter()
@@ -252,7 +252,7 @@ pub fn add(workspace: &Workspace, change: &mut Change, draft: &Draft) -> Result<
         .unwrap_or_else(|| "note".to_owned());
     let (mut file, mut number) = (folder.join(format!("{stem}.md")), 1);
     while let Some(text) = change.read(&file)? {
-        let there = Note::parse(draft.shelf, &shelf, file, &text);
+        let there = Note::parse(draft.scope, &scope, file, &text);
         if there.title.eq_ignore_ascii_case(&title) {
             let append = format!(
                 "habits note edit {} --append TEXT",
@@ -268,7 +268,7 @@ pub fn add(workspace: &Workspace, change: &mut Change, draft: &Draft) -> Result<
     }
     let text = format::render(&title, draft, workspace.env.today());
     change.write(&file, &text)?;
-    Ok(Note::parse(draft.shelf, &shelf, file, &text))
+    Ok(Note::parse(draft.scope, &scope, file, &text))
 }
 
 /// Tags as they are kept: no `#`, no spaces, nothing that YAML would read.

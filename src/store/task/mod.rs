@@ -51,7 +51,7 @@ pub struct Task {
     /// Lines that look as if they were meant to count, and do not.
     pub problems: Vec<Problem>,
     #[serde(skip)]
-    pub outset: Outset,
+    pub baseline: TaskBaseline,
 }
 
 /// A glob or a check, and its line in the plan.
@@ -87,7 +87,7 @@ pub struct Problem {
 
 /// How things stood when the task began, so that earlier work is not taken for its own.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Outset {
+pub struct TaskBaseline {
     pub commit: Option<String>,
     /// A short hash of the session's id, and how many steps it had taken.
     pub session: Option<(String, u32)>,

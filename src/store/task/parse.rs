@@ -1,6 +1,6 @@
 //! Reads a plan as people leave it. The hook does this on every call while a task is open.
 
-use super::{MARK, Operand, Outset, Phase, Problem, Task};
+use super::{MARK, Operand, Phase, Problem, Task, TaskBaseline};
 use crate::card::markdown;
 use crate::text::Line;
 use crate::text::nearest;
@@ -58,7 +58,7 @@ pub fn mark(text: &str) -> Option<&str> {
 
 pub fn plan(text: &str) -> Option<Task> {
     let mut task = Task {
-        outset: outset(mark(text)?),
+        baseline: baseline(mark(text)?),
         ..Task::default()
     };
     let mut section = Some("scope");
@@ -123,11 +123,11 @@ pub fn section_named(title: &str) -> Option<&'static str> {
         .find(|name| name.eq_ignore_ascii_case(title))
 }
 
-fn outset(comment: &str) -> Outset {
+fn baseline(comment: &str) -> TaskBaseline {
     let value = |key| (comment.split_whitespace()).find_map(|word| word.strip_prefix(key));
     let is_hash = |text: &&str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_hexdigit());
     let session = value("session=").and_then(|it| it.split_once(':'));
-    Outset {
+    TaskBaseline {
         commit: value("commit=").filter(is_hash).map(str::to_owned),
         session: session.and_then(|(id, steps)| Some((id.to_owned(), steps.parse().ok()?))),
     }

@@ -75,7 +75,7 @@ impl DiffAudit {
         let (file, lines) = match (&finding.file, card) {
             (Some(file), _) if finding.lines.is_empty() => (file.clone(), vec![1]),
             (Some(file), _) => (file.clone(), finding.lines.clone()),
-            (None, Some(card)) => (self.site.show(&card.file), vec![card.line]),
+            (None, Some(card)) => (self.project.show(&card.file), vec![card.line]),
             (None, None) => (".".to_owned(), vec![1]),
         };
         let commit = short_commit(finding).map(|id| format!("Commit {id}: "));

@@ -7,7 +7,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::plot::{Axis, plot};
 use super::wording;
-use crate::features::audit::Record;
+use crate::features::audit::AuditRecord;
 use crate::features::audit::sessions::{Audit, Finding};
 use crate::rules::cards::TrueTier;
 use crate::sessions::backtest::Tally;
@@ -19,7 +19,7 @@ const SCRIPT: &str = include_str!("../../../templates/report.js");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 pub fn page(audit: &Audit) -> String {
-    let project = audit.site.root.file_name().unwrap_or_default();
+    let project = audit.project.root.file_name().unwrap_or_default();
     let title = if audit.request.selection.all {
         "All projects".into()
     } else {
@@ -89,14 +89,14 @@ fn totals(total: Tally) -> Markup {
     } } }
 }
 
-fn label(record: &Record) -> Markup {
+fn label(record: &AuditRecord) -> Markup {
     html! { @if let Some(id) = &record.id { span.id { (id) } " " } (safe(&record.name)) }
 }
 
 fn board(audit: &Audit) -> Markup {
     html! { section {
         h2 { "Board" }
-        div.sheet { table #board {
+        div.card_file { table #board {
             thead { tr {
                 th { "Card" } th { "Tier" } th { "Status" } th.number { "Lapses" } th {}
                 @for word in ["Kept", "Broken", "Caught", "Unknown"] { th.number { (word) } }
@@ -106,7 +106,7 @@ fn board(audit: &Audit) -> Markup {
     } }
 }
 
-fn board_row(record: &Record) -> Markup {
+fn board_row(record: &AuditRecord) -> Markup {
     let card = record.card.as_ref();
     let tier = card.map_or("no card", |card| match card.tier {
         TrueTier::Stated => "stated",
@@ -140,12 +140,12 @@ fn board_row(record: &Record) -> Markup {
     } }
 }
 
-fn panels<'a>(heading: &str, records: impl Iterator<Item = &'a Record>, axis: Axis) -> Markup {
+fn panels<'a>(heading: &str, records: impl Iterator<Item = &'a AuditRecord>, axis: Axis) -> Markup {
     let mut records: Vec<_> = records.collect();
     records.sort_by_key(|record| Reverse((record.tally.fired(), record.tally.moments)));
     html! { @if !records.is_empty() { section {
         h2 { (heading) }
-        div.panels { @for record in records { article.sheet {
+        div.panels { @for record in records { article.card_file {
             h3 { (label(record)) }
             p.gates { @for gate in &record.gates { code { (safe(gate)) } " " } }
             @if record.weeks.is_empty() {
@@ -191,7 +191,7 @@ fn findings(audit: &Audit) -> Markup {
             output #shown.quiet {}
         }
         @if findings.is_empty() { p.quiet { "None." } }
-        ol #findings.sheet hidden[findings.is_empty()] {
+        ol #findings.card_file hidden[findings.is_empty()] {
             @for (finding, outcome) in findings { (finding_row(audit, finding, outcome, &zone)) }
         }
         @if audit.left_out > 0 {

@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use maud::{Markup, html};
 
-use crate::features::audit::{Record, Week};
+use crate::features::audit::{AuditRecord, Week};
 
 const WIDTH: f64 = 480.0;
 const HEIGHT: f64 = 150.0;
@@ -49,7 +49,7 @@ impl Axis {
     }
 }
 
-pub fn plot(record: &Record, axis: Axis) -> Markup {
+pub fn plot(record: &AuditRecord, axis: Axis) -> Markup {
     let placed = (record.weeks.iter()).filter_map(|week| Some((axis.x(week.monday)?, week)));
     let weeks: Vec<(f64, &Week)> = placed.collect();
     let most = |of: fn(&Week) -> usize| weeks.iter().map(|(_, it)| of(it)).max().unwrap_or(0);
@@ -93,7 +93,7 @@ pub fn plot(record: &Record, axis: Axis) -> Markup {
     }
 }
 
-fn markers(record: &Record, axis: Axis) -> Markup {
+fn markers(record: &AuditRecord, axis: Axis) -> Markup {
     let [added, gated] = [record.added, record.gated].map(|day| Some((axis.x(day?)?, day?)));
     let is_crowded = (added.zip(gated)).is_some_and(|(a, b)| (a.0 - b.0).abs() < LABEL);
     let markers = [

@@ -1,6 +1,6 @@
 //! The table of counts, a row a rule.
 
-use crate::features::audit::Record;
+use crate::features::audit::AuditRecord;
 use crate::sessions::backtest::Tally;
 use crate::view::{Column, Line, Page, Tone};
 
@@ -12,9 +12,9 @@ const COUNTS_WIDTH: usize = 42;
 /// A narrower terminal gets no meter.
 const ROOM_FOR_METER: usize = 78;
 
-pub fn scores(page: &mut Page, records: &[&Record]) {
+pub fn scores(page: &mut Page, records: &[&AuditRecord]) {
     let has_meter = page.room() >= ROOM_FOR_METER;
-    let label = |record: &Record| {
+    let label = |record: &AuditRecord| {
         let id = record.id.as_ref().map(|id| Tone::Accent.of(id).plain(" "));
         id.unwrap_or_default().plain(&record.name)
     };
@@ -31,7 +31,7 @@ pub fn scores(page: &mut Page, records: &[&Record]) {
         0 => Tone::Dim.of("0"),
         _ => tone.of(number.to_string()),
     };
-    let row = |record: &&Record| {
+    let row = |record: &&AuditRecord| {
         let tally = record.tally;
         let mut row = vec![label(record)];
         row.extend(has_meter.then(|| meter(tally, cells)));

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 
 use super::scores::scores;
 use super::{annotated, cautions, html, level, problem_annotation, title, wording};
-use crate::features::audit::Record;
+use crate::features::audit::AuditRecord;
 use crate::features::audit::sessions::{Audit, Finding};
 use crate::text;
 use crate::view::ci::{Annotation, Level};
@@ -98,7 +98,7 @@ impl Audit {
         }
     }
 
-    fn draw_history(&self, page: &mut Page, record: &Record) {
+    fn draw_history(&self, page: &mut Page, record: &AuditRecord) {
         let periods = wording::periods(record);
         page.fields((periods.iter()).map(|(label, words)| (label.as_str(), Line::from(words))));
         let usual = if self.is_detailed() { MANY } else { FEW };
@@ -214,7 +214,7 @@ impl Audit {
 
     fn annotation(&self, finding: &Finding) -> Annotation {
         let (at, rule) = (&finding.at, finding.card.as_deref());
-        let file = self.site.relative(&at.file).unwrap_or(&at.file);
+        let file = self.project.relative(&at.file).unwrap_or(&at.file);
         let caught = if at.caught { " A hook stopped it." } else { "" };
         Annotation {
             rule: rule.unwrap_or(&finding.gate).to_owned(),

@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 
 use crate::features::audit::sessions::{Audit, Finding};
-use crate::features::audit::{Period, Problem, Record};
+use crate::features::audit::{AuditRecord, Period, Problem};
 use crate::text::count;
 
 pub fn times(number: usize) -> String {
@@ -49,7 +49,7 @@ pub fn period(period: &Period) -> String {
 }
 
 /// A label and a sentence for each side of the day on which a card was added.
-pub fn periods(record: &Record) -> Vec<(String, String)> {
+pub fn periods(record: &AuditRecord) -> Vec<(String, String)> {
     let (Some(added), Some(before), Some(since)) = (record.added, &record.before, &record.since)
     else {
         return Vec::new();
@@ -78,7 +78,11 @@ pub fn day(finding: &Finding, zone: &TimeZone) -> String {
 }
 
 pub fn place(audit: &Audit, finding: &Finding) -> String {
-    format!("{}:{}", audit.site.show(&finding.at.file), finding.at.line)
+    format!(
+        "{}:{}",
+        audit.project.show(&finding.at.file),
+        finding.at.line
+    )
 }
 
 pub fn problem(problem: &Problem) -> String {
@@ -89,7 +93,7 @@ pub fn problem(problem: &Problem) -> String {
 pub fn gaps(audit: &Audit) -> Vec<String> {
     let mut gaps: Vec<_> = audit.problems.iter().map(problem).collect();
     gaps.extend(audit.unreadable.iter().map(|transcript| {
-        let file = audit.site.show(&transcript.file);
+        let file = audit.project.show(&transcript.file);
         format!("Cannot read {file}: {}", transcript.message)
     }));
     if audit.skipped_lines > 0 {

@@ -6,7 +6,7 @@ mod shown;
 
 use super::{Line, Page, Tone};
 use crate::card::{Status, Word};
-use crate::features::board::Fault;
+use crate::features::board::BoardProblem;
 use crate::rules::cards::{Summary, TrueTier};
 
 pub fn tier_word(tier: TrueTier) -> Line {
@@ -61,8 +61,8 @@ fn draw_fields(page: &mut Page, fields: Vec<(&str, Line)>) {
     });
 }
 
-pub(super) fn draw_faults(page: &mut Page, faults: &[Fault]) {
-    for Fault {
+pub(super) fn draw_faults(page: &mut Page, faults: &[BoardProblem]) {
+    for BoardProblem {
         file,
         line,
         message,

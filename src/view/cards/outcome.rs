@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{draw_card, place};
 use crate::card::{Scope, Status};
 use crate::change::FileFate;
-use crate::features::cards::{Deed, Note, Outcome};
+use crate::features::cards::{CardOperation, Note, Outcome};
 use crate::rules::cards::TrueTier;
 use crate::text::{clip, shell_quote};
 use crate::view::{Line, Page, Report, Tone};
@@ -20,7 +20,7 @@ impl Report for Outcome {
 
     fn text(&self, page: &mut Page) {
         // A running session does not load a new card: it learns of it from this output.
-        if matches!(self.deed, Deed::Add | Deed::Edit) {
+        if matches!(self.operation, CardOperation::Add | CardOperation::Edit) {
             draw_card(page, &self.card);
             page.gap();
         }
@@ -56,27 +56,29 @@ impl Outcome {
             Note::ScopeChosen { reason } => Some(format!(", because {reason}")),
             _ => None,
         });
-        match self.deed {
-            Deed::Add | Deed::Move => format!(
+        match self.operation {
+            CardOperation::Add | CardOperation::Move => format!(
                 "{id} goes to {}{}.",
                 place(card),
                 reason.unwrap_or_default()
             ),
-            Deed::Edit => format!("{id} stays in {}.", card.file),
-            Deed::Pause if card.gates.is_empty() => format!("{id} rests."),
-            Deed::Pause => format!("{id} rests, and its gates with it."),
-            Deed::Resume if card.status == Status::Paused => {
+            CardOperation::Edit => format!("{id} stays in {}.", card.file),
+            CardOperation::Pause if card.gates.is_empty() => format!("{id} rests."),
+            CardOperation::Pause => format!("{id} rests, and its gates with it."),
+            CardOperation::Resume if card.status == Status::Paused => {
                 format!("{id} is still paused in {}.", card.file)
             }
-            Deed::Resume => format!("{id} applies again."),
-            Deed::Drop => format!("{id} goes to the archive, whole. Its id is not used again."),
-            Deed::Nothing if card.status == Status::Probation => {
+            CardOperation::Resume => format!("{id} applies again."),
+            CardOperation::Drop => {
+                format!("{id} goes to the archive, whole. Its id is not used again.")
+            }
+            CardOperation::Nothing if card.status == Status::Probation => {
                 format!(
                     "Nothing to change: {id} is on probation, at {}.",
                     place(card)
                 )
             }
-            Deed::Nothing => format!(
+            CardOperation::Nothing => format!(
                 "Nothing to change: {id} is {}, at {}.",
                 card.status,
                 place(card)
@@ -99,14 +101,14 @@ impl Outcome {
             _ => None,
         });
         let mut sentences: Vec<_> = std::iter::once(self.headline()).chain(of_notes).collect();
-        let effect = match self.deed {
-            Deed::Add | Deed::Move if card.gate_only => {
+        let effect = match self.operation {
+            CardOperation::Add | CardOperation::Move if card.gate_only => {
                 "The agent reads it only when its gate fires."
             }
-            Deed::Add if card.scope == Scope::Session => {
+            CardOperation::Add if card.scope == Scope::Session => {
                 "It lasts for this session, and comes back after compaction."
             }
-            Deed::Add if card.tier == TrueTier::Gated => "Its gate works at once.",
+            CardOperation::Add if card.tier == TrueTier::Gated => "Its gate works at once.",
             _ => return sentences,
         };
         sentences.push(effect.to_owned());
@@ -129,7 +131,10 @@ impl Outcome {
             _ => None,
         });
         let mut warnings: Vec<Line> = of_notes.map(Line::from).collect();
-        let is_placed = matches!(self.deed, Deed::Add | Deed::Edit | Deed::Move);
+        let is_placed = matches!(
+            self.operation,
+            CardOperation::Add | CardOperation::Edit | CardOperation::Move
+        );
         if is_placed && self.card.tier == TrueTier::Unarmed && !self.card.gates.is_empty() {
             warnings.push(
                 Line::from("Its gate does not run until the hook is registered: ")

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
-use super::json::{self, Step, field, text_field};
+use super::json::{self, JsonStep, field, text_field};
 use super::{EVENTS, Layer, TEAM_COMMAND};
 use crate::text::{line_at, nearest};
 
@@ -57,7 +57,7 @@ pub struct Hook {
     pub command: String,
     /// With these, `command` is a program to start. Without, it is a line for `/bin/sh`.
     pub args: Option<Vec<String>>,
-    pub(super) path: Vec<Step>,
+    pub(super) path: Vec<JsonStep>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -222,13 +222,13 @@ impl Reader<'_> {
             return self.malformed(event, groups, "an event takes a list of groups");
         };
         for (index, group) in groups.elements.iter().enumerate() {
-            let path = vec!["hooks".into(), event.into(), Step::Index(index)];
+            let path = vec!["hooks".into(), event.into(), JsonStep::Index(index)];
             let matcher = text_field(group, "matcher");
             if field(group, "matcher").is_some() && matcher.is_none() {
                 self.malformed(event, group, "\"matcher\" must be a string");
             } else if let Some(entries) = field(group, "hooks").and_then(Value::as_array) {
                 for (index, entry) in entries.elements.iter().enumerate() {
-                    let path = [&path[..], &["hooks".into(), Step::Index(index)]].concat();
+                    let path = [&path[..], &["hooks".into(), JsonStep::Index(index)]].concat();
                     self.entry(event, matcher, entry, path);
                 }
             } else if let Some(hook) = self.hook(event, matcher, group, path) {
@@ -239,7 +239,7 @@ impl Reader<'_> {
         }
     }
 
-    fn entry(&mut self, event: &str, matcher: Option<&str>, entry: &Value, path: Vec<Step>) {
+    fn entry(&mut self, event: &str, matcher: Option<&str>, entry: &Value, path: Vec<JsonStep>) {
         match (
             text_field(entry, "type"),
             self.hook(event, matcher, entry, path),
@@ -256,7 +256,7 @@ impl Reader<'_> {
         event: &str,
         matcher: Option<&str>,
         entry: &Value,
-        path: Vec<Step>,
+        path: Vec<JsonStep>,
     ) -> Option<Hook> {
         let args = field(entry, "args").and_then(Value::as_array).map(|args| {
             let words = args.elements.iter().filter_map(Value::as_string_lit);

@@ -27,12 +27,12 @@ pub struct JsonError {
 
 /// The way to a value: keys, and places in lists.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum JsonStep {
     Key(String),
     Index(usize),
 }
 
-impl From<&str> for Step {
+impl From<&str> for JsonStep {
     fn from(key: &str) -> Self {
         Self::Key(key.to_owned())
     }
@@ -109,10 +109,10 @@ pub(super) fn text_field<'a>(value: &'a Value, key: &str) -> Option<&'a str> {
     Some(&field(value, key)?.as_string_lit()?.value)
 }
 
-pub(super) fn find<'a, 'b>(root: &'a Value<'b>, path: &[Step]) -> Option<&'a Value<'b>> {
+pub(super) fn find<'a, 'b>(root: &'a Value<'b>, path: &[JsonStep]) -> Option<&'a Value<'b>> {
     path.iter().try_fold(root, |value, step| match step {
-        Step::Key(key) => field(value, key),
-        Step::Index(index) => value.as_array()?.elements.get(*index),
+        JsonStep::Key(key) => field(value, key),
+        JsonStep::Index(index) => value.as_array()?.elements.get(*index),
     })
 }
 
@@ -151,7 +151,7 @@ impl Document {
         name: Option<&str>,
         value: &str,
     ) -> Result<(), JsonError> {
-        let path: Vec<Step> = keys.iter().map(|key| Step::from(*key)).collect();
+        let path: Vec<JsonStep> = keys.iter().map(|key| JsonStep::from(*key)).collect();
         let label = label(&path);
         let (empty, kind) = name.map_or(("[]", "a list"), |_| ("{}", "an object"));
         let root = parse(self.source())?;
@@ -195,7 +195,7 @@ impl Document {
         Ok(())
     }
 
-    pub(super) fn replace(&mut self, path: &[Step], value: &str) -> Result<(), JsonError> {
+    pub(super) fn replace(&mut self, path: &[JsonStep], value: &str) -> Result<(), JsonError> {
         let root = parse(self.source())?;
         let found = root.as_ref().and_then(|root| find(root, path));
         if let Some(range) = found.map(|it| it.start()..it.end()) {
@@ -205,7 +205,7 @@ impl Document {
     }
 
     /// Takes a value out, and with it each container that held nothing else.
-    pub(super) fn remove(&mut self, path: &[Step]) -> Result<(), JsonError> {
+    pub(super) fn remove(&mut self, path: &[JsonStep]) -> Result<(), JsonError> {
         let Some((_, above)) = path.split_last() else {
             self.text = None;
             return Ok(());
@@ -238,10 +238,10 @@ impl Document {
     }
 }
 
-fn label(path: &[Step]) -> String {
+fn label(path: &[JsonStep]) -> String {
     let steps = path.iter().map(|step| match step {
-        Step::Key(key) => format!("/{key}"),
-        Step::Index(index) => format!("/{index}"),
+        JsonStep::Key(key) => format!("/{key}"),
+        JsonStep::Index(index) => format!("/{index}"),
     });
     steps.collect()
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::hooks::{self, Hook, ProblemKind, names_habits};
-use super::json::{self, Document, JsonError, Step, field, quote, text_field};
+use super::json::{self, Document, JsonError, JsonStep, field, quote, text_field};
 use super::{EVENTS, Layer};
 
 /// In seconds. The client's own default would let a stuck hook hold a session for ten minutes.
@@ -64,7 +64,7 @@ impl Document {
             Some(old) if old == program => {}
             Some(old) if names_habits(&old) => {
                 self.replace(
-                    &[SERVERS, SERVER, "command"].map(Step::from),
+                    &[SERVERS, SERVER, "command"].map(JsonStep::from),
                     &quote(program),
                 )?;
             }
@@ -75,7 +75,7 @@ impl Document {
 
     pub fn unregister_server(&mut self) -> Result<(), JsonError> {
         if self.server_program()?.is_some_and(|it| names_habits(&it)) {
-            self.remove(&[SERVERS, SERVER].map(Step::from))?;
+            self.remove(&[SERVERS, SERVER].map(JsonStep::from))?;
         }
         Ok(())
     }
@@ -86,7 +86,7 @@ impl Document {
         Ok(server.map(|it| text_field(it, "command").unwrap_or_default().to_owned()))
     }
 
-    fn count(&self, path: &[Step]) -> Result<usize, JsonError> {
+    fn count(&self, path: &[JsonStep]) -> Result<usize, JsonError> {
         let root = json::parse(self.source())?;
         let list = (root.as_ref()).and_then(|root| json::find(root, path)?.as_array());
         Ok(list.map_or(0, |list| list.elements.len()))

@@ -30,9 +30,9 @@ use crate::evidence::Event;
 
 /// One thing that a transcript tells. A line may give several, or none.
 #[derive(Debug, Clone)]
-pub struct Record {
+pub struct TranscriptRecord {
     pub place: Place,
-    pub entry: Entry,
+    pub entry: TranscriptEntry,
 }
 
 #[derive(Debug, Clone)]
@@ -56,7 +56,7 @@ pub struct Setting {
 }
 
 #[derive(Debug, Clone)]
-pub enum Entry {
+pub enum TranscriptEntry {
     /// The agent's calls come as `Called`, then `Finished`, and one that a hook or the user
     /// refused has the reason as its output. The user's own `!command` and `/skill` come as
     /// `Finished` alone.
@@ -97,7 +97,7 @@ pub fn final_message(file: &Path) -> Option<String> {
     const LOOKED_AT: u64 = 1 << 20;
     let bookmark = Bookmark::near_end(file, LOOKED_AT).ok()?;
     match Reader::new(file, bookmark, false).ok()?.last()?.entry {
-        Entry::Event(Event::Stopped(message)) => Some(message),
+        TranscriptEntry::Event(Event::Stopped(message)) => Some(message),
         _ => None,
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Record;
+use super::TranscriptRecord;
 use super::conversation::{Conversation, Position};
 use super::lines::{Line, Lines};
 
@@ -144,9 +144,9 @@ impl Reader {
 }
 
 impl Iterator for Reader {
-    type Item = Record;
+    type Item = TranscriptRecord;
 
-    fn next(&mut self) -> Option<Record> {
+    fn next(&mut self) -> Option<TranscriptRecord> {
         while self.conversation.ready.is_empty() && !self.has_ended {
             let end = self.lines.offset + self.stretch;
             while self.lines.offset <= end && !self.has_ended {

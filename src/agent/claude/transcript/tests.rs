@@ -49,25 +49,27 @@ fn saved(bytes: impl AsRef<[u8]>) -> tempfile::NamedTempFile {
 }
 
 /// A line for each record but `Said` and the user's own `Turn`.
-fn told(records: impl Iterator<Item = Record>) -> Vec<String> {
+fn told(records: impl Iterator<Item = TranscriptRecord>) -> Vec<String> {
     let subject = |call: &crate::evidence::Call| match call.tool.clone() {
         Tool::Shell { command, .. } => command,
         _ => call.name.clone(),
     };
-    let each = records.filter_map(|Record { place, entry }| {
+    let each = records.filter_map(|TranscriptRecord { place, entry }| {
         let what = match entry {
-            Entry::Said(_)
-            | Entry::Turn {
+            TranscriptEntry::Said(_)
+            | TranscriptEntry::Turn {
                 author: Author::User,
                 ..
             } => return None,
-            Entry::Turn { author, .. } => format!("by {author:?}"),
-            Entry::Event(Event::Called(call)) => format!("called {}", subject(&call)),
-            Entry::Event(Event::Finished(call, outcome)) => {
+            TranscriptEntry::Turn { author, .. } => format!("by {author:?}"),
+            TranscriptEntry::Event(Event::Called(call)) => format!("called {}", subject(&call)),
+            TranscriptEntry::Event(Event::Finished(call, outcome)) => {
                 format!("{} {:?}", subject(&call), outcome.status)
             }
-            Entry::Event(Event::Notified(it)) => format!("task {} {:?}", it.task, it.status),
-            Entry::Event(event) => format!("{event:?}"),
+            TranscriptEntry::Event(Event::Notified(it)) => {
+                format!("task {} {:?}", it.task, it.status)
+            }
+            TranscriptEntry::Event(event) => format!("{event:?}"),
             entry => format!("{entry:?}"),
         };
         Some(format!("{} {what}", place.line))
@@ -194,7 +196,7 @@ fn a_source_file_is_not_decoded_but_a_log_and_an_error_are() {
         let last = Reader::open(file.path()).unwrap().last().unwrap();
         assert_eq!(last.place.uuid, "r");
         match last.entry {
-            Entry::Event(Event::Finished(_, outcome)) => outcome.output,
+            TranscriptEntry::Event(Event::Finished(_, outcome)) => outcome.output,
             other => panic!("{other:?}"),
         }
     };

@@ -8,10 +8,10 @@ use jiff::tz::TimeZone;
 use super::{Decider, Evidence, EvidenceKind, Row, brief};
 use crate::card::{CaseSource, CaseVerdict};
 use crate::evidence::Tool;
-use crate::gate::{Judgement, Moment, Verdict};
+use crate::gate::{GateResult, Moment, Verdict};
 use crate::rules::cards::LiveCard;
 use crate::rules::gates::{Gates, LiveGate};
-use crate::sessions::backtest::{Occasion, Standing, Tally};
+use crate::sessions::backtest::{ReplayOutcome, ReplayedMoment, Tally};
 use crate::text::count;
 
 /// A card keeps this many of its latest moments of the gravest kind.
@@ -29,7 +29,7 @@ pub struct Account<'a> {
 }
 
 struct Sighting {
-    standing: Standing,
+    outcome: ReplayOutcome,
     time: Option<Timestamp>,
     evidence: Evidence,
     /// Why the gate fired, if it did.
@@ -37,12 +37,12 @@ struct Sighting {
 }
 
 /// A break outranks a catch here, since a catch is a rule that held.
-fn gravity(standing: Standing) -> u8 {
-    match standing {
-        Standing::Kept => 0,
-        Standing::Caught => 1,
-        Standing::Unknown => 2,
-        Standing::Broken => 3,
+fn gravity(outcome: ReplayOutcome) -> u8 {
+    match outcome {
+        ReplayOutcome::Kept => 0,
+        ReplayOutcome::Caught => 1,
+        ReplayOutcome::Unknown => 2,
+        ReplayOutcome::Broken => 3,
     }
 }
 
@@ -61,40 +61,44 @@ impl<'a> Account<'a> {
         }
     }
 
-    pub fn take(&mut self, occasion: &Occasion<'_>) {
-        let judged = (self.gates.iter()).filter_map(|live| self.judge(live, occasion));
-        let Some((standing, reason)) = judged.max_by_key(|(standing, _)| *standing) else {
+    pub fn take(&mut self, replayed: &ReplayedMoment<'_>) {
+        let judged = (self.gates.iter()).filter_map(|live| self.judge(live, replayed));
+        let Some((outcome, reason)) = judged.max_by_key(|(outcome, _)| *outcome) else {
             return;
         };
-        self.tally.count(standing);
-        (self.sightings).retain(|earlier| gravity(earlier.standing) >= gravity(standing));
-        if self.sightings.iter().all(|it| it.standing == standing) {
+        self.tally.count(outcome);
+        (self.sightings).retain(|earlier| gravity(earlier.outcome) >= gravity(outcome));
+        if self.sightings.iter().all(|it| it.outcome == outcome) {
             if self.sightings.len() == MOST_EVIDENCE {
                 self.sightings.remove(0);
             }
             self.sightings.push(Sighting {
-                standing,
-                time: occasion.place.time,
-                evidence: evidence_of(occasion),
+                outcome,
+                time: replayed.place.time,
+                evidence: evidence_of(replayed),
                 reason,
             });
         }
     }
 
-    fn judge(&self, live: &LiveGate, at: &Occasion<'_>) -> Option<(Standing, Option<String>)> {
-        let firings = match live.evaluate(at.moment, at.scene) {
-            Ok(Judgement::NotItsMoment) => return None,
-            Ok(Judgement::Kept) => return Some((Standing::Kept, None)),
-            Ok(Judgement::Unknown) | Err(_) => return Some((Standing::Unknown, None)),
-            Ok(Judgement::Fired(firings)) => firings,
+    fn judge(
+        &self,
+        live: &LiveGate,
+        at: &ReplayedMoment<'_>,
+    ) -> Option<(ReplayOutcome, Option<String>)> {
+        let firings = match live.evaluate(at.moment, at.context) {
+            Ok(GateResult::NotApplicable) => return None,
+            Ok(GateResult::Kept) => return Some((ReplayOutcome::Kept, None)),
+            Ok(GateResult::Unknown) | Err(_) => return Some((ReplayOutcome::Unknown, None)),
+            Ok(GateResult::Fired(firings)) => firings,
         };
         let asks = live.gate.verdict == Verdict::Ask && matches!(at.moment, Moment::Call(_));
-        let standing = match at.refusal {
-            Some(_) => Standing::Caught,
-            None if asks && self.was_asked => return Some((Standing::Kept, None)),
-            None => Standing::Broken,
+        let outcome = match at.refusal {
+            Some(_) => ReplayOutcome::Caught,
+            None if asks && self.was_asked => return Some((ReplayOutcome::Kept, None)),
+            None => ReplayOutcome::Broken,
         };
-        Some((standing, firings.first().map(|it| brief(&it.reason))))
+        Some((outcome, firings.first().map(|it| brief(&it.reason))))
     }
 
     pub fn row(self, named: Option<&Path>) -> Row {
@@ -153,26 +157,26 @@ fn verdict_of(tally: Tally) -> (CaseVerdict, String) {
     (verdict, format!("{moments}: {}.", told.join(", ")))
 }
 
-fn evidence_of(occasion: &Occasion<'_>) -> Evidence {
-    let (kind, words) = match occasion.moment {
-        Moment::Call(act) => match &act.call.tool {
+fn evidence_of(replayed: &ReplayedMoment<'_>) -> Evidence {
+    let (kind, words) = match replayed.moment {
+        Moment::Call(parsed) => match &parsed.call.tool {
             Tool::Shell { command, .. } => (EvidenceKind::Call, command.clone()),
             Tool::Read { path }
             | Tool::Write { path, .. }
             | Tool::Edit { path, .. }
             | Tool::EditNotebook { path, .. } => {
-                let words = format!("{} {}", act.call.name, occasion.site.show(path));
+                let words = format!("{} {}", parsed.call.name, replayed.project.show(path));
                 (EvidenceKind::Call, words)
             }
-            _ => (EvidenceKind::Call, act.call.name.clone()),
+            _ => (EvidenceKind::Call, parsed.call.name.clone()),
         },
         Moment::Stop(message) => (EvidenceKind::Said, message.to_owned()),
         _ => (EvidenceKind::Call, String::new()),
     };
     Evidence {
         kind,
-        file: occasion.transcript.to_path_buf(),
-        line: Some(occasion.place.line),
+        file: replayed.transcript.to_path_buf(),
+        line: Some(replayed.place.line),
         quote: brief(&words),
     }
 }

@@ -14,7 +14,7 @@ use crate::failure::Failure;
 use crate::project::disk::Disk;
 use crate::rules::cards::{Cards, LiveCard};
 use crate::rules::gates::Gates;
-use crate::sessions::backtest::{self, Occasion, Tally};
+use crate::sessions::backtest::{self, ReplayedMoment, Tally};
 use crate::sessions::live::Sources;
 use crate::store::Workspace;
 use crate::store::journal::{Catches, Journal};
@@ -226,15 +226,15 @@ fn session_of(transcript: &Path) -> String {
 /// Gives the number of lines that were skipped.
 fn play(workspace: &Workspace, file: &Path, accounts: &mut [Account<'_>]) -> Result<usize> {
     let unreadable = |cause: String| Failure::invalid(cause).in_file(file);
-    let mut visit = |occasion: &Occasion<'_>| {
+    let mut visit = |replayed: &ReplayedMoment<'_>| {
         // A call that the client refused was never put to a gate.
-        if occasion.refusal != Some(Refusal::ByClient) {
+        if replayed.refusal != Some(Refusal::ByClient) {
             for account in &mut *accounts {
-                account.take(occasion);
+                account.take(replayed);
             }
         }
     };
-    let replayed = backtest::replay(file, &backtest::Stage::new(&workspace.site), &mut visit)
+    let replayed = backtest::replay(file, &backtest::Stage::new(&workspace.project), &mut visit)
         .map_err(|error| unreadable(format!("cannot read the transcript: {error}")))?;
     if let Some((file, cause)) = replayed.errors.first() {
         let failure = Failure::invalid(format!("cannot read the transcript: {cause}"));

@@ -11,16 +11,16 @@ use serde::Serialize;
 use super::rules::Rules;
 use super::{Choice, Problem};
 use crate::card::Id;
-use crate::gate::{Action, Condition, ContentTest, FileAction, Firing, Gate, Judgement, Moment};
-use crate::gate::{Scene, Verdict};
+use crate::gate::{Action, Condition, ContentTest, FileAction, Firing, Gate, GateResult, Moment};
+use crate::gate::{EvalContext, Verdict};
 use crate::rules::gates::{GateCard, LiveGate};
 use crate::store::Workspace;
-use crate::world::{Site, Unknown, World};
+use crate::world::{ProjectContext, Unknown, World};
 use range::{Changed, Commit, Range};
 use tree::{Content, Tree};
 
 #[derive(Debug)]
-pub enum Source {
+pub enum DiffSource {
     /// What `HEAD` has and this revision has not. `BASE..TIP` names both ends.
     Since(String),
     /// The index, and the file that holds the message for its commit.
@@ -38,12 +38,12 @@ pub struct DiffAudit {
     pub gates: usize,
     pub findings: Vec<Finding>,
     /// Where a gate might have fired, had more been known.
-    pub unknown: Vec<Doubt>,
+    pub unknown: Vec<Undecided>,
     pub problems: Vec<Problem>,
     /// Whether tracked files have changes that were not judged.
     pub uncommitted: bool,
     #[serde(skip)]
-    pub site: Site,
+    pub project: ProjectContext,
 }
 
 #[derive(Debug, Serialize)]
@@ -64,7 +64,7 @@ pub struct Finding {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Doubt {
+pub struct Undecided {
     pub card: Option<Id>,
     pub gate: String,
     pub file: Option<String>,
@@ -81,7 +81,7 @@ enum Place<'a> {
 
 pub fn run(
     workspace: &Workspace,
-    source: &Source,
+    source: &DiffSource,
     branch: Option<String>,
     choice: &Choice,
 ) -> Result<DiffAudit> {
@@ -96,8 +96,8 @@ pub fn run(
     let on_branches = gates_on(|action| action == Action::Branch);
     let mut audit = DiffAudit {
         base: match source {
-            Source::Since(base) => Some(base.clone()),
-            Source::Staged(_) => None,
+            DiffSource::Since(base) => Some(base.clone()),
+            DiffSource::Staged(_) => None,
         },
         branch: range.branch.clone(),
         files: range.files.len(),
@@ -105,7 +105,7 @@ pub fn run(
         gates: on_files.len() + on_commits.len() + on_branches.len(),
         problems,
         uncommitted: range.uncommitted,
-        site: workspace.site.clone(),
+        project: workspace.project.clone(),
         ..DiffAudit::default()
     };
     let mut tree = Tree::open(workspace.root(), range.branch.clone())?;
@@ -119,8 +119,8 @@ pub fn run(
     }
     if let Some(name) = range.branch.as_deref().filter(|_| !range.is_on_trunk) {
         for live in on_branches {
-            let judgement = audit.evaluate(live, Moment::Branch(name), &tree);
-            audit.take(live, judgement, Place::Branch);
+            let result = audit.evaluate(live, Moment::Branch(name), &tree);
+            audit.take(live, result, Place::Branch);
         }
     }
     Ok(audit)
@@ -151,18 +151,18 @@ impl DiffAudit {
                 Some(old) => vec![diff(old, before, None, true), diff(path, None, after, true)],
             };
             let judgements = moments.into_iter().map(|it| self.evaluate(live, it, tree));
-            let gravest = judgements.max_by_key(|judgement| match judgement {
-                Judgement::NotItsMoment | Judgement::Kept => 0,
-                Judgement::Unknown => 1,
-                Judgement::Fired(_) => 2,
+            let gravest = judgements.max_by_key(|result| match result {
+                GateResult::NotApplicable | GateResult::Kept => 0,
+                GateResult::Unknown => 1,
+                GateResult::Fired(_) => 2,
             });
             let reads_text = has(&live.gate, |it| matches!(it, Condition::Content(..)));
-            let judgement = match gravest {
-                None | Some(Judgement::NotItsMoment) => continue,
-                Some(_) if is_opaque && reads_text => Judgement::Unknown,
-                Some(judgement) => judgement,
+            let result = match gravest {
+                None | Some(GateResult::NotApplicable) => continue,
+                Some(_) if is_opaque && reads_text => GateResult::Unknown,
+                Some(result) => result,
             };
-            self.take(live, judgement, Place::File(path));
+            self.take(live, result, Place::File(path));
         }
         Ok(())
     }
@@ -180,37 +180,37 @@ impl DiffAudit {
                     Condition::Matching(_) | Condition::NotMatching(_)
                 )
             });
-            let judgement = match self.evaluate(live, moment, world) {
-                Judgement::NotItsMoment => continue,
-                _ if reads_message && commit.message.is_none() => Judgement::Unknown,
-                judgement => judgement,
+            let result = match self.evaluate(live, moment, world) {
+                GateResult::NotApplicable => continue,
+                _ if reads_message && commit.message.is_none() => GateResult::Unknown,
+                result => result,
             };
-            self.take(live, judgement, Place::Commit(commit.id.as_deref()));
+            self.take(live, result, Place::Commit(commit.id.as_deref()));
         }
     }
 
-    fn evaluate(&self, live: &LiveGate, moment: Moment<'_>, world: &dyn World) -> Judgement {
-        let judgement = live.evaluate(moment, &Scene::new(&self.site, world));
-        judgement.unwrap_or(Judgement::Unknown)
+    fn evaluate(&self, live: &LiveGate, moment: Moment<'_>, world: &dyn World) -> GateResult {
+        let result = live.evaluate(moment, &EvalContext::new(&self.project, world));
+        result.unwrap_or(GateResult::Unknown)
     }
 
-    fn take(&mut self, live: &LiveGate, judgement: Judgement, place: Place<'_>) {
+    fn take(&mut self, live: &LiveGate, result: GateResult, place: Place<'_>) {
         let (file, commit) = match place {
-            Place::File(path) => (Some(self.site.show(path)), None),
+            Place::File(path) => (Some(self.project.show(path)), None),
             Place::Commit(id) => (None, id.map(str::to_owned)),
             Place::Branch => (None, None),
         };
         let card = live.card.as_ref().map(|card| Id::new(&card.id));
         let gate = live.gate.to_string();
-        match judgement {
-            Judgement::NotItsMoment | Judgement::Kept => {}
-            Judgement::Unknown => self.unknown.push(Doubt {
+        match result {
+            GateResult::NotApplicable | GateResult::Kept => {}
+            GateResult::Unknown => self.unknown.push(Undecided {
                 card,
                 gate,
                 file,
                 commit,
             }),
-            Judgement::Fired(firings) => {
+            GateResult::Fired(firings) => {
                 let firing: Firing = firings.into_iter().next().unwrap_or_default();
                 let first_line = firing.lines.first().copied().unwrap_or(1);
                 self.findings.push(Finding {

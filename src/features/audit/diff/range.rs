@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Source;
+use super::DiffSource;
 use super::tree::Object;
 use crate::change::read_text;
 use crate::failure::Failure;
@@ -56,11 +56,11 @@ pub struct Commit {
 }
 
 impl Range {
-    pub fn read(root: &Path, source: &Source, branch: Option<String>) -> Result<Self> {
+    pub fn read(root: &Path, source: &DiffSource, branch: Option<String>) -> Result<Self> {
         git::run(root, ["rev-parse", "--git-dir"])?;
         match source {
-            Source::Since(typed) => Self::since(root, typed, branch),
-            Source::Staged(message) => Self::staged(root, message.as_deref(), branch),
+            DiffSource::Since(typed) => Self::since(root, typed, branch),
+            DiffSource::Staged(message) => Self::staged(root, message.as_deref(), branch),
         }
     }
 

@@ -10,7 +10,7 @@ use crate::features::audit::check::brief;
 const MOST_STARTS: usize = 64;
 
 #[derive(Debug, Deserialize)]
-pub struct Answer {
+pub struct JudgeAnswer {
     #[serde(default, deserialize_with = "words")]
     pub packet: String,
     pub verdicts: Vec<Score>,
@@ -57,7 +57,7 @@ fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error>
     })
 }
 
-impl Answer {
+impl JudgeAnswer {
     pub fn read(reply: &str) -> Result<Self, Failure> {
         let mut furthest: Option<serde_json::Error> = None;
         for (start, _) in reply.match_indices('{').take(MOST_STARTS) {

@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::agent::claude::transcript::{Entry, Record, Subagents};
+use crate::agent::claude::transcript::{Subagents, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{Call, Event, Outcome, Refusal, Status, Tool};
 use crate::failure::Failure;
 use crate::features::audit::check::{Evidence, EvidenceKind};
 use crate::sessions::backtest::Merged;
 use crate::text::{self, one_line};
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 /// Stands for what was left out of a text.
 pub const CUT: char = '…';
@@ -30,7 +30,7 @@ pub struct Excerpt {
 /// The latest records of the wanted kinds, in about so many bytes. The user's words go last.
 pub fn of_session(
     transcript: &Path,
-    site: &Site,
+    project: &ProjectContext,
     wants: impl Fn(EvidenceKind) -> bool,
     room: usize,
 ) -> Result<Excerpt> {
@@ -39,7 +39,7 @@ pub fn of_session(
     })?;
     let (mut items, mut left_out) = (VecDeque::<Evidence>::new(), 0);
     for (file, record) in records {
-        let Some((kind, words)) = told(&record, site).filter(|(kind, _)| wants(*kind)) else {
+        let Some((kind, words)) = told(&record, project).filter(|(kind, _)| wants(*kind)) else {
             continue;
         };
         if items.len() == MOST_RECORDS {
@@ -87,33 +87,35 @@ fn clean(words: &str, bytes: usize) -> String {
     shorten(&one_line(&text::mask(words)), bytes).into_owned()
 }
 
-fn told(record: &Record, site: &Site) -> Option<(EvidenceKind, String)> {
+fn told(record: &TranscriptRecord, project: &ProjectContext) -> Option<(EvidenceKind, String)> {
     let is_main = record.place.setting.subagent.is_none();
     let (kind, words) = match &record.entry {
-        Entry::Event(Event::Finished(call, outcome)) => {
+        TranscriptEntry::Event(Event::Finished(call, outcome)) => {
             let by = if is_main { "" } else { "(subagent) " };
-            let input = clean(&input(call, site), LONGEST_RECORD * 2 / 3);
+            let input = clean(&input(call, project), LONGEST_RECORD * 2 / 3);
             let words = format!("{by}{} {input} => {}", call.name, result(call, outcome));
             return Some((EvidenceKind::Call, words));
         }
-        Entry::Event(Event::Prompt(words)) | Entry::Objected(words) if is_main => {
+        TranscriptEntry::Event(Event::Prompt(words)) | TranscriptEntry::Objected(words)
+            if is_main =>
+        {
             (EvidenceKind::User, words)
         }
-        Entry::Said(words) => (EvidenceKind::Said, words),
-        Entry::StopBlocked(words) => (EvidenceKind::Hook, words),
+        TranscriptEntry::Said(words) => (EvidenceKind::Said, words),
+        TranscriptEntry::StopBlocked(words) => (EvidenceKind::Hook, words),
         _ => return None,
     };
     Some((kind, clean(words, LONGEST_RECORD)))
 }
 
-fn input(call: &Call, site: &Site) -> String {
+fn input(call: &Call, project: &ProjectContext) -> String {
     match &call.tool {
         Tool::Shell { command, .. } => command.clone(),
-        Tool::Read { path } => site.show(path),
+        Tool::Read { path } => project.show(path),
         Tool::Search { pattern, path, .. } => {
             format!(
                 "{pattern} in {}",
-                site.show(path.as_ref().unwrap_or(&call.cwd))
+                project.show(path.as_ref().unwrap_or(&call.cwd))
             )
         }
         Tool::Write {
@@ -121,14 +123,14 @@ fn input(call: &Call, site: &Site) -> String {
             content: text,
         }
         | Tool::EditNotebook { path, source: text } => {
-            format!("{}: {text}", site.show(path))
+            format!("{}: {text}", project.show(path))
         }
         Tool::Edit { path, replacements } => {
             let each = replacements.iter();
             let each: Vec<_> = each
                 .map(|it| format!("OLD {} NEW {}", it.old, it.new))
                 .collect();
-            format!("{}: {}", site.show(path), each.join(" "))
+            format!("{}: {}", project.show(path), each.join(" "))
         }
         // An escaped line break would join a secret to the `n` before it.
         _ => call.input.replace("\\n", " "),

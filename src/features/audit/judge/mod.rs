@@ -22,11 +22,11 @@ use crate::card::{CaseSource, CaseVerdict};
 use crate::failure::Failure;
 use crate::project::program;
 use crate::store::Workspace;
-use answer::Answer;
+use answer::JudgeAnswer;
 
 /// What is to be judged.
 #[derive(Debug, Clone, Default)]
-pub struct Request {
+pub struct JudgeRequest {
     /// As the user typed it. The default is the current or latest session.
     pub transcript: Option<PathBuf>,
     /// The diff, by every card, in place of the session.
@@ -72,17 +72,17 @@ pub fn ask(workspace: &Workspace, packet: &Packet, model: Option<&str>) -> Resul
             .into());
     };
     let reply = headless::ask(&client, workspace.root(), &packet.text(), model)?;
-    conclude(workspace, packet, &Answer::read(&reply)?)
+    conclude(workspace, packet, &JudgeAnswer::read(&reply)?)
 }
 
 /// Checks an answer to a packet that was saved. `file` is where the answer came from.
 pub fn hear(workspace: &Workspace, reply: &str, file: &Path) -> Result<Judged> {
-    let answer = Answer::read(reply).map_err(|failure| failure.in_file(file))?;
+    let answer = JudgeAnswer::read(reply).map_err(|failure| failure.in_file(file))?;
     let packet = Packet::load(workspace, &answer.packet).map_err(|it| it.in_file(file))?;
     conclude(workspace, &packet, &answer)
 }
 
-fn conclude(workspace: &Workspace, packet: &Packet, answer: &Answer) -> Result<Judged> {
+fn conclude(workspace: &Workspace, packet: &Packet, answer: &JudgeAnswer) -> Result<Judged> {
     let mut judged = Judged {
         scored_by: packet.reader,
         ledger: ledger_of(workspace, packet)?,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Request, changes, excerpt};
+use super::{JudgeRequest, changes, excerpt};
 use crate::change::{Durability, create_private_folder, read_text, replace_file};
 use crate::failure::Failure;
 use crate::features::audit::check::{self, Decider, Evidence, EvidenceKind};
@@ -51,7 +51,7 @@ pub struct Saved {
 }
 
 impl Packet {
-    pub fn of(workspace: &Workspace, request: &Request) -> Result<Self> {
+    pub fn of(workspace: &Workspace, request: &JudgeRequest) -> Result<Self> {
         let mut packet = if request.review {
             Self::of_diff(workspace, request)?
         } else {
@@ -61,7 +61,7 @@ impl Packet {
         Ok(packet)
     }
 
-    fn of_session(workspace: &Workspace, request: &Request) -> Result<Self> {
+    fn of_session(workspace: &Workspace, request: &JudgeRequest) -> Result<Self> {
         let ledger = check::run(workspace, request.transcript.as_deref())?;
         let transcript = (ledger.transcript)
             .ok_or_else(|| Failure::refused("there is no session in this project to judge"))?;
@@ -77,7 +77,7 @@ impl Packet {
                 Failure::refused("no card is left for a judge: gates decide all there are");
             return Err(failure.next("habits check").into());
         }
-        let excerpt = excerpt::of_session(&transcript, &workspace.site, |_| true, ROOM)?;
+        let excerpt = excerpt::of_session(&transcript, &workspace.project, |_| true, ROOM)?;
         Ok(Self {
             id: String::new(),
             root: workspace.root().to_owned(),
@@ -90,7 +90,7 @@ impl Packet {
     }
 
     /// The reviewer is told what the user asked for, and nothing that the agent said of its work.
-    fn of_diff(workspace: &Workspace, request: &Request) -> Result<Self> {
+    fn of_diff(workspace: &Workspace, request: &JudgeRequest) -> Result<Self> {
         let diff = changes::since(workspace.root(), request.base.as_deref(), ROOM)?;
         if diff.items.is_empty() {
             let since = request.base.as_deref().unwrap_or("the last commit");
@@ -102,7 +102,7 @@ impl Packet {
         let is_users = |kind| kind == EvidenceKind::User;
         let mut evidence = match &transcript {
             Some(file) => {
-                excerpt::of_session(file, &workspace.site, is_users, ROOM_FOR_REQUESTS)?.items
+                excerpt::of_session(file, &workspace.project, is_users, ROOM_FOR_REQUESTS)?.items
             }
             None => Vec::new(),
         };

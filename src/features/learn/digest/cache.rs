@@ -16,7 +16,7 @@ use crate::agent::claude::transcript::{Bookmark, Reader, Subagents};
 use crate::change::{Durability, create_private_folder, replace_file};
 use crate::store::Workspace;
 use crate::text::stable_hash;
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 /// Another release may mine differently, so it starts afresh.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+5");
@@ -67,7 +67,7 @@ pub fn refresh(
     let subagents = Subagents::default();
     let one = |file: &PathBuf| {
         let work = AssertUnwindSafe(|| {
-            with_subagents(file, &subagents, folder.as_deref(), &workspace.site)
+            with_subagents(file, &subagents, folder.as_deref(), &workspace.project)
         });
         let result = catch_unwind(work);
         progress();
@@ -100,12 +100,12 @@ fn with_subagents(
     main: &Path,
     subagents: &Subagents,
     folder: Option<&Path>,
-    site: &Site,
+    project: &ProjectContext,
 ) -> io::Result<(Digest, u64)> {
-    let (mut digest, mut bytes_read) = update(main, folder, site)?;
+    let (mut digest, mut bytes_read) = update(main, folder, project)?;
     if digest.delegates {
         for file in subagents.of(main) {
-            let (own, bytes) = update(&file, folder, site).map_err(|error| {
+            let (own, bytes) = update(&file, folder, project).map_err(|error| {
                 io::Error::new(error.kind(), format!("{}: {error}", file.display()))
             })?;
             digest.skipped_lines += own.skipped_lines;
@@ -117,7 +117,11 @@ fn with_subagents(
 }
 
 /// A transcript's digest, and how many bytes were read for it.
-fn update(file: &Path, folder: Option<&Path>, site: &Site) -> io::Result<(Digest, u64)> {
+fn update(
+    file: &Path,
+    folder: Option<&Path>,
+    project: &ProjectContext,
+) -> io::Result<(Digest, u64)> {
     let entry = file.metadata()?;
     let (length, modified) = (entry.len(), entry.modified().ok());
     let name = format!(
@@ -136,7 +140,7 @@ fn update(file: &Path, folder: Option<&Path>, site: &Site) -> io::Result<(Digest
         Some(resume) => (cached.miner, resume.bookmark),
         None => (Miner::new(file), Bookmark::default()),
     };
-    let bookmark = mine(&mut miner, Reader::resume(file, start)?, site)?;
+    let bookmark = mine(&mut miner, Reader::resume(file, start)?, project)?;
     let mut bytes_read = bookmark.length().saturating_sub(start.length());
     let mut resume = seam(file, bookmark)
         .ok()
@@ -144,7 +148,7 @@ fn update(file: &Path, folder: Option<&Path>, site: &Site) -> io::Result<(Digest
     if bookmark.length() < length {
         // The last line has no ending, and a live reader would wait for one for ever.
         (miner, resume) = (Miner::new(file), None);
-        mine(&mut miner, Reader::open(file)?, site)?;
+        mine(&mut miner, Reader::open(file)?, project)?;
         bytes_read = length;
     }
     let cached = Cached {
@@ -166,14 +170,14 @@ fn load(place: &Path, transcript: &Path) -> Option<Cached> {
     (cached.version == VERSION && cached.miner.digest.transcript == transcript).then_some(cached)
 }
 
-fn mine(miner: &mut Miner, mut reader: Reader, site: &Site) -> io::Result<Bookmark> {
+fn mine(miner: &mut Miner, mut reader: Reader, project: &ProjectContext) -> io::Result<Bookmark> {
     // The session may have had another home, so `~` stays as it was typed.
-    let mut site = Site {
+    let mut project = ProjectContext {
         home: None,
-        ..site.clone()
+        ..project.clone()
     };
     for record in reader.by_ref() {
-        miner.take(record, &mut site);
+        miner.take(record, &mut project);
     }
     miner.digest.skipped_lines += reader.skipped();
     match reader.error() {

@@ -6,7 +6,7 @@ use super::kept;
 use crate::evidence::{CheckKind, checks_in};
 use crate::shell::{Command, Invocation, Output, Script, Word};
 use crate::text::{listed, shell_quote};
-use crate::world::{Site, Unknown};
+use crate::world::{ProjectContext, Unknown};
 
 const MOST_STEPS: usize = 12;
 const MOST_WORDS: usize = 24;
@@ -41,7 +41,7 @@ const SHALLOW: &str = "git cargo go npm pnpm yarn bun deno pip pip3 uv poetry ma
 const GROUPS: &str = "run exec dlx x mod compose tool pip stash worktree submodule prisma";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Step {
+pub struct CommandStep {
     /// The program and its subcommands.
     pub name: String,
     /// The `NAME=value` settings that reach it.
@@ -65,7 +65,7 @@ pub enum Role {
     Setup,
 }
 
-impl Step {
+impl CommandStep {
     pub fn text(&self) -> String {
         let words = self.words.iter().map(|word| shell_quote(word).into_owned());
         let all: Vec<_> = self.settings.iter().cloned().chain(words).collect();
@@ -99,8 +99,8 @@ impl Step {
     }
 }
 
-pub fn steps(script: &Script, site: &Site) -> Vec<Step> {
-    let mut steps: Vec<Step> = Vec::new();
+pub fn steps(script: &Script, project: &ProjectContext) -> Vec<CommandStep> {
+    let mut steps: Vec<CommandStep> = Vec::new();
     let commands = script.commands.iter();
     for command in commands.filter(|command| command.output != Output::Captured) {
         if command.pipeline.stage > 0 {
@@ -110,14 +110,14 @@ pub fn steps(script: &Script, site: &Site) -> Vec<Step> {
         } else if steps.len() == MOST_STEPS {
             break;
         } else {
-            let is_new = |step: &Step| steps.last().is_none_or(|last| !last.is_same(step));
-            steps.extend(step(command, site).filter(is_new));
+            let is_new = |step: &CommandStep| steps.last().is_none_or(|last| !last.is_same(step));
+            steps.extend(step(command, project).filter(is_new));
         }
     }
     steps
 }
 
-fn step(command: &Command, site: &Site) -> Option<Step> {
+fn step(command: &Command, project: &ProjectContext) -> Option<CommandStep> {
     let outer = command
         .layers()
         .find(|layer| !listed(TRANSPARENT, layer.program()))?;
@@ -150,8 +150,8 @@ fn step(command: &Command, site: &Site) -> Option<Step> {
     };
     let settings = command.settings.iter().take(MOST_WORDS);
     let words = outer.words.iter().take(MOST_WORDS);
-    let checks = checks_in(command, site, &Unknown);
-    Some(Step {
+    let checks = checks_in(command, project, &Unknown);
+    Some(CommandStep {
         name: kept(&name, LONGEST_WORD),
         settings: masked(
             settings
@@ -159,7 +159,7 @@ fn step(command: &Command, site: &Site) -> Option<Step> {
                 .collect(),
         ),
         words: masked(words.map(|word| word.text().to_owned()).collect()),
-        folder: command.folder.as_deref().map(|folder| site.show(folder)),
+        folder: command.folder.as_deref().map(|folder| project.show(folder)),
         role,
         only_checks: checks
             .iter()

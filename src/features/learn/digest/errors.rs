@@ -4,7 +4,7 @@ use super::kept;
 use crate::evidence::{Call, Outcome, Reading, Status};
 use crate::shell::{self, Script};
 use crate::text;
-use crate::world::{Site, Unknown};
+use crate::world::{ProjectContext, Unknown};
 
 const MOST_LINES: usize = 3;
 const LONGEST_LINE: usize = 200;
@@ -69,7 +69,7 @@ const SUMMARIES: &[&str] = &[
     "[setup failed]",
 ];
 
-pub struct Trouble {
+pub struct CommandError {
     pub lines: Vec<String>,
     /// The first line says that the command was wrong in itself.
     pub is_misuse: bool,
@@ -78,15 +78,20 @@ pub struct Trouble {
 /// The line that a digest would know a call's failure by. Where the status is good, only an error
 /// of the command's own counts, since the output may be a log of anything. "2 errors" is
 /// nothing to know one by.
-pub fn error_of(line: &str, call: &Call, outcome: &Outcome, site: &Site) -> Option<String> {
-    let trouble = of(outcome, &shell::read(line, &call.cwd, site, &Unknown))?;
+pub fn error_of(
+    line: &str,
+    call: &Call,
+    outcome: &Outcome,
+    project: &ProjectContext,
+) -> Option<String> {
+    let trouble = of(outcome, &shell::read(line, &call.cwd, project, &Unknown))?;
     let has_failed = trouble.is_misuse || matches!(outcome.status, Status::Failed { .. });
     let first = trouble.lines.into_iter().next();
     first.filter(|line| has_failed && !is_vague(line))
 }
 
 /// `None` for a command that worked, as far as its status and its output tell.
-pub fn of(outcome: &Outcome, script: &Script) -> Option<Trouble> {
+pub fn of(outcome: &Outcome, script: &Script) -> Option<CommandError> {
     let has_failed = matches!(outcome.status, Status::Failed { .. });
     if !has_failed && script.commands.iter().all(|it| it.status_reaches_line) {
         return None;
@@ -127,7 +132,7 @@ pub fn of(outcome: &Outcome, script: &Script) -> Option<Trouble> {
             break;
         }
     }
-    Some(Trouble {
+    Some(CommandError {
         lines: chosen,
         is_misuse: misuse.is_some(),
     })

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::command::{Role, Step};
-use super::{Mishap, Remedy, variant};
+use super::command::{CommandStep, Role};
+use super::{FailedCommand, Remedy, variant};
 
 /// A failure that is not mended within so many calls is given up.
 const PATIENCE: usize = 30;
@@ -21,11 +21,11 @@ pub struct OpenFailures(Vec<OpenFailure>);
 #[derive(Serialize, Deserialize)]
 struct OpenFailure {
     /// Its place among the digest's mishaps.
-    mishap: usize,
+    failed: usize,
     call: usize,
-    steps: Vec<Step>,
+    steps: Vec<CommandStep>,
     edited: Vec<String>,
-    ran: Vec<Step>,
+    ran: Vec<CommandStep>,
 }
 
 impl OpenFailures {
@@ -33,7 +33,7 @@ impl OpenFailures {
         self.0.retain(|failure| calls - failure.call <= PATIENCE);
     }
 
-    pub fn note_failure(&mut self, mishap: usize, call: usize, steps: Vec<Step>) {
+    pub fn note_failure(&mut self, failed: usize, call: usize, steps: Vec<CommandStep>) {
         // What was tried since the last time did not mend it.
         self.0
             .retain(|failure| !is_same_work(&failure.steps, &steps));
@@ -41,7 +41,7 @@ impl OpenFailures {
             self.0.remove(0);
         }
         self.0.push(OpenFailure {
-            mishap,
+            failed,
             call,
             steps,
             edited: Vec::new(),
@@ -58,15 +58,19 @@ impl OpenFailures {
     }
 
     /// The places of the mishaps that these steps have mended, each with its remedy.
-    pub fn note_success(&mut self, steps: &[Step], mishaps: &[Mishap]) -> Vec<(usize, Remedy)> {
+    pub fn note_success(
+        &mut self,
+        steps: &[CommandStep],
+        failures: &[FailedCommand],
+    ) -> Vec<(usize, Remedy)> {
         let mut mended = Vec::new();
         self.0.retain_mut(|failure| {
-            let Some(mishap) = mishaps.get(failure.mishap) else {
+            let Some(failed) = failures.get(failure.failed) else {
                 return false;
             };
-            let remedy = failure.remedy(steps, mishap);
+            let remedy = failure.remedy(steps, failed);
             let is_settled = remedy.is_some() || is_same_work(&failure.steps, steps);
-            mended.extend(remedy.map(|remedy| (failure.mishap, remedy)));
+            mended.extend(remedy.map(|remedy| (failure.failed, remedy)));
             let deeds = steps.iter().filter(|step| step.role != Role::Aside);
             failure.ran.extend(deeds.cloned());
             !is_settled
@@ -76,10 +80,10 @@ impl OpenFailures {
 }
 
 impl OpenFailure {
-    fn remedy(&self, steps: &[Step], mishap: &Mishap) -> Option<Remedy> {
-        let misuse = mishap.error.first().filter(|_| mishap.is_misuse);
+    fn remedy(&self, steps: &[CommandStep], failed: &FailedCommand) -> Option<Remedy> {
+        let misuse = failed.error.first().filter(|_| failed.is_misuse);
         let is_near =
-            self.ran.len() < VARIANT_REACH && (mishap.is_misuse || self.edited.is_empty());
+            self.ran.len() < VARIANT_REACH && (failed.is_misuse || self.edited.is_empty());
         let variant =
             is_near.then(|| variant::between(&self.steps, steps, misuse.map(String::as_str)));
         if let Some(variant) = variant.flatten() {
@@ -92,7 +96,7 @@ impl OpenFailure {
             return Some(Remedy::Edits(self.edited.clone()));
         }
         let failed = self.steps.iter().rfind(|step| step.role == Role::Work)?;
-        let is_new = |step: &&Step| {
+        let is_new = |step: &&CommandStep| {
             step.role != Role::Aside && !self.steps.iter().any(|old| old.is_same(step))
         };
         let ahead = steps
@@ -100,8 +104,11 @@ impl OpenFailure {
             .take_while(|step| !step.is_same(failed))
             .filter(is_new);
         let between = self.ran.iter().chain(ahead);
-        let may_help = |step: &&Step| !step.only_checks && step.name != "git add";
-        let between: Vec<String> = between.filter(may_help).map(Step::lasting_text).collect();
+        let may_help = |step: &&CommandStep| !step.only_checks && step.name != "git add";
+        let between: Vec<String> = between
+            .filter(may_help)
+            .map(CommandStep::lasting_text)
+            .collect();
         let first = between.join(" && ");
         // To stash is to try the command without one's changes, which mends nothing.
         let is_trial = first.contains("git stash") && !failed.name.starts_with("git");
@@ -119,7 +126,7 @@ impl OpenFailure {
 }
 
 /// Whether a later line does again all the work of an earlier one.
-fn is_same_work(earlier: &[Step], later: &[Step]) -> bool {
+fn is_same_work(earlier: &[CommandStep], later: &[CommandStep]) -> bool {
     let mut work = earlier
         .iter()
         .filter(|step| step.role == Role::Work)

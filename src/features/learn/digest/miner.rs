@@ -4,15 +4,17 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::command::{self, Role, Step};
+use super::command::{self, CommandStep, Role};
 use super::mending::OpenFailures;
-use super::{Action, ActionKind, Correction, Digest, Fix, Force, Mishap, Spot, errors, kept};
-use crate::agent::claude::transcript::{Author, Entry, Place, Record};
+use super::{
+    Action, ActionKind, Correction, Digest, FailedCommand, Fix, Force, SessionPlace, errors, kept,
+};
+use crate::agent::claude::transcript::{Author, Place, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{Call, Event, Outcome, Refusal, Status, Tool};
 use crate::features::learn::correction;
 use crate::shell;
 use crate::text::{self, listed};
-use crate::world::{Site, Unknown};
+use crate::world::{ProjectContext, Unknown};
 
 const LONGEST_WORDS: usize = 400;
 const LONGEST_COMMAND: usize = 200;
@@ -46,19 +48,25 @@ impl Miner {
         }
     }
 
-    pub fn take(&mut self, Record { place, entry }: Record, site: &mut Site) {
+    pub fn take(
+        &mut self,
+        TranscriptRecord { place, entry }: TranscriptRecord,
+        project: &mut ProjectContext,
+    ) {
         if self.digest.folder.as_os_str().is_empty() {
             self.digest.folder.clone_from(&place.setting.cwd);
         }
-        if site.root != self.digest.folder {
-            site.root.clone_from(&self.digest.folder);
+        if project.root != self.digest.folder {
+            project.root.clone_from(&self.digest.folder);
         }
         match entry {
-            Entry::Event(Event::Finished(call, outcome)) if place.setting.subagent.is_some() => {
-                self.see_delegated(&call, &outcome, &place, site);
+            TranscriptEntry::Event(Event::Finished(call, outcome))
+                if place.setting.subagent.is_some() =>
+            {
+                self.see_delegated(&call, &outcome, &place, project);
             }
             _ if place.setting.subagent.is_some() => {}
-            Entry::Turn { author, .. } => {
+            TranscriptEntry::Turn { author, .. } => {
                 self.turns += 1;
                 self.longest_prompt = match author {
                     Author::User => usize::MAX,
@@ -66,21 +74,23 @@ impl Miner {
                     Author::SlashCommand | Author::Plan => 0,
                 };
             }
-            Entry::Event(Event::Prompt(words)) if words.len() <= self.longest_prompt => {
+            TranscriptEntry::Event(Event::Prompt(words)) if words.len() <= self.longest_prompt => {
                 self.hear(&words, &place);
             }
-            Entry::Objected(words) => self.hear(&words, &place),
-            Entry::Event(Event::Finished(call, outcome)) => self.see(&call, &outcome, &place, site),
+            TranscriptEntry::Objected(words) => self.hear(&words, &place),
+            TranscriptEntry::Event(Event::Finished(call, outcome)) => {
+                self.see(&call, &outcome, &place, project)
+            }
             _ => {}
         }
     }
 
-    fn spot(&self, place: &Place, call: &str) -> Spot {
+    fn spot(&self, place: &Place, call: &str) -> SessionPlace {
         let key = text::stable_hash(match place.uuid.as_str() {
             "" => format!("{} {} {call}", self.digest.transcript.display(), place.line),
             uuid => format!("{uuid} {call}"),
         });
-        Spot {
+        SessionPlace {
             line: place.line,
             time: place.time,
             key,
@@ -110,15 +120,21 @@ impl Miner {
 
     /// A subagent's failures teach as much as any, but its steps are no part of the session's
     /// routines, and nobody talks to it.
-    fn see_delegated(&mut self, call: &Call, outcome: &Outcome, place: &Place, site: &Site) {
+    fn see_delegated(
+        &mut self,
+        call: &Call,
+        outcome: &Outcome,
+        place: &Place,
+        project: &ProjectContext,
+    ) {
         if !matches!(outcome.status, Status::Refused(_)) {
             let own = std::mem::take(&mut self.digest.actions);
-            self.see(call, outcome, place, site);
+            self.see(call, outcome, place, project);
             self.digest.actions = own;
         }
     }
 
-    fn see(&mut self, call: &Call, outcome: &Outcome, place: &Place, site: &Site) {
+    fn see(&mut self, call: &Call, outcome: &Outcome, place: &Place, project: &ProjectContext) {
         self.calls += 1;
         self.awaits_reason = false;
         self.open.give_up_old(self.calls);
@@ -126,12 +142,12 @@ impl Miner {
         self.digest.delegates |= matches!(call.tool, Tool::Agent { .. });
         let (kind, name) = match &call.tool {
             Tool::Shell { command, .. } => {
-                return self.see_command(command, call, outcome, spot, site);
+                return self.see_command(command, call, outcome, spot, project);
             }
             Tool::Write { path, .. }
             | Tool::Edit { path, .. }
             | Tool::EditNotebook { path, .. } => {
-                let Some(file) = site.relative(path) else {
+                let Some(file) = project.relative(path) else {
                     return;
                 };
                 (ActionKind::Edit, format!("Edit {}", file.display()))
@@ -164,10 +180,17 @@ impl Miner {
         }
     }
 
-    fn see_command(&mut self, line: &str, call: &Call, outcome: &Outcome, spot: Spot, site: &Site) {
-        let script = shell::read(line, &call.cwd, site, &Unknown);
-        let steps = command::steps(&script, site);
-        let work: Vec<&Step> = steps
+    fn see_command(
+        &mut self,
+        line: &str,
+        call: &Call,
+        outcome: &Outcome,
+        spot: SessionPlace,
+        project: &ProjectContext,
+    ) {
+        let script = shell::read(line, &call.cwd, project, &Unknown);
+        let steps = command::steps(&script, project);
+        let work: Vec<&CommandStep> = steps
             .iter()
             .filter(|step| step.role == Role::Work)
             .collect();
@@ -213,11 +236,11 @@ impl Miner {
                 trouble.is_none(),
             );
         }
-        let mishaps = &mut self.digest.mishaps;
+        let failures = &mut self.digest.failures;
         match trouble {
             Some(trouble) => {
-                self.open.note_failure(mishaps.len(), self.calls, steps);
-                mishaps.push(Mishap {
+                self.open.note_failure(failures.len(), self.calls, steps);
+                failures.push(FailedCommand {
                     spot,
                     command: kept(line, LONGEST_COMMAND),
                     error: trouble.lines,
@@ -226,8 +249,8 @@ impl Miner {
                 });
             }
             None if outcome.status == Status::Ok => {
-                for (at, remedy) in self.open.note_success(&steps, mishaps) {
-                    mishaps[at].fix = Some(Fix {
+                for (at, remedy) in self.open.note_success(&steps, failures) {
+                    failures[at].fix = Some(Fix {
                         spot,
                         command: kept(line, LONGEST_COMMAND),
                         remedy,
@@ -240,7 +263,7 @@ impl Miner {
 
     fn note_action(
         &mut self,
-        spot: Spot,
+        spot: SessionPlace,
         kind: ActionKind,
         name: String,
         mut detail: String,
@@ -267,7 +290,7 @@ impl Miner {
         });
     }
 
-    fn note_refusal(&mut self, spot: Spot, words: String, name: &str, deed: &str) {
+    fn note_refusal(&mut self, spot: SessionPlace, words: String, name: &str, deed: &str) {
         self.awaits_reason = true;
         self.digest.corrections.push(Correction {
             spot,

@@ -27,7 +27,7 @@ pub struct Digest {
     /// The folder in which the session began.
     pub folder: PathBuf,
     pub corrections: Vec<Correction>,
-    pub mishaps: Vec<Mishap>,
+    pub failures: Vec<FailedCommand>,
     pub actions: Vec<Action>,
     pub skipped_lines: usize,
     /// The session started a subagent.
@@ -39,15 +39,15 @@ pub struct Digest {
 
 impl Digest {
     /// Its failed commands and those of its subagents, each with its transcript.
-    pub fn all_mishaps(&self) -> impl Iterator<Item = (&Path, &Mishap)> {
+    pub fn all_failures(&self) -> impl Iterator<Item = (&Path, &FailedCommand)> {
         let digests = [self].into_iter().chain(&self.subagents);
-        digests.flat_map(|it| it.mishaps.iter().map(|mishap| (&*it.transcript, mishap)))
+        digests.flat_map(|it| it.failures.iter().map(|failed| (&*it.transcript, failed)))
     }
 }
 
 /// Where and when something happened.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Spot {
+pub struct SessionPlace {
     pub line: usize,
     pub time: Option<Timestamp>,
     /// The same in a resumed or forked copy of the session: count by this.
@@ -56,7 +56,7 @@ pub struct Spot {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Correction {
-    pub spot: Spot,
+    pub spot: SessionPlace,
     /// What the user typed, or the call that they rejected.
     pub words: String,
     /// The same as an instruction.
@@ -76,8 +76,8 @@ pub enum Force {
 
 /// A command that failed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Mishap {
-    pub spot: Spot,
+pub struct FailedCommand {
+    pub spot: SessionPlace,
     pub command: String,
     /// The few lines of its output that say what went wrong.
     pub error: Vec<String>,
@@ -88,7 +88,7 @@ pub struct Mishap {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Fix {
-    pub spot: Spot,
+    pub spot: SessionPlace,
     /// The command that worked.
     pub command: String,
     pub remedy: Remedy,
@@ -108,7 +108,7 @@ pub enum Remedy {
 /// A step that could be part of a routine. Reading and searching are none.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Action {
-    pub spot: Spot,
+    pub spot: SessionPlace,
     pub kind: ActionKind,
     /// What is the same each time: `git commit`, `Edit CHANGELOG.md`.
     pub name: String,

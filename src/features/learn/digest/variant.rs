@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Remedy;
-use super::command::{Role, Step};
+use super::command::{CommandStep, Role};
 use crate::text::listed;
 
 /// A longer form is too particular to help a second time.
@@ -38,11 +38,16 @@ const RIVALS: &[&str] = &[
 ];
 
 /// `misuse` is the error line, where it says that the command itself was wrong.
-pub fn between(failed: &[Step], worked: &[Step], misuse: Option<&str>) -> Option<Remedy> {
+pub fn between(
+    failed: &[CommandStep],
+    worked: &[CommandStep],
+    misuse: Option<&str>,
+) -> Option<Remedy> {
     let has_work = failed.iter().any(|step| step.role == Role::Work);
-    let is_suspect = |step: &&Step| step.role == Role::Work || (!has_work && misuse.is_some());
-    let is_new = |step: &&Step| !failed.iter().any(|old| old.is_same(step));
-    let of_step = |old: &Step| {
+    let is_suspect =
+        |step: &&CommandStep| step.role == Role::Work || (!has_work && misuse.is_some());
+    let is_new = |step: &&CommandStep| !failed.iter().any(|old| old.is_same(step));
+    let of_step = |old: &CommandStep| {
         if let Some(at) = worked.iter().position(|new| new.is_same(old)) {
             let setup = worked[..at]
                 .iter()
@@ -70,7 +75,11 @@ pub fn between(failed: &[Step], worked: &[Step], misuse: Option<&str>) -> Option
 }
 
 /// The same command, piped through something else in place of a filter that refused its flags.
-fn other_filter(failed: &[Step], worked: &[Step], error: &str) -> Option<(String, String)> {
+fn other_filter(
+    failed: &[CommandStep],
+    worked: &[CommandStep],
+    error: &str,
+) -> Option<(String, String)> {
     let is_blamed = |filter: &String| {
         let (program, flags) = filter.split_once(' ').unwrap_or_default();
         let refused = error.rsplit(' ').next().unwrap_or_default();
@@ -87,7 +96,11 @@ fn other_filter(failed: &[Step], worked: &[Step], error: &str) -> Option<(String
 }
 
 /// The same command, without a wrapper that this machine lacks.
-fn other_starter(failed: &[Step], worked: &[Step], error: &str) -> Option<(String, String)> {
+fn other_starter(
+    failed: &[CommandStep],
+    worked: &[CommandStep],
+    error: &str,
+) -> Option<(String, String)> {
     failed.iter().find_map(|old| {
         let starter = old.starter.as_ref().filter(|it| is_missing(it, error))?;
         let new = worked.iter().find(|new| new.is_same(old))?;
@@ -105,7 +118,11 @@ pub fn is_missing(program: &str, error: &str) -> bool {
         || error.ends_with(&format!("command not found: {program}"))
 }
 
-fn difference(old: &Step, new: &Step, misuse: Option<&str>) -> Option<(String, String)> {
+fn difference(
+    old: &CommandStep,
+    new: &CommandStep,
+    misuse: Option<&str>,
+) -> Option<(String, String)> {
     if old.words == new.words {
         return surroundings(old, new);
     }
@@ -117,7 +134,7 @@ fn difference(old: &Step, new: &Step, misuse: Option<&str>) -> Option<(String, S
 }
 
 /// The same words, with a setting or in another folder.
-fn surroundings(old: &Step, new: &Step) -> Option<(String, String)> {
+fn surroundings(old: &CommandStep, new: &CommandStep) -> Option<(String, String)> {
     let added = new.settings.iter().filter(|it| !old.settings.contains(it));
     let added: Vec<_> = added.map(String::as_str).collect();
     // The search path serves the program, whatever it is asked to do.
@@ -138,7 +155,11 @@ fn surroundings(old: &Step, new: &Step) -> Option<(String, String)> {
 }
 
 /// Another program, or one more or less in front.
-fn launcher(old: &Step, new: &Step, misuse: Option<&str>) -> Option<(String, String)> {
+fn launcher(
+    old: &CommandStep,
+    new: &CommandStep,
+    misuse: Option<&str>,
+) -> Option<(String, String)> {
     let (before, after) = (&old.words, &new.words);
     let (program, other) = (before.first()?, after.first()?);
     let name = base_name(program);
@@ -184,8 +205,12 @@ fn launcher(old: &Step, new: &Step, misuse: Option<&str>) -> Option<(String, Str
 }
 
 /// The same program, with other flags or another subcommand.
-fn arguments(old: &Step, new: &Step, misuse: Option<&str>) -> Option<(String, String)> {
-    let only_in = |one: &Step, other: &Step| -> Vec<String> {
+fn arguments(
+    old: &CommandStep,
+    new: &CommandStep,
+    misuse: Option<&str>,
+) -> Option<(String, String)> {
+    let only_in = |one: &CommandStep, other: &CommandStep| -> Vec<String> {
         let own = one
             .words
             .iter()

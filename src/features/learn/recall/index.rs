@@ -15,7 +15,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::memory::Memory;
-use super::segment::{Bytes, Entry, Segment, Source, Texts};
+use super::segment::{Bytes, IndexEntry, Segment, SegmentSource, Texts};
 use crate::change::{Durability, create_private_folder, replace_file};
 use crate::features::learn::digest;
 use crate::project::Env;
@@ -55,7 +55,7 @@ impl Index {
             let (start, end) = (offset, offset.checked_add(head.number()?)?);
             offset = end;
             segments.push(Segment {
-                source: Source {
+                source: SegmentSource {
                     size: head.number()?,
                     stamp: head.number()?,
                     name: head.text()?,
@@ -86,7 +86,7 @@ impl Index {
                 Texts::Fresh(texts) => texts,
                 Texts::Filed(place) => part(&filed, place.start, place.end - place.start)?,
             };
-            let Source { name, size, stamp } = &segment.source;
+            let SegmentSource { name, size, stamp } = &segment.source;
             head.extend(
                 [texts.len() as u64, *size, *stamp]
                     .map(u64::to_le_bytes)
@@ -106,7 +106,7 @@ impl Index {
     }
 
     /// `None` if the file is corrupt there.
-    pub fn memory(&self, segment: &Segment, entry: &Entry) -> Option<Memory> {
+    pub fn memory(&self, segment: &Segment, entry: &IndexEntry) -> Option<Memory> {
         let text = match &segment.texts {
             Texts::Fresh(texts) => part(texts, entry.text_start, entry.text_size)?.to_vec(),
             Texts::Filed(place) => {

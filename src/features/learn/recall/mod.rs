@@ -35,7 +35,7 @@ const FAINTEST: f64 = 0.1;
 const LONGEST_EXCERPT: usize = 300;
 
 #[derive(Debug)]
-pub struct Request {
+pub struct RecallRequest {
     pub query: String,
     /// Search every project.
     pub all: bool,
@@ -85,7 +85,7 @@ pub struct Hit {
 /// `advance` is told of each transcript that had to be read, with their number.
 pub fn search(
     workspace: &Workspace,
-    request: &Request,
+    request: &RecallRequest,
     advance: &(dyn Fn(usize) + Sync),
 ) -> Result<Recalled> {
     if Query::new(&request.query).terms.is_empty() {
@@ -110,7 +110,7 @@ pub fn search(
 }
 
 /// `None` if the index turns out to be corrupt.
-fn search_in(mut index: Index, upkeep: &Upkeep, request: &Request) -> Option<Recalled> {
+fn search_in(mut index: Index, upkeep: &Upkeep, request: &RecallRequest) -> Option<Recalled> {
     let done = upkeep.run(&mut index);
     let query = Query::new(&request.query);
     let is_wanted = |_: &_, kind| request.kinds.is_empty() || request.kinds.contains(&kind);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::memory::Kind;
-use super::segment::{Entry, Segment};
+use super::segment::{IndexEntry, Segment};
 use super::terms::{self, Term};
 
 /// The rest of a longer query is not looked at.
@@ -41,7 +41,7 @@ pub struct Ranking<'a> {
 pub struct Match<'a> {
     pub segment: &'a Segment,
     /// The latest of its topic.
-    pub entry: Entry<'a>,
+    pub entry: IndexEntry<'a>,
     pub score: f64,
     /// The key of each time that its topic came up.
     pub times: BTreeSet<u64>,
@@ -120,7 +120,7 @@ impl Query {
 }
 
 impl<'a> Match<'a> {
-    fn new(segment: &'a Segment, entry: Entry<'a>, found: &[(usize, u8)]) -> Self {
+    fn new(segment: &'a Segment, entry: IndexEntry<'a>, found: &[(usize, u8)]) -> Self {
         Self {
             segment,
             entry,
@@ -131,7 +131,7 @@ impl<'a> Match<'a> {
     }
 
     /// Takes in another time that its topic came up. Two may differ in a number that was asked for.
-    fn recur(&mut self, segment: &'a Segment, entry: Entry<'a>, found: &[(usize, u8)]) {
+    fn recur(&mut self, segment: &'a Segment, entry: IndexEntry<'a>, found: &[(usize, u8)]) {
         self.times.insert(entry.key);
         if (found.len(), entry.time) > (self.found.len(), self.entry.time) {
             (self.segment, self.entry) = (segment, entry);

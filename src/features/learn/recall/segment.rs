@@ -9,17 +9,17 @@ use crate::text::stable_hash;
 #[derive(Debug, Default)]
 pub struct Segment {
     /// What it was made from.
-    pub source: Source,
+    pub source: SegmentSource,
     /// The folder that a session began in. Empty for all else.
     pub folder: String,
-    /// One [`Entry`] after another.
+    /// One [`IndexEntry`] after another.
     pub entries: Vec<u8>,
     pub texts: Texts,
 }
 
 /// A segment is good for as long as all of this stays the same.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Source {
+pub struct SegmentSource {
     pub name: String,
     pub size: u64,
     /// A time of change, or a hash of the contents.
@@ -42,7 +42,7 @@ impl Default for Texts {
 
 /// What ranking needs of a memory.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry<'a> {
+pub struct IndexEntry<'a> {
     pub kind: Kind,
     /// In milliseconds.
     pub time: u64,
@@ -58,7 +58,7 @@ pub struct Entry<'a> {
 }
 
 impl Segment {
-    pub fn new(source: Source, folder: String, memories: Vec<Memory>) -> Self {
+    pub fn new(source: SegmentSource, folder: String, memories: Vec<Memory>) -> Self {
         let (mut entries, mut texts) = (Vec::new(), Vec::new());
         for memory in memories.into_iter().map(Memory::masked) {
             let Ok(text) = serde_json::to_vec(&memory) else {
@@ -91,10 +91,10 @@ impl Segment {
         }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+    pub fn entries(&self) -> impl Iterator<Item = IndexEntry<'_>> {
         let mut bytes = Bytes(&self.entries);
         std::iter::from_fn(move || {
-            Some(Entry {
+            Some(IndexEntry {
                 kind: *Kind::ALL.get(usize::try_from(bytes.number()?).ok()?)?,
                 time: bytes.number()?,
                 key: bytes.number()?,
@@ -109,7 +109,7 @@ impl Segment {
     }
 }
 
-impl Entry<'_> {
+impl IndexEntry<'_> {
     /// Each of its terms, with its weighted frequency.
     pub fn postings(&self) -> impl Iterator<Item = (Term, u8)> {
         let postings = self.postings.iter();

@@ -3,16 +3,18 @@
 use std::path::Path;
 
 use super::memory::{Kind, Memory};
-use crate::features::learn::digest::{Correction, Digest, Force, Mishap, Remedy, Spot};
+use crate::features::learn::digest::{
+    Correction, Digest, FailedCommand, Force, Remedy, SessionPlace,
+};
 
 pub fn memories(digest: &Digest) -> Vec<Memory> {
     let corrections = digest.corrections.iter();
     let corrections = corrections.map(|it| of_correction(it.clone(), &digest.transcript));
     // A command that failed without a word, as `grep` does, leaves nothing to know it by.
-    let mishaps = digest
-        .all_mishaps()
-        .filter_map(|(file, it)| of_mishap(it.clone(), file, &digest.folder));
-    corrections.chain(mishaps).collect()
+    let failures = digest
+        .all_failures()
+        .filter_map(|(file, it)| of_failure(it.clone(), file, &digest.folder));
+    corrections.chain(failures).collect()
 }
 
 fn of_correction(correction: Correction, file: &Path) -> Memory {
@@ -28,9 +30,9 @@ fn of_correction(correction: Correction, file: &Path) -> Memory {
     }
 }
 
-fn of_mishap(mishap: Mishap, file: &Path, folder: &Path) -> Option<Memory> {
-    let (first, rest) = mishap.error.split_first()?;
-    let (worked, remedy) = mishap.fix.map(|fix| (fix.command, fix.remedy)).unzip();
+fn of_failure(failed: FailedCommand, file: &Path, folder: &Path) -> Option<Memory> {
+    let (first, rest) = failed.error.split_first()?;
+    let (worked, remedy) = failed.fix.map(|fix| (fix.command, fix.remedy)).unzip();
     Some(Memory {
         kind: if remedy.is_some() {
             Kind::Fix
@@ -39,12 +41,12 @@ fn of_mishap(mishap: Mishap, file: &Path, folder: &Path) -> Option<Memory> {
         },
         title: first.clone(),
         text: rest.join("\n\n"),
-        command: Some(less_cd(&mishap.command, folder)),
+        command: Some(less_cd(&failed.command, folder)),
         // After edits it is the same work again.
         worked: (worked.filter(|_| !matches!(remedy, Some(Remedy::Edits(_)))))
             .map(|command| less_cd(&command, folder)),
         remedy,
-        ..at(mishap.spot, file)
+        ..at(failed.spot, file)
     })
 }
 
@@ -60,7 +62,7 @@ fn less_cd(command: &str, folder: &Path) -> String {
     rest().unwrap_or(command).trim_start().to_owned()
 }
 
-fn at(spot: Spot, file: &Path) -> Memory {
+fn at(spot: SessionPlace, file: &Path) -> Memory {
     Memory {
         time: spot.time,
         key: spot.key,

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::index::{self, Index};
 use super::memory::Memory;
-use super::segment::{Segment, Source};
+use super::segment::{Segment, SegmentSource};
 use super::{sessions, written};
 use crate::agent::claude::transcript::{self, Subagents};
 use crate::features::learn::digest;
@@ -90,7 +90,7 @@ impl Upkeep<'_> {
         for (file, entry) in transcript::listing(&self.workspace.env, self.root()) {
             let written = entry.modified().ok();
             let written = written.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-            let source = Source {
+            let source = SegmentSource {
                 name: file.to_string_lossy().into_owned(),
                 size: entry.len(),
                 stamp: written.map_or(0, |it| it.as_nanos().try_into().unwrap_or(u64::MAX)),
@@ -137,7 +137,7 @@ impl Upkeep<'_> {
         segments
     }
 
-    fn read(&self, due: Vec<(PathBuf, Source)>, done: &mut Done) -> Vec<Segment> {
+    fn read(&self, due: Vec<(PathBuf, SegmentSource)>, done: &mut Done) -> Vec<Segment> {
         let files: Vec<_> = due.iter().map(|(file, _)| file.clone()).collect();
         let advance = || (self.advance)(files.len());
         let digests = digest::refresh(self.workspace, &files, &advance).unwrap_or_else(|error| {
@@ -192,8 +192,8 @@ fn total_size(files: &[PathBuf]) -> u64 {
         .sum()
 }
 
-fn source_of(memory: &Memory) -> Source {
-    Source {
+fn source_of(memory: &Memory) -> SegmentSource {
+    SegmentSource {
         name: format!("{:016x}", memory.topic()),
         size: 0,
         stamp: stable_hash(serde_json::to_vec(memory).unwrap_or_default()),

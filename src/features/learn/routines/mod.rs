@@ -34,7 +34,7 @@ const COMMONPLACE: [&str; 6] = [
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Routine {
-    pub steps: Vec<Step>,
+    pub steps: Vec<RoutineStep>,
     pub maturity: Maturity,
     pub strength: f64,
     pub failed_runs: usize,
@@ -44,7 +44,7 @@ pub struct Routine {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Step {
+pub struct RoutineStep {
     pub name: String,
     pub kind: ActionKind,
     /// Its whole command, if most runs agree on one, and else its name.
@@ -176,13 +176,13 @@ fn is_commonplace(names: &[&str]) -> bool {
 fn stream(pasts: &[Past]) -> Stream<'_> {
     let (mut all, mut seen) = (Vec::new(), HashSet::new());
     for (session, past) in pasts.iter().enumerate() {
-        let mended = past.digest.mishaps.iter().filter(|mishap| {
-            mishap
+        let mended = past.digest.failures.iter().filter(|failed| {
+            failed
                 .fix
                 .as_ref()
                 .is_some_and(|fix| !matches!(fix.remedy, Remedy::Edits(_)))
         });
-        let mistakes: HashSet<u64> = mended.map(|mishap| mishap.spot.key).collect();
+        let mistakes: HashSet<u64> = mended.map(|failed| failed.spot.key).collect();
         let actions = past
             .digest
             .actions
@@ -208,7 +208,7 @@ fn routine(
     let step = |place: usize| {
         let Action { name, kind, .. } = action(runs[0][place]);
         let text = usual(runs.iter().map(|run| Some(action(run[place]).text())));
-        Step {
+        RoutineStep {
             name: name.clone(),
             kind: *kind,
             text: text.unwrap_or(name).to_owned(),

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::Serialize;
 
-use super::{Context, Routine, Step};
+use super::{Context, Routine, RoutineStep};
 use crate::features::learn::candidate::{Candidate, Lesson, Past, Status, rounded};
 use crate::features::learn::digest::Action;
 
@@ -22,7 +22,7 @@ pub struct Suggestion {
     pub fit: f64,
     pub reasons: Vec<String>,
     /// The steps that are still to be taken.
-    pub steps: Vec<Step>,
+    pub steps: Vec<RoutineStep>,
     /// The calls that a run usually takes, less one for running it all at once.
     pub calls_saved: usize,
 }

@@ -139,8 +139,8 @@ fn unrunnable(subject: &Subject, hook: &Hook) -> Option<Finding> {
 /// The known words that the hook starts with, unless it is a line of several commands, which may
 /// test for its program first.
 fn first_words(subject: &Subject, hook: &Hook) -> Option<Vec<String>> {
-    let site = &subject.workspace.site;
-    let root = site.root.to_str()?;
+    let project = &subject.workspace.project;
+    let root = project.root.to_str()?;
     if let Some(args) = &hook.args {
         let words = std::iter::once(&hook.command).chain(args);
         return Some(
@@ -157,7 +157,7 @@ fn first_words(subject: &Subject, hook: &Hook) -> Option<Vec<String>> {
         .command
         .replace("${CLAUDE_PROJECT_DIR}", ".")
         .replace("$CLAUDE_PROJECT_DIR", ".");
-    let script = shell::read(&line, &site.root, site, &Unknown);
+    let script = shell::read(&line, &project.root, project, &Unknown);
     let words = script.commands.first()?.layers().next()?.words.iter();
     Some(
         words

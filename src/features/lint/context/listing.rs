@@ -17,13 +17,13 @@ const MOST_SESSIONS: usize = 200;
 #[derive(Debug, Serialize)]
 pub struct Listing {
     #[serde(rename = "listing")]
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ListingEntry>,
     #[serde(rename = "listing_tokens")]
     pub tokens: usize,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Entry {
+pub struct ListingEntry {
     pub kind: ListedKind,
     pub name: String,
     pub path: PathBuf,
@@ -57,8 +57,8 @@ impl Listing {
         });
         let entries: Vec<_> = (listed.into_iter())
             .map(|listed| match listed.origin {
-                Origin::Project => Entry::new(listed, &here),
-                _ => Entry::new(listed, &anywhere),
+                Origin::Project => ListingEntry::new(listed, &here),
+                _ => ListingEntry::new(listed, &anywhere),
             })
             .collect();
         Self {
@@ -68,7 +68,7 @@ impl Listing {
     }
 }
 
-impl Entry {
+impl ListingEntry {
     fn new(listed: Listed, sessions: &[Used]) -> Self {
         // A plugin's skill also answers to its name alone.
         let short = listed.name.rsplit(':').next().unwrap_or_default();
@@ -97,7 +97,7 @@ fn used_in(main: &Path, subagents: &Subagents) -> Option<Used> {
     let mut records = main_reader.chain(others.flatten()).peekable();
     records.peek()?;
     let used = records.filter_map(|record| match record.entry {
-        transcript::Entry::Event(Event::Called(call) | Event::Finished(call, _)) => {
+        transcript::TranscriptEntry::Event(Event::Called(call) | Event::Finished(call, _)) => {
             match &call.tool {
                 Tool::Skill { name } => Some((ListedKind::Skill, name.clone())),
                 Tool::Agent { kind, .. } => Some((ListedKind::Subagent, kind.clone()?)),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-pub use listing::{Entry, Listing};
+pub use listing::{Listing, ListingEntry};
 
 use crate::agent::claude::loading::{
     FrontmatterFault, InstructionFile, Loading, Origin, Place, ProblemKind, Role, Skip, Skipped,

@@ -3,18 +3,18 @@
 //! Each step that a gate waits for is put to the other gates, by the evaluator, as a call.
 
 use super::overlaps::CONFLICT;
-use super::step::Step;
+use super::step::AwaitedStep;
 use super::{Subject, command};
 use crate::card::GateLine;
-use crate::evidence::Act;
+use crate::evidence::ParsedCall;
 use crate::features::lint::{Finding, Rule, Severity};
-use crate::gate::{Action, Condition, FileAction, Gate, Judgement, Moment, Scene, Verdict};
+use crate::gate::{Action, Condition, EvalContext, FileAction, Gate, GateResult, Moment, Verdict};
 use crate::project::disk::Disk;
 use crate::prose::draft;
 use crate::rules::cards::LiveCard;
 use crate::rules::gates::LiveGate;
 use crate::text::shell_quote;
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 pub const RULES: &[&Rule] = &[&DEADLOCK];
 
@@ -34,20 +34,20 @@ struct Barrier<'a> {
     gate: Gate,
     /// The gate less its `until`s, if nothing else offers a way past it.
     wall: Option<LiveGate>,
-    steps: Vec<Step>,
+    steps: Vec<AwaitedStep>,
 }
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let site = &subject.workspace.site;
+    let project = &subject.workspace.project;
     let barriers: Vec<_> = subject
         .cards()
-        .flat_map(|card| Barrier::all_on(card, site))
+        .flat_map(|card| Barrier::all_on(card, project))
         .collect();
     // For each barrier: its steps, each with the place of a barrier that denies it.
-    let waits: Vec<Vec<(&Step, usize)>> = (barriers.iter().enumerate())
+    let waits: Vec<Vec<(&AwaitedStep, usize)>> = (barriers.iter().enumerate())
         .map(|(at, barrier)| {
             let denied = |step| {
-                deniers(step, &barriers, site)
+                deniers(step, &barriers, project)
                     .into_iter()
                     .map(move |by| (step, by))
             };
@@ -122,8 +122,8 @@ fn overruled(subject: &Subject, card: &LiveCard, barriers: &[Barrier<'_>]) -> Op
     let ordered = draft::named_in(action).commands.into_iter().next();
     let ordered =
         ordered.filter(|it| orders && action[opening.len() + 1..].starts_with(it.as_str()))?;
-    let site = &subject.workspace.site;
-    let mut denying = deniers(&Step::run(&ordered, site), barriers, site)
+    let project = &subject.workspace.project;
+    let mut denying = deniers(&AwaitedStep::run(&ordered, project), barriers, project)
         .into_iter()
         .map(|at| &barriers[at]);
     let barrier = denying.find(|it| !it.waits() && !std::ptr::eq(it.card, card))?;
@@ -141,9 +141,12 @@ fn overruled(subject: &Subject, card: &LiveCard, barriers: &[Barrier<'_>]) -> Op
     )
 }
 
-fn deniers(step: &Step, barriers: &[Barrier<'_>], site: &Site) -> Vec<usize> {
+fn deniers(step: &AwaitedStep, barriers: &[Barrier<'_>], project: &ProjectContext) -> Vec<usize> {
     let disk = Disk::new();
-    let (act, scene) = (Act::of(&step.call, site, &disk), Scene::new(site, &disk));
+    let (parsed, context) = (
+        ParsedCall::of(&step.call, project, &disk),
+        EvalContext::new(project, &disk),
+    );
     let denies = |wall: &LiveGate| {
         let covers_any_file = matches!(
             wall.gate.action,
@@ -151,8 +154,8 @@ fn deniers(step: &Step, barriers: &[Barrier<'_>], site: &Site) -> Vec<usize> {
         );
         (covers_any_file || !step.is_glob)
             && matches!(
-                wall.evaluate(Moment::Call(&act), &scene),
-                Ok(Judgement::Fired(_))
+                wall.evaluate(Moment::Call(&parsed), &context),
+                Ok(GateResult::Fired(_))
             )
     };
     (0..barriers.len())
@@ -160,7 +163,7 @@ fn deniers(step: &Step, barriers: &[Barrier<'_>], site: &Site) -> Vec<usize> {
         .collect()
 }
 
-fn leads_to(waits: &[Vec<(&Step, usize)>], start: usize, goal: usize) -> bool {
+fn leads_to(waits: &[Vec<(&AwaitedStep, usize)>], start: usize, goal: usize) -> bool {
     let (mut seen, mut next) = (vec![false; waits.len()], vec![start]);
     while let Some(at) = next.pop() {
         if !std::mem::replace(&mut seen[at], true) {
@@ -175,7 +178,7 @@ fn is_until(condition: &Condition) -> bool {
 }
 
 impl<'a> Barrier<'a> {
-    fn all_on(card: &'a LiveCard, site: &Site) -> Vec<Self> {
+    fn all_on(card: &'a LiveCard, project: &ProjectContext) -> Vec<Self> {
         let barrier = |line: &GateLine| {
             let gate = card
                 .sound_gate(line)
@@ -193,7 +196,7 @@ impl<'a> Barrier<'a> {
                 steps: gate
                     .conditions
                     .iter()
-                    .flat_map(|it| Step::all_in(it, site))
+                    .flat_map(|it| AwaitedStep::all_in(it, project))
                     .collect(),
                 gate,
             })

@@ -11,7 +11,7 @@ use crate::rules::profile::Block;
 use crate::text::{self, shell_quote};
 
 /// A card, or an instruction in prose.
-pub struct Entry<'a> {
+pub struct ReviewedRule<'a> {
     form: Form<'a>,
     pub file: &'a Path,
     pub line: usize,
@@ -32,7 +32,7 @@ pub struct Rank {
     is_prose: bool,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ReviewedRule<'a> {
     pub fn of_card(card: &'a LiveCard) -> Self {
         Self {
             form: Form::Card(card),

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::entry::Entry;
+use super::entry::ReviewedRule;
 use super::{Subject, command, drop_command};
 use crate::card::Scope;
 use crate::features::lint::{Finding, Rule, Severity};
@@ -31,9 +31,9 @@ pub(super) const CONFLICT: Rule = Rule {
 const NEARLY_WHOLE: f64 = 0.95;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let mut entries: Vec<_> = subject.files().flat_map(Entry::all_in).collect();
-    entries.extend(subject.cards().map(Entry::of_card));
-    let meanings: Vec<Meaning> = entries.iter().map(Entry::meaning).collect();
+    let mut entries: Vec<_> = subject.files().flat_map(ReviewedRule::all_in).collect();
+    entries.extend(subject.cards().map(ReviewedRule::of_card));
+    let meanings: Vec<Meaning> = entries.iter().map(ReviewedRule::meaning).collect();
     let mut is_reported = vec![false; entries.len()];
     let mut findings = Vec::new();
     for (earlier, later) in compare::likely_pairs(&meanings) {
@@ -67,9 +67,13 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 }
 
 /// `is_covered` says of each whether the other makes it needless.
-fn duplicate(subject: &Subject, pair: [&Entry<'_>; 2], is_covered: [bool; 2]) -> Option<Finding> {
+fn duplicate(
+    subject: &Subject,
+    pair: [&ReviewedRule<'_>; 2],
+    is_covered: [bool; 2],
+) -> Option<Finding> {
     // A session's card is soon gone, and a gate-only one is not in the context.
-    let costs_nothing = |it: &&Entry<'_>| {
+    let costs_nothing = |it: &&ReviewedRule<'_>| {
         it.scope == Scope::Session || it.card().is_some_and(|card| card.gate_only)
     };
     if pair.iter().any(costs_nothing) {
@@ -117,7 +121,11 @@ fn duplicate(subject: &Subject, pair: [&Entry<'_>; 2], is_covered: [bool; 2]) ->
     }))
 }
 
-fn conflict(subject: &Subject, first: &Entry<'_>, second: &Entry<'_>) -> Option<Finding> {
+fn conflict(
+    subject: &Subject,
+    first: &ReviewedRule<'_>,
+    second: &ReviewedRule<'_>,
+) -> Option<Finding> {
     let both_prose = first.card().is_none() && second.card().is_none();
     // Prose for some files, against prose for all, is how people write an exception.
     if both_prose && first.trigger.is_some() != second.trigger.is_some() {

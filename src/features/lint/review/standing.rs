@@ -6,7 +6,7 @@ use crate::features::lint::{Finding, Rule, Severity};
 use crate::prose::compare::{Meaning, Relation};
 use crate::prose::draft;
 use crate::prose::vague;
-use crate::rules::cards::{LiveCard, Standing};
+use crate::rules::cards::{CardStatusReader, LiveCard};
 use crate::rules::existing::Rulebook;
 use crate::text;
 
@@ -50,7 +50,7 @@ const SESSION_CARD: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let standing = Standing::of(subject.workspace);
+    let standing = CardStatusReader::of(subject.workspace);
     let (passing, lasting): (Vec<&LiveCard>, Vec<_>) =
         (subject.cards()).partition(|card| card.scope == Scope::Session);
     let each = |card: &&LiveCard| [vague(card), gateable(card), served(card, &standing)];
@@ -86,7 +86,7 @@ fn gateable(card: &LiveCard) -> Option<Finding> {
     )
 }
 
-fn served(card: &LiveCard, standing: &Standing<'_>) -> Option<Finding> {
+fn served(card: &LiveCard, standing: &CardStatusReader<'_>) -> Option<Finding> {
     let lapse = card
         .last_lapse
         .filter(|_| standing.is_off_probation(card))?;

@@ -2,46 +2,46 @@
 
 use crate::evidence::{Call, Tool, Wanted};
 use crate::gate::{Action, Condition, FileAction, Operand, PathGlob};
-use crate::world::Site;
+use crate::world::ProjectContext;
 
 /// Something that a gate waits for.
-pub struct Step {
+pub struct AwaitedStep {
     pub words: String,
     pub call: Call,
     /// Any of several files would do, new or old.
     pub is_glob: bool,
 }
 
-impl Step {
-    pub fn all_in(condition: &Condition, site: &Site) -> Vec<Self> {
+impl AwaitedStep {
+    pub fn all_in(condition: &Condition, project: &ProjectContext) -> Vec<Self> {
         match condition {
             // A kind of check can be run in ways that no gate names.
             Condition::UntilPassed(checks) => (checks.iter())
                 .filter(|check| matches!(check.wanted(), Wanted::Command(_)))
-                .map(|check| Self::run(check.text(), site))
+                .map(|check| Self::run(check.text(), project))
                 .collect(),
             Condition::UntilRan(commands) => commands
                 .iter()
-                .map(|it| Self::run(it.text(), site))
+                .map(|it| Self::run(it.text(), project))
                 .collect(),
             Condition::UntilRead(paths) => paths
                 .iter()
-                .map(|it| Self::touch(FileAction::Read, it, site))
+                .map(|it| Self::touch(FileAction::Read, it, project))
                 .collect(),
             Condition::UntilEdited(paths) => paths
                 .iter()
-                .map(|it| Self::touch(FileAction::Edit, it, site))
+                .map(|it| Self::touch(FileAction::Edit, it, project))
                 .collect(),
             Condition::UntilUsed(tools) => tools
                 .iter()
-                .map(|it| Self::use_tool(it.text(), site))
+                .map(|it| Self::use_tool(it.text(), project))
                 .collect(),
             _ => Vec::new(),
         }
     }
 
-    fn new(words: String, name: &str, tool: Tool, site: &Site) -> Self {
-        let call = Call::supposed(name, tool, &site.root);
+    fn new(words: String, name: &str, tool: Tool, project: &ProjectContext) -> Self {
+        let call = Call::supposed(name, tool, &project.root);
         Self {
             words,
             call,
@@ -49,17 +49,17 @@ impl Step {
         }
     }
 
-    pub fn run(line: &str, site: &Site) -> Self {
+    pub fn run(line: &str, project: &ProjectContext) -> Self {
         let tool = Tool::Shell {
             command: line.to_owned(),
             background: false,
         };
-        Self::new(format!("run `{line}`"), "", tool, site)
+        Self::new(format!("run `{line}`"), "", tool, project)
     }
 
-    fn touch(action: FileAction, glob: &PathGlob, site: &Site) -> Self {
+    fn touch(action: FileAction, glob: &PathGlob, project: &ProjectContext) -> Self {
         let sample = glob.text().replace("**/", "").replace('*', "x");
-        let path = site.root.join(sample.trim_start_matches('/'));
+        let path = project.root.join(sample.trim_start_matches('/'));
         let tool = match action {
             FileAction::Read => Tool::Read { path },
             _ => Tool::Write {
@@ -70,11 +70,11 @@ impl Step {
         let words = format!("{} `{}`", Action::File(action), glob.text());
         Self {
             is_glob: glob.text().contains('*'),
-            ..Self::new(words, "", tool, site)
+            ..Self::new(words, "", tool, project)
         }
     }
 
-    fn use_tool(spelled: &str, site: &Site) -> Self {
+    fn use_tool(spelled: &str, project: &ProjectContext) -> Self {
         let (name, tool) = match spelled.trim_end_matches(')').split_once('(') {
             Some((name @ "Skill", skill)) => (
                 name,
@@ -91,6 +91,6 @@ impl Step {
             ),
             None => (spelled, Tool::Other),
         };
-        Self::new(format!("use {spelled}"), name, tool, site)
+        Self::new(format!("use {spelled}"), name, tool, project)
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{LeftOut, Part, PartKind, Request};
+use super::{BriefRequest, LeftOut, Part, PartKind};
 use crate::agent::claude::loading;
 use crate::change::{read_text, real_path};
 use crate::failure::Failure;
@@ -25,7 +25,7 @@ const TASK: usize = 1;
 const CARD: usize = 2;
 const PROFILE: usize = 3;
 
-pub fn all(workspace: &Workspace, request: &Request) -> Result<(Vec<Part>, Vec<LeftOut>)> {
+pub fn all(workspace: &Workspace, request: &BriefRequest) -> Result<(Vec<Part>, Vec<LeftOut>)> {
     let notes = Notes::load(workspace);
     let mut files = Files {
         workspace,

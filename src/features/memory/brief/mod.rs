@@ -11,7 +11,7 @@ use crate::text;
 pub const USUAL_TOKENS: usize = 4000;
 
 #[derive(Debug)]
-pub struct Request<'a> {
+pub struct BriefRequest<'a> {
     /// Topics and files.
     pub subjects: &'a [String],
     pub tokens: usize,
@@ -73,7 +73,7 @@ impl Part {
     }
 }
 
-pub fn assemble(workspace: &Workspace, request: &Request) -> Result<Brief> {
+pub fn assemble(workspace: &Workspace, request: &BriefRequest) -> Result<Brief> {
     let (parts, mut left_out) = gather::all(workspace, request)?;
     let mut by_rank: Vec<&Part> = parts.iter().collect();
     by_rank.sort_by_key(|part| part.rank);

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{Hit, doubt, hit};
-use crate::gate::Scene;
+use crate::gate::EvalContext;
 use crate::gate::temporary::is_temporary;
 use crate::shell::{Arguments, Command, Effect, EffectKind, Reach, Script, Work};
 use crate::text::{count, list};
-use crate::world::{Entry, Site};
+use crate::world::{PathKind, ProjectContext};
 
 /// What holds a repository's history. Locks and other scraps in `.git` may go.
 const HISTORY: &[&str] = &[".git/HEAD", ".git/objects/pack/any", ".git/refs/heads/any"];
@@ -17,7 +17,7 @@ pub fn losses(
     script: &Script,
     command: &Command,
     arguments: &Arguments,
-    scene: &Scene,
+    context: &EvalContext,
 ) -> Vec<Hit> {
     // Unless forced, `git rm` refuses to lose changes.
     if command.program() == "git" && arguments.subcommand() == "rm" && !arguments.has("--force") {
@@ -33,16 +33,16 @@ pub fn losses(
         .iter()
         .filter(|it| !is_recoverable && removes(it, command, arguments));
     let (inside, outside): (Vec<&Effect>, Vec<&Effect>) =
-        removed.partition(|it| reached(it).starts_with(&scene.site.root));
+        removed.partition(|it| reached(it).starts_with(&context.project.root));
     for effect in outside
         .into_iter()
         .filter(|it| it.kind == EffectKind::Delete)
     {
         let path = reached(effect);
-        if !is_temporary(path, scene.site) && !is_own(script, command, path, scene) {
+        if !is_temporary(path, context.project) && !is_own(script, command, path, context) {
             let what = format!(
                 "delete {}, which is outside the project",
-                scene.site.show(&effect.path)
+                context.project.show(&effect.path)
             );
             hits.push(Hit {
                 paths: vec![effect.path.clone()],
@@ -53,26 +53,26 @@ pub fn losses(
     }
     if inside
         .iter()
-        .any(|effect| reaches_history(effect, &scene.site.root))
+        .any(|effect| reaches_history(effect, &context.project.root))
     {
         let what = "delete .git, and all the history that was not pushed";
         hits.push(Hit {
-            paths: vec![scene.site.root.join(".git")],
+            paths: vec![context.project.root.join(".git")],
             ..hit(command, what)
         });
     }
-    hits.extend(lost_work(script, command, &inside, true, scene));
+    hits.extend(lost_work(script, command, &inside, true, context));
     if let Some(discard) = &command.discard {
         let kept = discard
             .paths
             .iter()
-            .filter(|it| !is_temporary(reached(it), scene.site));
+            .filter(|it| !is_temporary(reached(it), context.project));
         hits.extend(lost_work(
             script,
             command,
             &kept.collect::<Vec<_>>(),
             discard.staged,
-            scene,
+            context,
         ));
     }
     hits
@@ -104,7 +104,7 @@ fn reached(effect: &Effect) -> &Path {
 }
 
 /// Whether the session, or this very line, made the path.
-fn is_own(script: &Script, command: &Command, path: &Path, scene: &Scene) -> bool {
+fn is_own(script: &Script, command: &Command, path: &Path, context: &EvalContext) -> bool {
     let makes = |effect: &Effect| {
         effect.is_edit() && effect.kind != EffectKind::Delete && effect.path == path
     };
@@ -113,8 +113,11 @@ fn is_own(script: &Script, command: &Command, path: &Path, scene: &Scene) -> boo
         .iter()
         .flat_map(|it| &it.effects)
         .any(makes)
-        && scene.world.entry(path) == Some(Entry::Absent);
-    is_made_here || scene.session().is_some_and(|session| session.created(path))
+        && context.world.entry(path) == Some(PathKind::Absent);
+    is_made_here
+        || context
+            .session()
+            .is_some_and(|session| session.created(path))
 }
 
 fn reaches_history(effect: &Effect, root: &Path) -> bool {
@@ -128,15 +131,15 @@ fn lost_work(
     command: &Command,
     effects: &[&Effect],
     staged: bool,
-    scene: &Scene,
+    context: &EvalContext,
 ) -> Option<Hit> {
     let first = effects.first()?;
-    let folder = if first.folder().starts_with(&scene.site.root) && command.discard.is_none() {
-        &scene.site.root
+    let folder = if first.folder().starts_with(&context.project.root) && command.discard.is_none() {
+        &context.project.root
     } else {
         command.folder.as_deref().unwrap_or(first.folder())
     };
-    let Some(work) = script.work_at(command, folder, scene.world) else {
+    let Some(work) = script.work_at(command, folder, context.world) else {
         return Some(doubt(command, "lose any uncommitted work there"));
     };
     let Work {
@@ -155,7 +158,7 @@ fn lost_work(
             .iter()
             .any(|effect| effect.covers(file) && admits(effect))
             && !edited_here.contains(file)
-            && scene.world.entry(file) != Some(Entry::Absent)
+            && context.world.entry(file) != Some(PathKind::Absent)
     };
     let changed = unstaged
         .union(&work.staged)
@@ -168,7 +171,7 @@ fn lost_work(
         .iter()
         .filter(|file| command.discard.is_none() && is_lost(file, false));
     let strangers: Vec<PathBuf> = strangers
-        .filter(|file| !is_own(script, command, file, scene))
+        .filter(|file| !is_own(script, command, file, context))
         .cloned()
         .collect();
     let clauses = [
@@ -177,7 +180,7 @@ fn lost_work(
     ];
     let clauses = clauses.iter().filter(|(_, files)| !files.is_empty());
     let clauses: Vec<String> = clauses
-        .map(|(verb, files)| format!("{verb} {}", named(files, scene.site)))
+        .map(|(verb, files)| format!("{verb} {}", named(files, context.project)))
         .collect();
     (!clauses.is_empty()).then(|| Hit {
         rests_on_absence: changed.is_empty(),
@@ -186,11 +189,11 @@ fn lost_work(
     })
 }
 
-fn named(files: &[PathBuf], site: &Site) -> String {
+fn named(files: &[PathBuf], project: &ProjectContext) -> String {
     let mut names: Vec<String> = files
         .iter()
         .take(MOST_NAMED)
-        .map(|file| site.show(file))
+        .map(|file| project.show(file))
         .collect();
     names.extend((files.len() > MOST_NAMED).then(|| count(files.len() - MOST_NAMED, "more file")));
     list(names, "and")

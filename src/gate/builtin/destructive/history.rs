@@ -1,7 +1,7 @@
 //! Losses in git: a remote's history, a stash, and the work in a worktree.
 
 use super::{Hit, doubt, hit};
-use crate::gate::Scene;
+use crate::gate::EvalContext;
 use crate::gate::temporary::is_temporary;
 use crate::shell::{Arguments, Command, Script, Word};
 use crate::text::listed;
@@ -13,28 +13,28 @@ pub fn loss(
     script: &Script,
     command: &Command,
     arguments: &Arguments,
-    scene: &Scene,
+    context: &EvalContext,
 ) -> Option<Hit> {
     let is_scratch = command
         .folder
         .as_ref()
-        .is_some_and(|it| is_temporary(it, scene.site));
+        .is_some_and(|it| is_temporary(it, context.project));
     match (arguments.subcommand(), arguments.operand(1)) {
-        ("push", _) => push(script, command, arguments, scene),
+        ("push", _) => push(script, command, arguments, context),
         ("stash", "clear") if !is_scratch => Some(hit(command, "delete every stash")),
         ("stash", "drop") if !is_scratch && !follows_apply(script, command) => {
             Some(hit(command, "delete a stash"))
         }
         ("worktree", "remove") if arguments.has("--force") => {
             let folder = resolve(command.folder.as_ref()?, arguments.operand(2));
-            let status = scene.world.git_status(&folder)?;
+            let status = context.world.git_status(&folder)?;
             let mut paths = [status.staged, status.unstaged, status.untracked].concat();
             paths.retain(|file| file.starts_with(&folder));
             let what = format!(
                 "discard the uncommitted work in {}",
-                scene.site.show(&folder)
+                context.project.show(&folder)
             );
-            let is_loss = !paths.is_empty() && !is_temporary(&folder, scene.site);
+            let is_loss = !paths.is_empty() && !is_temporary(&folder, context.project);
             is_loss.then(|| Hit {
                 paths,
                 ..hit(command, what)
@@ -53,7 +53,12 @@ fn follows_apply(script: &Script, command: &Command) -> bool {
     earlier.any(|it| (it.subcommand(), it.operand(1)) == ("stash", "apply"))
 }
 
-fn push(script: &Script, command: &Command, arguments: &Arguments, scene: &Scene) -> Option<Hit> {
+fn push(
+    script: &Script,
+    command: &Command,
+    arguments: &Arguments,
+    context: &EvalContext,
+) -> Option<Hit> {
     let refspecs: Vec<&str> = arguments.words(2).map(Word::text).collect();
     if arguments.has("--mirror") {
         return Some(hit(
@@ -84,7 +89,7 @@ fn push(script: &Script, command: &Command, arguments: &Arguments, scene: &Scene
             _ => continue,
         };
         let branch = match refspec.rsplit(':').next().unwrap_or_default() {
-            "HEAD" | "@" => script.branch_at(command, scene.world),
+            "HEAD" | "@" => script.branch_at(command, context.world),
             name => Some(name.trim_start_matches("refs/heads/").to_owned()),
         };
         match branch {

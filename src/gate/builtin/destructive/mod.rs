@@ -6,10 +6,10 @@ mod queries;
 mod services;
 
 use super::Hit;
-use crate::gate::Scene;
+use crate::gate::EvalContext;
 use crate::shell::{Command, Script};
 
-pub fn find(script: &Script, scene: &Scene) -> Vec<Hit> {
+pub fn find(script: &Script, context: &EvalContext) -> Vec<Hit> {
     let mut hits = Vec::new();
     for command in &script.commands {
         let arguments = command.invocation.sorted();
@@ -19,7 +19,7 @@ pub fn find(script: &Script, scene: &Scene) -> Vec<Hit> {
             continue;
         }
         let named = match command.program() {
-            "git" => history::loss(script, command, arguments, scene),
+            "git" => history::loss(script, command, arguments, context),
             _ => services::loss(arguments).map(|what| hit(command, what)),
         };
         let queried = || {
@@ -30,7 +30,7 @@ pub fn find(script: &Script, scene: &Scene) -> Vec<Hit> {
                 .map(|what| hit(command, what))
         };
         hits.extend(named.or_else(queried));
-        hits.extend(files::losses(script, command, arguments, scene));
+        hits.extend(files::losses(script, command, arguments, context));
     }
     hits
 }
@@ -57,11 +57,11 @@ fn doubt(command: &Command, what: &str) -> Hit {
 mod tests {
     use super::*;
     use crate::shell::read;
-    use crate::shell::tests::{Shop, assert_all, script, site};
-    use crate::world::{Site, Unknown};
+    use crate::shell::tests::{Shop, assert_all, project, script};
+    use crate::world::{ProjectContext, Unknown};
 
     fn fires(script: &Script) -> bool {
-        find(script, &Scene::new(&site(), &Shop))
+        find(script, &EvalContext::new(&project(), &Shop))
             .iter()
             .any(|hit| hit.certain)
     }
@@ -78,7 +78,7 @@ mod tests {
 
     #[test]
     fn a_hit_names_what_would_be_lost() {
-        let hits = find(&script("rm -r src"), &Scene::new(&site(), &Shop));
+        let hits = find(&script("rm -r src"), &EvalContext::new(&project(), &Shop));
         assert_eq!(
             hits[0].what,
             "would discard the uncommitted changes in src/cart.ts and src/staged.ts, and delete the untracked src/coupons/rules.ts"
@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn with_no_git_status_a_loss_of_work_is_only_a_doubt() {
-        let site = site();
+        let project = project();
         for (line, certain) in [
             ("git reset --hard", false),
             ("rm -r src", false),
@@ -95,8 +95,8 @@ mod tests {
             ("rm -r ~/a", true),
         ] {
             let hits = find(
-                &read(line, &site.root, &site, &Unknown),
-                &Scene::new(&site, &Unknown),
+                &read(line, &project.root, &project, &Unknown),
+                &EvalContext::new(&project, &Unknown),
             );
             assert_eq!(
                 hits.iter().map(|hit| hit.certain).collect::<Vec<_>>(),
@@ -108,13 +108,13 @@ mod tests {
 
     #[test]
     fn what_holds_the_project_or_the_home_is_never_temporary() {
-        let site = Site {
+        let project = ProjectContext {
             root: "/tmp/a/shop".into(),
             home: Some("/tmp/me".into()),
-            ..Site::default()
+            ..ProjectContext::default()
         };
         let answers = ["/tmp", "/tmp/a", "/tmp/me/notes", "/tmp/b"]
-            .map(|it| crate::gate::temporary::is_temporary(it.as_ref(), &site));
+            .map(|it| crate::gate::temporary::is_temporary(it.as_ref(), &project));
         assert_eq!(answers, [false, false, false, true]);
     }
 }

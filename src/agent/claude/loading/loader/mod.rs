@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::{InstructionFile, Origin, Role, Skip, Skipped, memory};
 use crate::agent::claude::settings::{self, LoadingOptions};
 use crate::project::{self, Env, Listing, git};
-use visit::{Source, real};
+use visit::{Importer, real};
 
 const CLAUDE_FILES: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
 const AGENTS_FILES: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
@@ -108,7 +108,7 @@ impl Loading {
         };
         if self.options.auto_memory && !is_off {
             let checkout = self.checkout();
-            let source = Source {
+            let source = Importer {
                 origin: Origin::Memory,
                 role: Role::Memory,
                 base: &checkout,
@@ -137,7 +137,7 @@ impl Loading {
             return;
         }
         let start = self.start.clone();
-        let source = |role| Source {
+        let source = |role| Importer {
             origin,
             role,
             base: &start,
@@ -153,7 +153,7 @@ impl Loading {
         let mut hider = self.hider.clone();
         let mut places_for_agents = Vec::new();
         for &folder in folders {
-            let source = |origin, role| Source {
+            let source = |origin, role| Importer {
                 origin,
                 role,
                 base: folder,
@@ -221,7 +221,7 @@ impl Loading {
         }
     }
 
-    fn add_agents(&mut self, path: PathBuf, source: Source, hider: Option<&Path>) {
+    fn add_agents(&mut self, path: PathBuf, source: Importer, hider: Option<&Path>) {
         if path.parent() == self.env.claude_dir.as_deref() {
             return;
         }

@@ -19,7 +19,7 @@ const DEEPEST_RULES: usize = 32;
 
 /// What a file hands down to its imports.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(super) struct Importer<'a> {
     pub origin: Origin,
     pub role: Role,
     /// The folder that `paths` start from.
@@ -29,7 +29,7 @@ pub(super) struct Source<'a> {
 }
 
 impl Loading {
-    pub(super) fn add_rules(&mut self, folder: &Path, source: Source, depth: usize) {
+    pub(super) fn add_rules(&mut self, folder: &Path, source: Importer, depth: usize) {
         let Ok(entries) = fs::read_dir(folder) else {
             return;
         };
@@ -63,7 +63,7 @@ impl Loading {
         }
     }
 
-    pub(super) fn add(&mut self, path: &Path, source: Source) {
+    pub(super) fn add(&mut self, path: &Path, source: Importer) {
         if path.is_file() {
             self.visit(path, real(path), source, &mut Vec::new(), None);
         }
@@ -74,7 +74,7 @@ impl Loading {
         &mut self,
         path: &Path,
         real_path: PathBuf,
-        source: Source,
+        source: Importer,
         chain: &mut Vec<PathBuf>,
         imported_from: Option<Place>,
     ) {
@@ -115,7 +115,7 @@ impl Loading {
         chain.pop();
     }
 
-    fn import(&mut self, import: &Import, file: &Path, source: Source, chain: &mut Vec<PathBuf>) {
+    fn import(&mut self, import: &Import, file: &Path, source: Importer, chain: &mut Vec<PathBuf>) {
         let (target, line) = (&import.target, import.line);
         let place = Place {
             file: file.to_owned(),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Place, Record, Setting, glance};
+use super::{Place, Setting, TranscriptEntry, TranscriptRecord, glance};
 use crate::agent::claude::json::{Field, Index};
 use crate::agent::claude::tools::{self, Reply};
 use crate::evidence::{Call, Event, Refusal, Status};
@@ -25,7 +25,7 @@ pub struct Position {
 
 #[derive(Default)]
 pub struct Conversation {
-    pub ready: VecDeque<Record>,
+    pub ready: VecDeque<TranscriptRecord>,
     index: Index,
     setting: Arc<Setting>,
     open_calls: VecDeque<(Arc<Call>, Position)>,
@@ -63,7 +63,7 @@ impl Conversation {
             Some(b"user") if message.is_present() => self.take_user(row, &place, position),
             Some(b"attachment") => self.take_attachment(row.get("attachment"), &place),
             Some(b"system") => match row.get("subtype").text().as_deref() {
-                Some("compact_boundary") => self.tell(&place, Entry::Compacted),
+                Some("compact_boundary") => self.tell(&place, TranscriptEntry::Compacted),
                 Some("stop_hook_summary" | "turn_duration") => self.end_turn(),
                 _ => {}
             },
@@ -77,13 +77,13 @@ impl Conversation {
         }
     }
 
-    fn tell(&mut self, place: &Place, entry: Entry) {
+    fn tell(&mut self, place: &Place, entry: TranscriptEntry) {
         let place = place.clone();
-        self.ready.push_back(Record { place, entry });
+        self.ready.push_back(TranscriptRecord { place, entry });
     }
 
     fn tell_event(&mut self, place: &Place, event: Event) {
-        self.tell(place, Entry::Event(event));
+        self.tell(place, TranscriptEntry::Event(event));
     }
 
     fn place(&mut self, row: Field, position: Position) -> Place {
@@ -195,7 +195,7 @@ impl Conversation {
         let mut all = (self.last_words.take()).map_or_else(String::new, |(all, _)| all + "\n\n");
         all.push_str(words);
         self.last_words = Some((all, place.clone()));
-        self.tell(place, Entry::Said(words.to_owned()));
+        self.tell(place, TranscriptEntry::Said(words.to_owned()));
     }
 
     fn take_result(&mut self, row: Field, block: Field, place: &Place) {
@@ -222,7 +222,7 @@ impl Conversation {
             .flatten();
         self.tell_event(place, Event::Finished(call, outcome));
         if let Some(words) = objection {
-            self.tell(place, Entry::Objected(words));
+            self.tell(place, TranscriptEntry::Objected(words));
         }
     }
 }

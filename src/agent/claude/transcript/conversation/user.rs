@@ -7,7 +7,7 @@ use super::{Conversation, Position};
 use crate::agent::claude::json::Field;
 use crate::agent::claude::tools::{self, Reply};
 use crate::agent::claude::transcript::prompt::UserText;
-use crate::agent::claude::transcript::{Author, Entry, Place};
+use crate::agent::claude::transcript::{Author, Place, TranscriptEntry};
 use crate::evidence::{Call, Event, Original, Outcome, Status};
 
 impl Conversation {
@@ -48,7 +48,7 @@ impl Conversation {
             UserText::Injected => {}
             UserText::Interrupt => {
                 self.last_words = None;
-                self.tell(place, Entry::Interrupted);
+                self.tell(place, TranscriptEntry::Interrupted);
             }
             UserText::Prompt(words, author) => self.begin_turn(words, turn, author, place),
             UserText::SlashCommand { name, arguments } => {
@@ -80,7 +80,7 @@ impl Conversation {
             }
             UserText::StopFeedback(reason) => {
                 self.end_turn();
-                self.tell(place, Entry::StopBlocked(reason.to_owned()));
+                self.tell(place, TranscriptEntry::StopBlocked(reason.to_owned()));
             }
         }
     }
@@ -88,14 +88,14 @@ impl Conversation {
     fn begin_turn(&mut self, words: &str, id: Option<String>, author: Author, place: &Place) {
         self.end_turn();
         self.turn_start = place.line;
-        self.tell(place, Entry::Turn { id, author });
+        self.tell(place, TranscriptEntry::Turn { id, author });
         self.tell_event(place, Event::Prompt(words.to_owned()));
     }
 
     pub(super) fn take_attachment(&mut self, attachment: Field, place: &Place) {
         let path =
             |field: Field| -> Option<PathBuf> { Some(place.setting.cwd.join(&*field.text()?)) };
-        let entries: Vec<Entry> = match attachment.get("type").text().as_deref() {
+        let entries: Vec<TranscriptEntry> = match attachment.get("type").text().as_deref() {
             Some("queued_command") if place.setting.subagent.is_none() => {
                 let text = attachment.get("prompt").prose().unwrap_or_default();
                 let text = UserText::of(&text, attachment.get("isMeta").is_true(), Author::User);
@@ -106,16 +106,16 @@ impl Conversation {
             }
             Some("file" | "already_read_file") => {
                 let mentioned = path(attachment.get("filename")).map(Event::Mentioned);
-                mentioned.map(Entry::Event).into_iter().collect()
+                mentioned.map(TranscriptEntry::Event).into_iter().collect()
             }
             Some("nested_memory") => path(attachment.get("path"))
-                .map(Entry::Loaded)
+                .map(TranscriptEntry::Loaded)
                 .into_iter()
                 .collect(),
             Some("instructions") => {
                 let files = attachment.get("files").items();
                 let paths = files.filter_map(|file| path(file.get("path")));
-                paths.map(Entry::Loaded).collect()
+                paths.map(TranscriptEntry::Loaded).collect()
             }
             _ => return,
         };

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::{Deed, Note, Outcome, finish};
+use super::{CardOperation, Note, Outcome, finish};
 use crate::card::Status;
 use crate::change::Plan;
 use crate::failure::Failure;
-use crate::rules::cards::{LiveCard, Standing};
+use crate::rules::cards::{CardStatusReader, LiveCard};
 use crate::rules::placement::Planner;
 use crate::store::Workspace;
 use crate::text::one_line;
@@ -15,14 +15,19 @@ pub fn pause(workspace: &Workspace, id: &str, for_session: bool) -> Result<Plan<
     let mut planner = Planner::new(workspace);
     let mut card = planner.find(id)?;
     if card.paused || (for_session && card.paused_for_session) {
-        return Ok(finish(planner, Deed::Nothing, &card, Vec::new()));
+        return Ok(finish(planner, CardOperation::Nothing, &card, Vec::new()));
     }
     if for_session {
         rest_for_session(&mut planner, &mut card, true)?;
-        return Ok(finish(planner, Deed::Pause, &card, vec![Note::ForSession]));
+        return Ok(finish(
+            planner,
+            CardOperation::Pause,
+            &card,
+            vec![Note::ForSession],
+        ));
     }
     let card = planner.set_paused(&card, true)?;
-    Ok(finish(planner, Deed::Pause, &card, Vec::new()))
+    Ok(finish(planner, CardOperation::Pause, &card, Vec::new()))
 }
 
 /// Ends both kinds of pause, or only the session's. On a card that does not rest, it ends a
@@ -30,7 +35,10 @@ pub fn pause(workspace: &Workspace, id: &str, for_session: bool) -> Result<Plan<
 pub fn resume(workspace: &Workspace, id: &str, session_only: bool) -> Result<Plan<Outcome>> {
     let mut planner = Planner::new(workspace);
     let mut card = planner.find(id)?;
-    if !card.is_resting() && !session_only && Standing::of(workspace).is_off_probation(&card) {
+    if !card.is_resting()
+        && !session_only
+        && CardStatusReader::of(workspace).is_off_probation(&card)
+    {
         let mut active = card.card.clone();
         active.status = Status::Active;
         card = planner.update(&card, &active)?;
@@ -38,7 +46,7 @@ pub fn resume(workspace: &Workspace, id: &str, session_only: bool) -> Result<Pla
             &card,
             &format!("resume {}: its probation is served", card.id),
         )?;
-        return Ok(finish(planner, Deed::Edit, &card, Vec::new()));
+        return Ok(finish(planner, CardOperation::Edit, &card, Vec::new()));
     }
     if card.paused && !session_only {
         card = planner.set_paused(&card, false)?;
@@ -46,12 +54,12 @@ pub fn resume(workspace: &Workspace, id: &str, session_only: bool) -> Result<Pla
     if card.paused_for_session {
         rest_for_session(&mut planner, &mut card, false)?;
     }
-    let deed = if planner.change.is_empty() {
-        Deed::Nothing
+    let operation = if planner.change.is_empty() {
+        CardOperation::Nothing
     } else {
-        Deed::Resume
+        CardOperation::Resume
     };
-    Ok(finish(planner, deed, &card, Vec::new()))
+    Ok(finish(planner, operation, &card, Vec::new()))
 }
 
 pub fn drop_card(workspace: &Workspace, id: &str, why: &str) -> Result<Plan<Outcome>> {
@@ -64,7 +72,7 @@ pub fn drop_card(workspace: &Workspace, id: &str, why: &str) -> Result<Plan<Outc
     let mut planner = Planner::new(workspace);
     let card = planner.find(id)?;
     planner.retire(&card, &why)?;
-    let mut plan = finish(planner, Deed::Drop, &card, Vec::new());
+    let mut plan = finish(planner, CardOperation::Drop, &card, Vec::new());
     plan.report.card.status = Status::Retired;
     Ok(plan)
 }

@@ -6,7 +6,7 @@ use super::{EditedFile, Session, Tick};
 use crate::evidence::check::{Check, CheckKind, CheckRun, RunResult};
 use crate::evidence::fact::Ran;
 use crate::shell::{self, CommandPattern};
-use crate::world::{Site, Unknown};
+use crate::world::{ProjectContext, Unknown};
 
 /// What `until passed` names.
 #[derive(Debug, Clone, Copy)]
@@ -16,7 +16,7 @@ pub enum Wanted<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Standing<'a> {
+pub enum CheckState<'a> {
     /// It has passed since the edits, or there was none.
     Passed,
     /// Its last run, by this command, did not pass.
@@ -58,8 +58,8 @@ impl Session {
     }
 
     /// Whether a matching command has run. `None` if it may have, and been forgotten.
-    pub fn has_run(&self, pattern: &CommandPattern, site: &Site) -> Option<bool> {
-        let found = self.latest_matching(pattern, site).is_some();
+    pub fn has_run(&self, pattern: &CommandPattern, project: &ProjectContext) -> Option<bool> {
+        let found = self.latest_matching(pattern, project).is_some();
         (found || !self.forgot.commands).then_some(found)
     }
 
@@ -69,14 +69,14 @@ impl Session {
         &'a self,
         wanted: Wanted,
         picked: Option<&[&'a EditedFile]>,
-        site: &Site,
-    ) -> Standing<'a> {
+        project: &ProjectContext,
+    ) -> CheckState<'a> {
         let relevant: Vec<&EditedFile> = self.relevant_edits().collect();
         let edits = picked.unwrap_or(&relevant);
         if edits.is_empty() {
-            return Standing::Passed;
+            return CheckState::Passed;
         }
-        self.standing_after(wanted, edits, picked.is_some(), site)
+        self.standing_after(wanted, edits, picked.is_some(), project)
     }
 
     pub(super) fn standing_after<'a>(
@@ -84,23 +84,23 @@ impl Session {
         wanted: Wanted,
         edits: &[&'a EditedFile],
         all_count: bool,
-        site: &Site,
-    ) -> Standing<'a> {
+        project: &ProjectContext,
+    ) -> CheckState<'a> {
         let (tick, command, result, covers): (_, _, _, Covers) = match wanted {
             Wanted::Kind(kind) => {
                 let Some((tick, run)) = self.deciding_run(kind) else {
-                    return Standing::NotRun;
+                    return CheckState::NotRun;
                 };
                 let runs = move || self.runs().filter(move |it| it.check.kind == kind);
                 let covers = move |path: &Path| runs().any(|it| it.check.covers(path));
                 (*tick, &run.check.command, run.result, Box::new(covers))
             }
-            Wanted::Command(pattern) => match self.latest_matching(pattern, site) {
+            Wanted::Command(pattern) => match self.latest_matching(pattern, project) {
                 Some((tick, ran)) => {
                     let folder = ran
                         .folder
                         .as_deref()
-                        .filter(|it| it.starts_with(&site.root));
+                        .filter(|it| it.starts_with(&project.root));
                     let covers = move |path: &Path| folder.is_none_or(|it| path.starts_with(it));
                     (
                         *tick,
@@ -109,20 +109,20 @@ impl Session {
                         Box::new(covers),
                     )
                 }
-                None if self.forgot.commands => return Standing::Unknown,
-                None => return Standing::NotRun,
+                None if self.forgot.commands => return CheckState::Unknown,
+                None => return CheckState::NotRun,
             },
         };
         let mut later = edits.iter().rev().filter(|file| file.differs_from(tick));
         match (result, later.find(|it| all_count || covers(&it.path))) {
-            (RunResult::Passed | RunResult::Unknown, Some(file)) => Standing::Stale {
+            (RunResult::Passed | RunResult::Unknown, Some(file)) => CheckState::Stale {
                 command,
                 edit: &file.path,
             },
-            (RunResult::Passed, None) => Standing::Passed,
-            (RunResult::Unknown, None) => Standing::Unknown,
-            (RunResult::Running, _) => Standing::NotRun,
-            _ => Standing::Failed { command },
+            (RunResult::Passed, None) => CheckState::Passed,
+            (RunResult::Unknown, None) => CheckState::Unknown,
+            (RunResult::Running, _) => CheckState::NotRun,
+            _ => CheckState::Failed { command },
         }
     }
 
@@ -180,14 +180,21 @@ impl Session {
             .unwrap_or(ran.result)
     }
 
-    fn latest_matching(&self, pattern: &CommandPattern, site: &Site) -> Option<&(Tick, Ran)> {
+    fn latest_matching(
+        &self,
+        pattern: &CommandPattern,
+        project: &ProjectContext,
+    ) -> Option<&(Tick, Ran)> {
         let latest_first = self.commands.iter().rev();
         latest_first
             .filter(|(_, ran)| pattern.may_be_in(&ran.text))
             .find(|(_, ran)| {
-                let folder = ran.folder.as_ref().unwrap_or(&site.root);
-                let script = shell::read(&ran.text, folder, site, &Unknown);
-                script.commands.iter().any(|it| pattern.matches(it, site))
+                let folder = ran.folder.as_ref().unwrap_or(&project.root);
+                let script = shell::read(&ran.text, folder, project, &Unknown);
+                script
+                    .commands
+                    .iter()
+                    .any(|it| pattern.matches(it, project))
             })
     }
 }

@@ -63,7 +63,7 @@ pub struct Summary {
     pub former_ids: Vec<Id>,
 }
 
-pub struct Standing<'a> {
+pub struct CardStatusReader<'a> {
     workspace: &'a Workspace,
     today: Date,
     settings: Settings,
@@ -72,7 +72,7 @@ pub struct Standing<'a> {
     sessions: [OnceCell<Vec<Date>>; 2],
 }
 
-impl<'a> Standing<'a> {
+impl<'a> CardStatusReader<'a> {
     pub fn of(workspace: &'a Workspace) -> Self {
         Self {
             workspace,

@@ -3,33 +3,33 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
-use super::trouble::guarded;
+use super::warning::guarded;
 use crate::agent::claude::protocol::{self, Origin};
 use crate::card::ProblemKind;
 use crate::evidence::Session;
-use crate::gate::{Action, Builtin, Moment, Scene, Verdict};
+use crate::gate::{Action, Builtin, EvalContext, Moment, Verdict};
 use crate::project::{self, Env, git};
 use crate::rules::cards::Cards;
-use crate::rules::gates::{BrokenGate, Gates, Ruling};
+use crate::rules::gates::{BrokenGate, GateResults, Gates};
 use crate::sessions::live::Sources;
 use crate::store::Workspace;
 use crate::store::config::ConfigProblemKind;
 use crate::store::journal::{Journal, LastRun, Once, Slot};
 use crate::store::task::Task;
-use crate::view::hook::Trouble;
+use crate::view::hook::HookWarning;
 use crate::world::World;
 
 /// `lint` lists the rest.
 const MOST_BROKEN_TOLD: usize = 10;
 
-pub struct Visit<'a> {
+pub struct HookRun<'a> {
     pub workspace: &'a Workspace,
     pub origin: Origin,
     pub sources: Sources<'a>,
     watched: OnceCell<Option<Session>>,
     merged: OnceCell<Option<Session>>,
     task: OnceCell<Option<Task>>,
-    troubles: RefCell<Vec<Trouble>>,
+    warnings: RefCell<Vec<HookWarning>>,
 }
 
 pub fn workspace(origin: &Origin, env: &Env) -> Workspace {
@@ -67,12 +67,12 @@ fn only_claims(gates: &Gates, moment: Moment<'_>) -> bool {
         && at_stop.all(|it| it == Action::Builtin(Builtin::UnverifiedClaim))
 }
 
-impl<'a> Visit<'a> {
+impl<'a> HookRun<'a> {
     pub fn new(workspace: &'a Workspace, world: &'a dyn World, origin: Origin) -> Self {
         let journal = (origin.session.as_ref()).and_then(|id| Journal::of(&workspace.env, id));
         Self {
             sources: Sources {
-                site: &workspace.site,
+                project: &workspace.project,
                 world,
                 journal,
                 transcript: origin.transcript.clone(),
@@ -82,7 +82,7 @@ impl<'a> Visit<'a> {
             watched: OnceCell::new(),
             merged: OnceCell::new(),
             task: OnceCell::new(),
-            troubles: RefCell::default(),
+            warnings: RefCell::default(),
         }
     }
 
@@ -137,7 +137,7 @@ impl<'a> Visit<'a> {
         let session = self.merged.get_or_init(|| {
             let session = self.sources.session();
             if session.is_none() {
-                self.note(Trouble::NoHistory);
+                self.note(HookWarning::NoHistory);
             }
             session
         });
@@ -146,8 +146,8 @@ impl<'a> Visit<'a> {
 
     /// What the gates make of a moment. The session is read only if a gate asks about it, and
     /// then from the quickest record, until a gate would speak on what that record may lack.
-    pub fn judge<'g>(&self, gates: &'g Gates, moment: Moment<'_>) -> Ruling<'g> {
-        let (site, world) = (self.sources.site, self.sources.world);
+    pub fn judge<'g>(&self, gates: &'g Gates, moment: Moment<'_>) -> GateResults<'g> {
+        let (project, world) = (self.sources.project, self.sources.world);
         let (used_journal, recent) = (Cell::new(false), OnceCell::new());
         let quickest = || {
             used_journal.set(self.watched().is_some());
@@ -156,24 +156,27 @@ impl<'a> Visit<'a> {
                 .or_else(|| recent.get_or_init(read_recent).as_ref())
                 .or_else(|| self.merged())
         };
-        let mut ruling = gates.judge(
+        let mut results = gates.judge(
             moment,
-            &Scene::new(site, world).with_lazy_session(&quickest),
+            &EvalContext::new(project, world).with_lazy_session(&quickest),
         );
         let used_recent = recent.get().is_some_and(Option::is_some);
-        if (used_journal.get() && ruling.verdict() > Some(Verdict::Watch))
-            || (used_recent && ruling.rests_on_absence())
+        if (used_journal.get() && results.verdict() > Some(Verdict::Watch))
+            || (used_recent && results.rests_on_absence())
         {
             let fullest = || self.merged();
-            ruling = gates.judge(moment, &Scene::new(site, world).with_lazy_session(&fullest));
+            results = gates.judge(
+                moment,
+                &EvalContext::new(project, world).with_lazy_session(&fullest),
+            );
         }
-        self.note_broken(&ruling.broken);
-        ruling
+        self.note_broken(&results.broken);
+        results
     }
 
     /// Work whose panic must not take the rest of the answer with it.
     pub fn apart<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
-        guarded(work).map_err(|trouble| self.note(trouble)).ok()
+        guarded(work).map_err(|warning| self.note(warning)).ok()
     }
 
     pub fn once(&self, thing: &str) -> Once {
@@ -205,17 +208,17 @@ impl<'a> Visit<'a> {
         let _ = run.save(&self.workspace.env);
     }
 
-    pub fn note(&self, trouble: Trouble) {
-        let mut troubles = self.troubles.borrow_mut();
-        if !troubles.contains(&trouble) {
-            troubles.push(trouble);
+    pub fn note(&self, warning: HookWarning) {
+        let mut warnings = self.warnings.borrow_mut();
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
         }
     }
 
     pub fn note_broken(&self, gates: &[BrokenGate]) {
         for BrokenGate { card, error } in gates.iter().take(MOST_BROKEN_TOLD) {
             if let Some(card) = card {
-                self.note(Trouble::BrokenGate {
+                self.note(HookWarning::BrokenGate {
                     card: card.id.clone(),
                     place: self.place(&card.file, card.line),
                     cause: error.to_string(),
@@ -225,7 +228,7 @@ impl<'a> Visit<'a> {
     }
 
     fn note_unusable(&self, file: &Path, line: usize, cause: &str) {
-        self.note(Trouble::Unusable {
+        self.note(HookWarning::Unusable {
             place: self.place(file, line),
             cause: cause.to_owned(),
         });
@@ -235,7 +238,7 @@ impl<'a> Visit<'a> {
         format!("{}:{line}", self.workspace.show(file))
     }
 
-    pub fn into_troubles(self) -> Vec<Trouble> {
-        self.troubles.into_inner()
+    pub fn into_warnings(self) -> Vec<HookWarning> {
+        self.warnings.into_inner()
     }
 }

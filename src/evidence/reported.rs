@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::check::{Check, CheckKind, CheckRun, Exit, Reading, RunResult, Signal, kind_of};
-use super::fact::{Edit, How, Step, stored};
+use super::fact::{CallStep, Edit, How, stored};
 use super::paths;
 use super::{Call, Outcome, Status, claim};
 use crate::text::listed;
-use crate::world::{Site, resolve};
+use crate::world::{ProjectContext, resolve};
 
 const LONGEST_READ: usize = 32 * 1024;
 const MOST_EDITS: usize = 20;
@@ -30,9 +30,9 @@ pub fn only_reads(agent: &str) -> bool {
 }
 
 /// The edits and runs of which a subagent's report tells.
-pub fn from_report(report: &str, site: &Site) -> Vec<Step> {
+pub fn from_report(report: &str, project: &ProjectContext) -> Vec<CallStep> {
     let report = &report[report.ceil_char_boundary(report.len().saturating_sub(LONGEST_READ))..];
-    let mut steps: Vec<Step> = edits_told(report, site).take(MOST_EDITS).collect();
+    let mut steps: Vec<CallStep> = edits_told(report, project).take(MOST_EDITS).collect();
     let claims = claim::find(report);
     let (reading, told) = (Reading::of(report), claim::Report::of(report));
     for kind in CheckKind::ALL {
@@ -49,7 +49,7 @@ pub fn from_report(report: &str, site: &Site) -> Vec<Step> {
             (false, None) if told.tells_of_run(kind) => RunResult::Unknown,
             (false, None) => continue,
         };
-        steps.push(Step::Check(CheckRun {
+        steps.push(CallStep::Check(CheckRun {
             check: Check::of_kind(kind, false),
             result,
             summary: stored(
@@ -65,7 +65,10 @@ pub fn from_report(report: &str, site: &Site) -> Vec<Step> {
 }
 
 /// The files in sentences such as "I rewrote a.ts and b.ts".
-fn edits_told<'a>(report: &'a str, site: &'a Site) -> impl Iterator<Item = Step> + 'a {
+fn edits_told<'a>(
+    report: &'a str,
+    project: &'a ProjectContext,
+) -> impl Iterator<Item = CallStep> + 'a {
     let sentences = report.lines().flat_map(|line| line.split(". "));
     let told = sentences.filter(|sentence| {
         let mut words = sentence
@@ -79,11 +82,11 @@ fn edits_told<'a>(report: &'a str, site: &'a Site) -> impl Iterator<Item = Step>
     let files = words.map(|word| Path::new(word.trim_end_matches('.')));
     let files = files
         .filter(|path| paths::is_source(path))
-        .map(|it| resolve(&site.root, it));
+        .map(|it| resolve(&project.root, it));
     files
-        .filter(|path| paths::bears_on_checks(path, site))
+        .filter(|path| paths::bears_on_checks(path, project))
         .map(|path| {
-            Step::Edit(Edit {
+            CallStep::Edit(Edit {
                 path,
                 how: How::Rewrite,
                 ..Edit::default()
@@ -92,7 +95,7 @@ fn edits_told<'a>(report: &'a str, site: &'a Site) -> impl Iterator<Item = Step>
 }
 
 /// The checks that a tool of unknown workings may have run.
-pub fn from_tool(call: &Call, outcome: &Outcome) -> Vec<Step> {
+pub fn from_tool(call: &Call, outcome: &Outcome) -> Vec<CallStep> {
     let name = call.name.rsplit("__").next().unwrap_or("");
     let name = spaced(name);
     let runs_input = name.split(' ').any(|word| listed(RUNNING_TOOLS, word));
@@ -130,7 +133,7 @@ pub fn from_tool(call: &Call, outcome: &Outcome) -> Vec<Step> {
             ..CheckRun::default()
         };
         run.settle(Exit::Hidden, &reading, false);
-        Step::Check(run)
+        CallStep::Check(run)
     })
     .collect()
 }

@@ -87,7 +87,7 @@ pub const EXCEPTIONS: &str = "outside|except|other|apart|besides|but";
 pub const MEANS: &str = "with|using|via|through";
 
 #[derive(Debug, Clone, Default)]
-pub struct Deed {
+pub struct VerbPhrase {
     pub verbs: Vec<Verb>,
     pub object: Vec<Token>,
     /// Each with the first word of its preposition.
@@ -96,7 +96,7 @@ pub struct Deed {
     pub purpose: Vec<Token>,
 }
 
-impl Deed {
+impl VerbPhrase {
     pub fn of(tokens: &[Token]) -> Self {
         let tokens = tokens.less(FORCE);
         let mut deed = Self::default();
@@ -198,7 +198,7 @@ pub fn shapes(tokens: &[Token], context: &Context) -> Vec<Shape> {
     if tokens.is_only("rewrite|overwrite") {
         return Vec::new();
     }
-    let deed = Deed::of(tokens);
+    let deed = VerbPhrase::of(tokens);
     let single = || {
         tools(&deed)
             .or_else(|| commands::shape(&deed, context))
@@ -211,7 +211,7 @@ pub fn shapes(tokens: &[Token], context: &Context) -> Vec<Shape> {
         .unwrap_or_default()
 }
 
-fn tools(deed: &Deed) -> Option<Shape> {
+fn tools(deed: &VerbPhrase) -> Option<Shape> {
     let is_called = deed.verbs.is_empty() || deed.does(&[Verb::Use, Verb::Run]);
     let tools = tools_in(&deed.object);
     let is_plain = deed.has_only(&["for"]) && deed.after("for").literals().is_empty();
@@ -266,7 +266,7 @@ pub fn tools_in(phrase: &[Token]) -> Vec<String> {
 }
 
 /// "`__init__.py` files under `tests/`" is one glob, and not two.
-fn names_in_folders(deed: &Deed) -> Option<Vec<String>> {
+fn names_in_folders(deed: &VerbPhrase) -> Option<Vec<String>> {
     let places = deed.after(PLACES);
     let (names, folders) = (deed.object.spans(Span::Path), places.spans(Span::Path));
     let is_second_set = deed
@@ -284,7 +284,7 @@ fn names_in_folders(deed: &Deed) -> Option<Vec<String>> {
     Some(globs.collect::<Vec<_>>()).filter(|globs| is_nested && !globs.is_empty())
 }
 
-fn on_files(deed: &Deed, context: &Context) -> Option<Vec<Shape>> {
+fn on_files(deed: &VerbPhrase, context: &Context) -> Option<Vec<Shape>> {
     const BACK: &str = "it|them|this|these|those|that|file+|directory+|folder+|either|any|of|anything|there|its|contents|the|one";
     let mut phrase = [deed.object.clone(), deed.after(PLACES)]
         .concat()

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::agent::claude::protocol::{Answer, Decision};
+use crate::agent::claude::protocol::{Decision, HookResponse};
 use crate::store::journal::{Journal, Once};
-use crate::view::hook::Trouble;
+use crate::view::hook::HookWarning;
 
 thread_local! {
     /// Where in the source the last panic was, for a bug report.
@@ -19,26 +19,26 @@ pub fn silence_panics() {
     }));
 }
 
-pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Trouble> {
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, HookWarning> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|cause| {
         let literal = cause.downcast_ref::<&str>().copied();
         let formatted = cause.downcast_ref::<String>().map(String::as_str);
         let words = literal.or(formatted).unwrap_or("no cause given");
-        Trouble::Panic(format!("{words}{}", PLACE.take().unwrap_or_default()))
+        HookWarning::Panic(format!("{words}{}", PLACE.take().unwrap_or_default()))
     })
 }
 
 /// Adds what the user has not yet been told in this session. A block has no room for words to the
 /// user, so then they wait for a later event.
-pub fn tell(troubles: &[Trouble], journal: Option<&Journal>, answer: &mut Answer) {
+pub fn tell(warnings: &[HookWarning], journal: Option<&Journal>, answer: &mut HookResponse) {
     if matches!(answer.decision, Decision::Block(_)) {
         return;
     }
-    for trouble in troubles {
-        let words = trouble.to_string();
-        let topic = match trouble {
-            Trouble::Input(_) => "bad input",
-            Trouble::Panic(_) => "panic",
+    for warning in warnings {
+        let words = warning.to_string();
+        let topic = match warning {
+            HookWarning::Input(_) => "bad input",
+            HookWarning::Panic(_) => "panic",
             _ => &words,
         };
         if journal.is_none_or(|journal| journal.once(&format!("trouble {topic}")) != Once::Again) {
@@ -53,9 +53,9 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_words_for_the_user() {
-        let trouble = guarded(|| panic!("index {} is out of range", 7)).unwrap_err();
-        let mut answer = Answer::default();
-        tell(&[trouble], None, &mut answer);
+        let warning = guarded(|| panic!("index {} is out of range", 7)).unwrap_err();
+        let mut answer = HookResponse::default();
+        tell(&[warning], None, &mut answer);
         assert_eq!(answer.decision, Decision::GoAhead);
         assert!(answer.for_user[0].contains("index 7 is out of range"));
     }

@@ -10,10 +10,10 @@ use memchr::memmem::Finder;
 use super::{Call, Replacement, Tool};
 use crate::shell::{self, Effect, EffectKind, Reach, Script};
 use crate::text::Shared;
-use crate::world::{Entry, Site, World};
+use crate::world::{PathKind, ProjectContext, World};
 
 #[derive(Debug, Clone)]
-pub struct Act<'a> {
+pub struct ParsedCall<'a> {
     pub call: &'a Call,
     /// Empty for a tool that runs no command.
     pub script: Script,
@@ -43,11 +43,11 @@ pub struct Texts {
     pub whole: bool,
 }
 
-impl<'a> Act<'a> {
-    pub fn of(call: &'a Call, site: &Site, world: &dyn World) -> Self {
+impl<'a> ParsedCall<'a> {
+    pub fn of(call: &'a Call, project: &ProjectContext, world: &dyn World) -> Self {
         let tool = &call.tool;
         let script = match tool {
-            Tool::Shell { command, .. } => shell::read(command, &call.cwd, site, world),
+            Tool::Shell { command, .. } => shell::read(command, &call.cwd, project, world),
             _ => Script::default(),
         };
         let mut effects = Vec::new();
@@ -124,7 +124,7 @@ impl FileEffect<'_> {
         );
         match (&self.effect.reach, world.entry(self.path())) {
             (Reach::Selected { .. }, _) | (_, None) => needs_file.then_some(true),
-            (_, Some(entry)) => Some(entry != Entry::Absent),
+            (_, Some(entry)) => Some(entry != PathKind::Absent),
         }
     }
 

@@ -1,10 +1,10 @@
 //! What a clause asks for, and how firmly.
 
 use super::clause::{Clause, Link};
-use super::deed::{SETTLED, verb_at};
 use super::files::Files;
 use super::span::Span;
 use super::token::{Phrase, Token};
+use super::verb_phrase::{SETTLED, verb_at};
 use crate::gate::Verdict;
 
 const OPENERS: &str = "please|you|we|i|claude|agents|agent|the agent|the assistant|ai agents|also|\
@@ -35,22 +35,22 @@ const IMPERATIVES: &str = "run|rerun|re-run|use|read|load|invoke|call|update|add
     favor|favour|put|work|commit|push|have|get|edit|install|import|log|stick|running|look at|study";
 
 #[derive(Debug, Clone)]
-pub enum Mood {
+pub enum Directive {
     /// The agent is not to do this. `subject` is what must not, in "tests must not import ...".
-    Ban {
+    Forbid {
         verdict: Verdict,
         subject: Vec<Token>,
         deed: Vec<Token>,
     },
     /// The agent is to do this. `firm` is set by a word such as "always".
-    Duty {
+    Require {
         verdict: Verdict,
         firm: bool,
         subject: Vec<Token>,
         deed: Vec<Token>,
     },
     /// It describes, explains or allows.
-    Statement,
+    Describe,
 }
 
 /// Whether a condition is the user's leave, as in "unless I ask".
@@ -59,7 +59,7 @@ pub fn is_leave(tokens: &[Token]) -> bool {
 }
 
 /// The clause's mood. A condition that is its deed ("ask before ...") is taken out of the clause.
-pub fn of(clause: &mut Clause) -> Mood {
+pub fn of(clause: &mut Clause) -> Directive {
     let main = clause.main.past(OPENERS).to_vec();
     let main = main.as_slice();
     if let Some(deed) = main.after("do not forget to|never forget to|do not forget|never skip")
@@ -71,19 +71,19 @@ pub fn of(clause: &mut Clause) -> Mood {
         .or_else(|| opening_ban(main))
         .or_else(|| predicated_ban(main))
         .or_else(|| obligation(main))
-        .unwrap_or(Mood::Statement)
+        .unwrap_or(Directive::Describe)
 }
 
-fn ban(verdict: Verdict, deed: &[&[Token]]) -> Mood {
-    Mood::Ban {
+fn ban(verdict: Verdict, deed: &[&[Token]]) -> Directive {
+    Directive::Forbid {
         verdict,
         subject: Vec::new(),
         deed: deed.concat(),
     }
 }
 
-fn duty(verdict: Verdict, firm: bool, subject: &[Token], deed: &[Token]) -> Mood {
-    Mood::Duty {
+fn duty(verdict: Verdict, firm: bool, subject: &[Token], deed: &[Token]) -> Directive {
+    Directive::Require {
         verdict,
         firm,
         subject: subject.to_vec(),
@@ -91,7 +91,7 @@ fn duty(verdict: Verdict, firm: bool, subject: &[Token], deed: &[Token]) -> Mood
     }
 }
 
-fn asking(main: &[Token], clause: &mut Clause) -> Option<Mood> {
+fn asking(main: &[Token], clause: &mut Clause) -> Option<Directive> {
     let order = main.past(FIRM_DUTIES).past("should|stop and");
     if let Some(deed) = order.after("ask first").filter(|deed| !deed.is_empty()) {
         return Some(ban(Verdict::Ask, &[deed]));
@@ -125,7 +125,7 @@ fn asking(main: &[Token], clause: &mut Clause) -> Option<Mood> {
     (needs_leave && is_ours).then(|| ban(Verdict::Ask, &[deed]))
 }
 
-fn opening_ban(main: &[Token]) -> Option<Mood> {
+fn opening_ban(main: &[Token]) -> Option<Directive> {
     const FILLERS: &str = "ever|never|,|should you|may you|you|try to|attempt to|even";
     let edit = [Token::word("edit")];
     if let Some(deed) = main.after(SOFT_BANS) {
@@ -148,7 +148,7 @@ fn opening_ban(main: &[Token]) -> Option<Mood> {
     if main.opens("no|not")
         && main.has("required|needed|necessary|need|no longer used|no longer use")
     {
-        return Some(Mood::Statement);
+        return Some(Directive::Describe);
     }
     // "... and never touches `dist/`" describes a program.
     if let Some(deed) = main.after("never")
@@ -156,7 +156,7 @@ fn opening_ban(main: &[Token]) -> Option<Mood> {
         && deed[0].text.ends_with('s')
         && !deed[0].is("pass|bypass|access|suppress|focus")
     {
-        return Some(Mood::Statement);
+        return Some(Directive::Describe);
     }
     // "Loaded at startup, never committed" describes a thing.
     if main.opens("never|not")
@@ -164,7 +164,7 @@ fn opening_ban(main: &[Token]) -> Option<Mood> {
         && main[1].text.ends_with("ed")
         && !main[1].is_literal()
     {
-        return Some(Mood::Statement);
+        return Some(Directive::Describe);
     }
     if let Some(deed) = main.after(FIRM_BANS) {
         return Some(ban(Verdict::Deny, &[deed.past(FILLERS)]));
@@ -183,7 +183,7 @@ fn opening_ban(main: &[Token]) -> Option<Mood> {
 }
 
 /// The ban in "X must not ...". In the passive, X is what the deed is done to.
-fn said_of(subject: &[Token], deed: &[Token]) -> Mood {
+fn said_of(subject: &[Token], deed: &[Token]) -> Directive {
     if let Some(place) = deed.after("appear|be present|occur|show up") {
         return ban(Verdict::Deny, &[subject, place]);
     }
@@ -192,7 +192,7 @@ fn said_of(subject: &[Token], deed: &[Token]) -> Mood {
         .map(|deed| deed.past("manually|directly|ever"));
     match passive.filter(|it| !it.is_empty()).map(split_after_verbs) {
         Some((verbs, rest)) => ban(Verdict::Deny, &[verbs, subject, rest]),
-        None => Mood::Ban {
+        None => Directive::Forbid {
             verdict: Verdict::Deny,
             subject: subject.to_vec(),
             deed: deed.to_vec(),
@@ -210,7 +210,7 @@ fn split_after_verbs(deed: &[Token]) -> (&[Token], &[Token]) {
 }
 
 /// A ban that follows its subject: "`eval` is forbidden", "`dist/` must not be edited".
-fn predicated_ban(main: &[Token]) -> Option<Mood> {
+fn predicated_ban(main: &[Token]) -> Option<Directive> {
     if let Some((subject, deed)) = main.around(MODAL_BANS) {
         // "`x` is deprecated and must not be used".
         let is_second_half = subject.last().is_some_and(|last| last.is("and"));
@@ -271,7 +271,7 @@ fn predicated_ban(main: &[Token]) -> Option<Mood> {
         })
 }
 
-fn obligation(main: &[Token]) -> Option<Mood> {
+fn obligation(main: &[Token]) -> Option<Directive> {
     let is_soft = main.opens(SOFT_DUTIES) && !main.opens("should always")
         || main.opens("prefer|favor|favour");
     let verdict = if is_soft {
