@@ -22,9 +22,8 @@ pub const READERS: [(&str, Reader); 5] = [
 ];
 
 static SITE: LazyLock<ProjectContext> = LazyLock::new(|| ProjectContext {
-    root: "/home/me/project".into(),
     home: Some("/home/me".into()),
-    ..ProjectContext::default()
+    ..ProjectContext::new("/home/me/project", &crate::agent::claude::PATHS)
 });
 
 static GATES: LazyLock<Gates> = LazyLock::new(|| {
@@ -34,7 +33,9 @@ static GATES: LazyLock<Gates> = LazyLock::new(|| {
         "deny commit",
     ];
     let written = lines.into_iter().flat_map(Gate::parse);
-    let built_in = Builtin::ALL.map(|builtin| Gate::builtin(Verdict::Deny, builtin));
+    let built_in = Builtin::ALL
+        .iter()
+        .map(|builtin| Gate::builtin(Verdict::Deny, *builtin));
     Gates::alone(written.chain(built_in))
 });
 
@@ -78,7 +79,7 @@ fn judge(gates: &Gates, line: &str) {
         command: line.to_owned(),
         background: false,
     };
-    let call = Call::supposed("Bash", tool, &SITE.root);
+    let call = Call::supposed(tool, &SITE.root);
     let (parsed, session) = (ParsedCall::of(&call, &SITE, &Unknown), Session::default());
     let context = EvalContext::new(&SITE, &Unknown).with_session(&session);
     gates.judge(Moment::Call(&parsed), &context);

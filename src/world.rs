@@ -69,9 +69,27 @@ pub struct Unknown;
 
 impl World for Unknown {}
 
+/// Where the agent keeps things. The layers below `agent` are given these, and spell none of them.
+#[derive(Debug)]
+pub struct AgentPaths {
+    /// Its folder in a project and in a home, which also holds our cards and workbook.
+    pub folder: &'static str,
+    /// The variable that moves the user's own folder.
+    pub folder_variable: &'static str,
+    /// The variable that names the folder in which a session began.
+    pub root_variable: &'static str,
+    /// The folder in which it makes worktrees, from a project's root.
+    pub worktrees: &'static str,
+    /// The team's instruction files, which every session loads, from a project's root.
+    pub instructions: &'static [&'static str],
+    /// The like file that is not committed.
+    pub local_instructions: &'static str,
+}
+
 /// Where a session takes place, and what the user's config teaches about its programs.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct ProjectContext {
+    pub agent: &'static AgentPaths,
     pub root: PathBuf,
     pub home: Option<PathBuf>,
     /// The value of `$TMPDIR`.
@@ -82,7 +100,33 @@ pub struct ProjectContext {
     pub checks: BTreeMap<String, Vec<String>>,
 }
 
+/// No project, and no agent.
+impl Default for ProjectContext {
+    fn default() -> Self {
+        const NO_AGENT: AgentPaths = AgentPaths {
+            folder: "",
+            folder_variable: "",
+            root_variable: "",
+            worktrees: "",
+            instructions: &[],
+            local_instructions: "",
+        };
+        Self::new("", &NO_AGENT)
+    }
+}
+
 impl ProjectContext {
+    pub fn new(root: impl Into<PathBuf>, agent: &'static AgentPaths) -> Self {
+        Self {
+            agent,
+            root: root.into(),
+            home: None,
+            temp: None,
+            wrappers: Vec::new(),
+            checks: BTreeMap::new(),
+        }
+    }
+
     /// The path from the project's root, or `None` for one outside the project.
     pub fn relative<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         inside(path, &self.root)
@@ -176,9 +220,8 @@ mod tests {
     #[test]
     fn a_path_is_shown_from_the_nearest_landmark() {
         let project = ProjectContext {
-            root: "/h/p".into(),
             home: Some("/h".into()),
-            ..ProjectContext::default()
+            ..ProjectContext::new("/h/p", &crate::agent::claude::PATHS)
         };
         let shown = ["/h/p/a.rs", "/h/p", "/h/.claude", "/etc"].map(|p| project.show(Path::new(p)));
         assert_eq!(shown, ["a.rs", ".", "~/.claude", "/etc"]);

@@ -46,6 +46,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::FromArgMatches;
 
+use crate::agent::claude::PATHS;
 use crate::change::Writer;
 use crate::failure::{Failure, FailureKind};
 use crate::project::Env;
@@ -172,7 +173,7 @@ pub fn run() -> ExitCode {
     } else {
         cli.format.unwrap_or_default()
     };
-    let mut env = Env::read();
+    let mut env = Env::read(&PATHS);
     if let Some(folder) = cli.run_in {
         match folder
             .canonicalize()

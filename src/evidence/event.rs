@@ -1,7 +1,9 @@
-//! What happens in a session, in no client's terms. The hook and a transcript both give these.
+//! What happens in a session, in no one agent's terms. The hook and a transcript both give these.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use serde_json::json;
 
 use crate::text::Shared;
 
@@ -36,13 +38,21 @@ pub struct Call {
 }
 
 impl Call {
-    /// One that no client has made, to see what the gates would say of it.
-    pub fn supposed(name: &str, tool: Tool, cwd: &Path) -> Self {
+    /// One that no agent has made, to see what the gates would say of it.
+    pub fn supposed(tool: Tool, cwd: &Path) -> Self {
+        let input = match &tool {
+            Tool::Shell { command, .. } => json!({ "command": command }),
+            Tool::Read { path } => json!({ "file_path": path.to_string_lossy() }),
+            Tool::Write { path, content } => {
+                json!({ "file_path": path.to_string_lossy(), "content": content })
+            }
+            _ => json!({}),
+        };
         Self {
             id: String::new(),
-            name: name.to_owned(),
+            name: tool.name().to_owned(),
             tool,
-            input: String::new(),
+            input: input.to_string(),
             cwd: cwd.to_owned(),
             subagent: None,
         }
@@ -91,6 +101,34 @@ pub enum Tool {
         task: String,
     },
     Other,
+}
+
+impl Tool {
+    pub const AGENT: &str = "Agent";
+    pub const SKILL: &str = "Skill";
+
+    pub fn shell(command: impl Into<String>) -> Self {
+        Self::Shell {
+            command: command.into(),
+            background: false,
+        }
+    }
+
+    /// Its name in a `use` gate, under any agent. `Other` has only the name of its call.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Shell { .. } => "Bash",
+            Self::Read { .. } => "Read",
+            Self::Search { .. } => "Grep",
+            Self::Write { .. } => "Write",
+            Self::Edit { .. } => "Edit",
+            Self::EditNotebook { .. } => "NotebookEdit",
+            Self::Agent { .. } => Self::AGENT,
+            Self::Skill { .. } => Self::SKILL,
+            Self::TaskOutput { .. } => "TaskOutput",
+            Self::Other => "",
+        }
+    }
 }
 
 #[derive(Debug, Clone)]

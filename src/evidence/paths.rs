@@ -54,12 +54,11 @@ const INERT_EXTENSIONS: &str = "png jpg jpeg gif svg ico webp mp4 log out output
     tmp pid patch diff example sample pyc tsbuildinfo";
 const INERT_NAMES: &str = ".gitignore .gitattributes .gitkeep .dockerignore .editorconfig \
     .DS_Store CODEOWNERS .gitlab-ci.yml .mcp.json Dockerfile docker-compose.yml .coverage";
-const INERT_FOLDERS: &str = ".git .github .claude .vscode .idea .cursor .changeset .husky \
+const INERT_FOLDERS: &str = ".git .github .vscode .idea .cursor .changeset .husky \
     node_modules target dist coverage __pycache__ .pytest_cache .mypy_cache .ruff_cache .next \
     .turbo .cache .venv .gradle .build test-results playwright-report";
 const SCRATCH_FOLDERS: &str = "tmp temp .tmp scratch .scratch scratchpad";
 const SCRATCH_WORDS: &str = "tmp temp scratch debug repro";
-const ALWAYS_LOADED: &str = "CLAUDE.md CLAUDE.local.md .claude/CLAUDE.md";
 const ENTRY_POINTS: &str = "main.go build.rs __main__.py manage.py setup.py";
 const TEST_FOLDERS: &str = "test tests Tests spec specs __tests__ e2e androidTest";
 
@@ -118,7 +117,8 @@ pub fn is_test(path: &Path) -> bool {
 /// Whether the agent is given a file's text at the start of every session.
 pub fn is_always_loaded(path: &Path, project: &ProjectContext) -> bool {
     let inside = project.relative(path).and_then(Path::to_str);
-    inside.is_some_and(|inside| listed(ALWAYS_LOADED, inside))
+    let agent = project.agent;
+    inside.is_some_and(|it| agent.instructions.contains(&it) || it == agent.local_instructions)
 }
 
 /// Whether a file is where a program starts, so that no other imports it.
@@ -150,7 +150,9 @@ pub fn bears_on_checks(path: &Path, project: &ProjectContext) -> bool {
         return false;
     };
     // A work tree that the client makes is a copy of the project.
-    let inside = inside.strip_prefix(".claude/worktrees").unwrap_or(inside);
+    let inside = inside
+        .strip_prefix(project.agent.worktrees)
+        .unwrap_or(inside);
     let is_output = ["build", "out", "docs"]
         .iter()
         .any(|it| inside.as_os_str() == *it);
@@ -158,6 +160,7 @@ pub fn bears_on_checks(path: &Path, project: &ProjectContext) -> bool {
         || is_scratch(path, project)
         || is_output
         || has_part(inside, INERT_FOLDERS)
+        || has_part(inside, project.agent.folder)
         || listed(INERT_EXTENSIONS, extension(path))
         || listed(INERT_NAMES, name(path)))
 }

@@ -30,8 +30,7 @@ struct Story {
 
 fn project() -> ProjectContext {
     ProjectContext {
-        root: "/p".into(),
-        ..ProjectContext::default()
+        ..ProjectContext::new("/p", &crate::agent::claude::PATHS)
     }
 }
 
@@ -40,7 +39,8 @@ impl Story {
         self.calls += 1;
         let call = Call {
             id: self.calls.to_string(),
-            ..Call::supposed("Tool", tool, "/p".as_ref())
+            name: "Tool".to_owned(),
+            ..Call::supposed(tool, "/p".as_ref())
         };
         let outcome = Outcome {
             status,

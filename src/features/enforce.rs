@@ -154,14 +154,7 @@ pub fn trial(workspace: &Workspace, card: &LiveCard, gates: &[Gate]) -> Result<V
 
 pub fn is_armed(workspace: &Workspace, gates: &[Gate]) -> bool {
     let settings = Settings::read(workspace.root(), &workspace.env);
-    let event = |gate: &Gate| {
-        if gate.action.is_at_stop() {
-            "Stop"
-        } else {
-            "PreToolUse"
-        }
-    };
-    gates.iter().all(|gate| settings.fires(event(gate)))
+    gates.iter().all(|gate| settings.sees(gate.action))
 }
 
 /// A gate that differs from one of the card's only in its verdict takes that one's place.

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::agent::claude::tools;
-use crate::evidence::{self, Call, Event, Original, Outcome, ParsedCall, Session, Status};
+use crate::evidence::{
+    self, Call, Event, Original, Outcome, ParsedCall, Replacement, Session, Status, Tool,
+};
 use crate::failure::Failure;
 use crate::gate::{EvalContext, Firing, Gate, Moment, Verdict};
 use crate::rules::cards::Cards;
@@ -129,12 +130,12 @@ pub fn run(
 }
 
 fn call_for(attempt: &Attempt, workspace: &Workspace, world: &dyn World) -> Result<Call> {
-    let (name, input) = match attempt {
-        Attempt::Run(line) | Attempt::Stop(line) => ("Bash", json!({ "command": line })),
-        Attempt::Read(path) => (
-            "Read",
-            json!({ "file_path": file(workspace, world, path)? }),
-        ),
+    let cwd = &workspace.env.cwd;
+    let tool = match attempt {
+        Attempt::Run(line) | Attempt::Stop(line) => Tool::shell(line),
+        Attempt::Read(path) => Tool::Read {
+            path: file(workspace, world, path)?,
+        },
         Attempt::Edit(path, text) => {
             let path = file(workspace, world, path)?;
             let content = match text {
@@ -150,21 +151,11 @@ fn call_for(attempt: &Attempt, workspace: &Workspace, world: &dyn World) -> Resu
                     format!("{old}{gap}{text}\n")
                 }
             };
-            ("Write", json!({ "file_path": path, "content": content }))
+            Tool::Write { path, content }
         }
-        Attempt::Use(tool, input) => tool_input(tool, input.as_deref())?,
+        Attempt::Use(tool, input) => return Ok(tools::described(tool, input.as_deref(), cwd)?),
     };
-    Ok(call(workspace, 0, name, &input))
-}
-
-fn call(workspace: &Workspace, number: usize, name: &str, input: &serde_json::Value) -> Call {
-    tools::call(
-        format!("trial-{number}"),
-        name,
-        &input.to_string(),
-        &workspace.env.cwd,
-        None,
-    )
+    Ok(Call::supposed(tool, cwd))
 }
 
 fn file(workspace: &Workspace, world: &dyn World, typed: &Path) -> Result<PathBuf, Failure> {
@@ -189,28 +180,6 @@ fn file(workspace: &Workspace, world: &dyn World, typed: &Path) -> Result<PathBu
     Ok(path)
 }
 
-fn tool_input<'a>(
-    tool: &'a str,
-    input: Option<&str>,
-) -> Result<(&'a str, serde_json::Value), Failure> {
-    let mut fields: serde_json::Map<_, _> = serde_json::from_str(input.unwrap_or("{}"))
-        .map_err(|error| Failure::invalid(format!("--input is not a JSON object: {error}")))?;
-    let Some((name, which)) = tool.strip_suffix(')').and_then(|it| it.split_once('(')) else {
-        return Ok((tool, fields.into()));
-    };
-    let key = match name {
-        "Skill" => "skill",
-        "Agent" | "Task" => "subagent_type",
-        _ => {
-            return Err(Failure::invalid(format!(
-                "`{name}` takes no name in brackets: give its input with --input"
-            )));
-        }
-    };
-    fields.insert(key.to_owned(), which.into());
-    Ok((name, fields.into()))
-}
-
 fn session(workspace: &Workspace, world: &dyn World, past: &Past) -> Result<Session> {
     let mut session = if past.from_session {
         Sources::current(workspace, world)
@@ -224,31 +193,32 @@ fn session(workspace: &Workspace, world: &dyn World, past: &Past) -> Result<Sess
     let mut calls = Vec::new();
     for path in &past.edited {
         let path = file(workspace, world, path)?;
-        calls.push((
-            "Edit",
-            json!({ "file_path": path, "old_string": "old()", "new_string": "new()" }),
-            Status::Ok,
-        ));
+        let replacements = vec![Replacement {
+            old: "old()".to_owned(),
+            new: "new()".to_owned(),
+            all: false,
+        }];
+        calls.push((Tool::Edit { path, replacements }, Status::Ok));
     }
     let failure = Status::Failed { code: Some(1) };
     for (lines, status) in [(&past.ran, Status::Ok), (&past.failed, failure)] {
-        calls.extend(
-            lines
-                .iter()
-                .map(|line| ("Bash", json!({ "command": line }), status.clone())),
-        );
+        calls.extend(lines.iter().map(|line| (Tool::shell(line), status.clone())));
     }
     let finished = calls
         .into_iter()
         .enumerate()
-        .map(|(number, (name, input, status))| {
+        .map(|(number, (tool, status))| {
             let outcome = Outcome {
                 status,
                 output: String::new(),
                 cut: false,
                 original: Original::Unknown,
             };
-            Event::Finished(call(workspace, number + 1, name, &input).into(), outcome)
+            let call = Call {
+                id: format!("trial-{number}"),
+                ..Call::supposed(tool, &workspace.env.cwd)
+            };
+            Event::Finished(call.into(), outcome)
         });
     for event in past
         .prompt

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::OperandKind;
+use super::builtin::{Builtin, Finder, PathUse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Action {
@@ -25,63 +26,13 @@ pub enum FileAction {
     Read,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Builtin {
-    UnverifiedClaim,
-    UnreportedFailure,
-    Destructive,
-    SkippedHooks,
-    UnreadEdit,
-    UngroundedEdit,
-    RepeatedFailure,
-    WeakenedTest,
-    UncheckedEdits,
-    Leftovers,
-    DoneClaim,
-    Drift,
-}
-
-impl Builtin {
-    pub const ALL: [Self; 12] = [
-        Self::UnverifiedClaim,
-        Self::UnreportedFailure,
-        Self::Destructive,
-        Self::SkippedHooks,
-        Self::UnreadEdit,
-        Self::UngroundedEdit,
-        Self::RepeatedFailure,
-        Self::WeakenedTest,
-        Self::UncheckedEdits,
-        Self::Leftovers,
-        Self::DoneClaim,
-        Self::Drift,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::UnverifiedClaim => "unverified-claim",
-            Self::UnreportedFailure => "unreported-failure",
-            Self::Destructive => "destructive",
-            Self::SkippedHooks => "skipped-hooks",
-            Self::UnreadEdit => "unread-edit",
-            Self::UngroundedEdit => "ungrounded-edit",
-            Self::RepeatedFailure => "repeated-failure",
-            Self::WeakenedTest => "weakened-test",
-            Self::UncheckedEdits => "unchecked-edits",
-            Self::Leftovers => "leftovers",
-            Self::DoneClaim => "done-claim",
-            Self::Drift => "drift",
-        }
-    }
-}
-
 impl Action {
     pub fn all() -> impl Iterator<Item = Self> {
         use FileAction::{Change, Create, Delete, Edit, Read};
         std::iter::once(Self::Run)
             .chain([Edit, Create, Change, Delete, Read].map(Self::File))
             .chain([Self::Commit, Self::Branch, Self::Pr, Self::Use, Self::Stop])
-            .chain(Builtin::ALL.map(Self::Builtin))
+            .chain(Builtin::ALL.iter().copied().map(Self::Builtin))
     }
 
     pub fn name(self) -> &'static str {
@@ -110,38 +61,46 @@ impl Action {
         match self {
             Self::Run => Some(OperandKind::Command),
             Self::Use => Some(OperandKind::Tool),
-            Self::Branch | Self::Pr | Self::Stop | Self::Builtin(Builtin::DoneClaim) => None,
+            Self::Branch | Self::Pr | Self::Stop => None,
+            Self::Builtin(builtin) if builtin.descriptor().paths == PathUse::None => None,
             Self::File(_) | Self::Commit | Self::Builtin(_) => Some(OperandKind::Path),
         }
     }
 
     /// Whether it happens when the agent ends its turn.
     pub fn is_at_stop(self) -> bool {
-        use Builtin::{DoneClaim, Leftovers, UnreportedFailure, UnverifiedClaim};
-        matches!(
-            self,
-            Self::Stop | Self::Builtin(UnverifiedClaim | UnreportedFailure | Leftovers | DoneClaim)
-        )
+        self == Self::Stop || matches!(self.finder(), Some(Finder::AtStop(_)))
     }
 
     /// Whether only a shell command can do it.
     pub fn is_a_command(self) -> bool {
-        use Builtin::{Destructive, RepeatedFailure, SkippedHooks};
         matches!(self, Self::Run | Self::Commit | Self::Branch | Self::Pr)
-            || matches!(
-                self,
-                Self::Builtin(Destructive | SkippedHooks | RepeatedFailure)
-            )
+            || matches!(self.finder(), Some(Finder::OnCommand(_)))
     }
 
     /// Whether it is done to one file, whose path is its subject.
     pub fn is_on_a_file(self) -> bool {
-        use Builtin::{UncheckedEdits, UngroundedEdit, UnreadEdit, WeakenedTest};
-        matches!(
-            self,
-            Self::File(_)
-                | Self::Builtin(UnreadEdit | UngroundedEdit | WeakenedTest | UncheckedEdits)
-        )
+        matches!(self, Self::File(_)) || matches!(self.finder(), Some(Finder::OnEdit(_)))
+    }
+
+    /// Whether a call of any tool can do it.
+    pub(super) fn is_on_any_call(self) -> bool {
+        self == Self::Use || matches!(self.finder(), Some(Finder::OnAnyCall(_)))
+    }
+
+    /// Whether paths pick among its files, one by one.
+    pub(super) fn is_narrowed_by_file(self) -> bool {
+        match self {
+            Self::Builtin(builtin) => builtin.descriptor().paths == PathUse::EachFile,
+            _ => self.is_on_a_file(),
+        }
+    }
+
+    fn finder(self) -> Option<Finder> {
+        match self {
+            Self::Builtin(builtin) => Some(builtin.descriptor().finder),
+            _ => None,
+        }
     }
 }
 

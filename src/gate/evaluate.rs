@@ -8,8 +8,8 @@ use super::error::SpannedError;
 use super::file_change::FileChange;
 use super::occurrence::{Occurrence, Presence};
 use super::{
-    Action, Builtin, Condition, EvalContext, FileAction, Firing, Gate, GateError, GateResult,
-    Moment, Operands, wording,
+    Action, Condition, EvalContext, FileAction, Firing, Gate, GateError, GateResult, Moment,
+    Operands, wording,
 };
 use crate::evidence::{Call, Detail, ParsedCall, Tool, Wanted};
 
@@ -94,8 +94,6 @@ impl Gate {
 
     /// Whether it may ask a session for a detail.
     pub fn needs(&self, detail: Detail) -> bool {
-        use Builtin::{Drift, Leftovers, SkippedHooks, UngroundedEdit};
-        let is = |builtin| self.action == Action::Builtin(builtin);
         let names_command = |condition: &Condition| match condition {
             Condition::UntilRan(_) => true,
             Condition::UntilPassed(checks) => {
@@ -103,19 +101,16 @@ impl Gate {
             }
             _ => false,
         };
-        match detail {
-            Detail::Actions => is(Drift) || is(SkippedHooks),
-            Detail::AddedLines => is(Leftovers),
-            Detail::Commands => self.conditions.iter().any(names_command),
-            Detail::Searches => is(UngroundedEdit),
-        }
+        matches!(self.action, Action::Builtin(it) if it.descriptor().needs.contains(&detail))
+            || (detail == Detail::Commands && self.conditions.iter().any(names_command))
     }
 
     /// Whether it could fire on a call, judged by the tool alone.
     pub fn cares_about(&self, call: &Call) -> bool {
         match (&call.tool, self.action) {
             (_, action) if action.is_at_stop() => false,
-            (_, Action::Use | Action::Builtin(Builtin::Drift)) | (Tool::Shell { .. }, _) => true,
+            (_, action) if action.is_on_any_call() => true,
+            (Tool::Shell { .. }, _) => true,
             (Tool::Read { .. } | Tool::Search { .. }, action) => {
                 action == Action::File(FileAction::Read)
             }

@@ -7,8 +7,8 @@ use super::evaluate::{ConditionResult, Evaluation, Note};
 use super::occurrence::{Occurrence, tool_qualifier};
 use super::wording::quoted;
 use super::{
-    Action, Builtin, CommandOperand, FileAction, Moment, Operand, Operands, PathGlob, Pattern,
-    ToolGlob, asked,
+    Action, CommandOperand, FileAction, Moment, Operand, Operands, PathGlob, Pattern, ToolGlob,
+    asked,
 };
 use crate::evidence::{EditedFile, FileEffect, Session};
 use crate::shell::Command;
@@ -19,7 +19,7 @@ impl<'a> Evaluation<'a, '_> {
     /// Whether the gate of a path card is in force. One about files is narrowed file by file.
     pub fn card_applies(&self) -> Option<bool> {
         let action = self.gate.action;
-        let is_by_file = action.is_on_a_file() || action == Action::Builtin(Builtin::Leftovers);
+        let is_by_file = action.is_narrowed_by_file();
         if self.within.is_none() || is_by_file || matches!(self.moment, Moment::Commit { .. }) {
             return Some(true);
         }

@@ -33,8 +33,8 @@ mod wording;
 
 use std::fmt;
 
-pub use action::{Action, Builtin, FileAction};
-pub use builtin::{CodeLine, code_lines, sidelines_tests};
+pub use action::{Action, FileAction};
+pub use builtin::{Builtin, CodeLine, code_lines, sidelines_tests};
 pub use condition::{Condition, ContentTest};
 pub use error::{GateError, GateErrorKind};
 pub use generated::is_generated;

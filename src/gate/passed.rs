@@ -46,7 +46,7 @@ impl<'a> Evaluation<'a, '_> {
             let presence = match in_line {
                 Some(_) => CheckState::NotRun,
                 None if needs_run => session.proven(check.wanted(), self.context.project),
-                None => session.presence(check.wanted(), picked.as_deref(), self.context.project),
+                None => session.state_of(check.wanted(), picked.as_deref(), self.context.project),
             };
             let (name, order) = check_words(check);
             sentences.push(match presence {

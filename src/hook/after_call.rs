@@ -2,7 +2,7 @@
 
 use super::briefing;
 use super::run::HookRun;
-use crate::agent::claude::protocol::HookResponse;
+use crate::agent::HookResponse;
 use crate::evidence::{Call, Event, Outcome};
 
 pub fn answer(run: &HookRun, call: Call, outcome: Outcome) -> HookResponse {

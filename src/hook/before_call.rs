@@ -4,7 +4,8 @@ use std::mem::ManuallyDrop;
 
 use super::run::HookRun;
 use super::verdicts;
-use crate::agent::claude::protocol::{self, Decision, HookResponse};
+use crate::agent::claude::protocol;
+use crate::agent::{Decision, HookResponse};
 use crate::evidence::{Call, FileEffect, ParsedCall};
 use crate::gate::{Moment, Verdict};
 use crate::hook::tamper;

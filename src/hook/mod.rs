@@ -17,7 +17,9 @@ mod warning;
 use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
-use crate::agent::claude::protocol::{HookEvent, HookRequest, HookResponse, own_session};
+use crate::agent::claude::PATHS;
+use crate::agent::claude::protocol::own_session;
+use crate::agent::{HookEvent, HookRequest, HookResponse};
 use crate::project::Env;
 use crate::project::disk::Disk;
 use crate::store::journal::Journal;
@@ -32,10 +34,10 @@ pub fn run() -> ExitCode {
         return view::explain();
     }
     warning::silence_panics();
-    let env = Env::read();
+    let env = Env::read(&PATHS);
     let request = warning::guarded(|| read_request(&env)).flatten();
     let (session, event) = match &request {
-        Ok(HookRequest { origin, .. }) => (origin.session.clone(), origin.event.clone()),
+        Ok(HookRequest { origin, .. }) => (origin.session.clone(), origin.event_name.clone()),
         Err(_) => (own_session(), String::new()),
     };
     let answered = request.and_then(|request| warning::guarded(|| answer(request, &env)));
@@ -64,13 +66,13 @@ fn read_request(env: &Env) -> Result<HookRequest, HookWarning> {
 }
 
 fn answer(
-    HookRequest { origin, occasion }: HookRequest,
+    HookRequest { origin, event }: HookRequest,
     env: &Env,
 ) -> (HookResponse, Vec<HookWarning>) {
     let workspace = run::workspace(&origin, env);
     let disk = Disk::new();
     let run = HookRun::new(&workspace, &disk, origin);
-    let answer = match occasion {
+    let answer = match event {
         HookEvent::Start(start) => start::answer(&run, start),
         HookEvent::Prompt(events) => prompt::answer(&run, &events),
         HookEvent::UsersCommand(command) => prompt::users_command(&run, &command),

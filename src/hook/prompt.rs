@@ -2,7 +2,8 @@
 
 use super::briefing;
 use super::run::HookRun;
-use crate::agent::claude::protocol::{self, HookResponse};
+use crate::agent::HookResponse;
+use crate::agent::claude::protocol;
 use crate::evidence::Event;
 use crate::store::journal::Slot;
 
@@ -30,8 +31,8 @@ pub fn users_command(run: &HookRun, command: &str) -> HookResponse {
 
 pub fn users_output(run: &HookRun, output: String) -> HookResponse {
     if let Some(command) = run.journal().and_then(|it| it.get(Slot::UsersCommand)) {
-        let run = protocol::users_run(&run.origin, &command, output);
-        run.sources.record(&run, None);
+        let event = protocol::users_run(&run.origin, &command, output);
+        run.sources.record(&event, None);
     }
     HookResponse::default()
 }

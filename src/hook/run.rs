@@ -4,7 +4,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
 use super::warning::guarded;
-use crate::agent::claude::protocol::{self, Origin};
+use crate::agent::Origin;
+use crate::agent::claude::protocol;
 use crate::card::ProblemKind;
 use crate::evidence::Session;
 use crate::gate::{Action, Builtin, EvalContext, Moment, Verdict};

@@ -1,7 +1,7 @@
 //! A session starts, resumes, or has been compacted.
 
 use super::run::HookRun;
-use crate::agent::claude::protocol::{HookResponse, Start};
+use crate::agent::{HookResponse, Start};
 use crate::card::Scope;
 use crate::store::journal::{self, Once};
 use crate::view::hook as view;

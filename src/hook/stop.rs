@@ -2,8 +2,8 @@
 
 use super::run::HookRun;
 use super::verdicts;
-use crate::agent::claude::protocol::{HookResponse, Stop};
 use crate::agent::claude::transcript;
+use crate::agent::{HookResponse, Stop};
 use crate::evidence::Session;
 use crate::gate::{Moment, Verdict};
 use crate::store::journal::Once;

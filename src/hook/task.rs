@@ -1,7 +1,7 @@
 //! What the hook does for an open task, beside running its gates.
 
 use super::run::HookRun;
-use crate::agent::claude::protocol::Start;
+use crate::agent::Start;
 use crate::evidence::ParsedCall;
 use crate::hook::tamper;
 use crate::store::journal::Once;

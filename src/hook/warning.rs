@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::agent::claude::protocol::{Decision, HookResponse};
+use crate::agent::{Decision, HookResponse};
 use crate::store::journal::{Journal, Once};
 use crate::view::hook::HookWarning;
 

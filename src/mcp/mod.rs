@@ -20,6 +20,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
+use crate::agent::claude::PATHS;
 use crate::project::Env;
 use crate::store::Workspace;
 use crate::store::journal::LastRun;
@@ -75,7 +76,7 @@ impl Server {
     fn workspace(&self) -> Workspace {
         let mut workspace = Workspace::open(Env {
             cwd: self.folder.clone(),
-            ..Env::read()
+            ..Env::read(&PATHS)
         });
         let caller = LastRun::in_project(&workspace.env, workspace.root());
         workspace.env.session = caller

@@ -7,8 +7,11 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
+use crate::world::AgentPaths;
+
 #[derive(Debug, Clone)]
 pub struct Env {
+    pub agent: &'static AgentPaths,
     /// The folder that the command runs in, after `-C`. Absolute.
     pub cwd: PathBuf,
     /// `None` where there is no home folder, as in some CI jobs.
@@ -24,7 +27,7 @@ pub struct Env {
 }
 
 impl Env {
-    pub fn read() -> Self {
+    pub fn read(agent: &'static AgentPaths) -> Self {
         let cwd = std::env::current_dir()
             .ok()
             .or_else(|| Self::path("PWD"))
@@ -42,13 +45,14 @@ impl Env {
             base.map(|base| base.join("habits"))
         };
         Self {
-            claude_dir: Self::path("CLAUDE_CONFIG_DIR")
-                .or_else(|| Some(home.as_ref()?.join(".claude"))),
+            claude_dir: Self::path(agent.folder_variable)
+                .or_else(|| Some(home.as_ref()?.join(agent.folder))),
             state_dir: Self::path("HABITS_STATE_DIR").or_else(user_state),
             now: Self::text("HABITS_NOW")
                 .and_then(|now| now.parse().ok())
                 .unwrap_or_else(Timestamp::now),
             session: None,
+            agent,
             cwd,
             home,
         }

@@ -19,8 +19,8 @@ pub fn working_tree(folder: &Path) -> Option<&Path> {
 
 /// Whether a folder says, with the file `.claude/habits/root`, that it is a project of its own
 /// inside another, as an example or a template is.
-pub fn stands_alone(folder: &Path) -> bool {
-    folder.join(".claude/habits/root").is_file()
+pub fn stands_alone(folder: &Path, env: &Env) -> bool {
+    folder.join(env.agent.folder).join("habits/root").is_file()
 }
 
 /// The project that a folder belongs to: its working tree or a folder in it that stands alone,
@@ -30,13 +30,13 @@ pub fn root_of(folder: &Path, env: &Env) -> PathBuf {
     let is_home = |above: &Path| env.home.as_deref() == Some(above);
     // Under another `HOME`, as with sudo, a `.claude` further up may be someone's own settings.
     let is_marked = |above: &Path| {
-        let has = |name| above.join(".claude").join(name).is_dir();
+        let has = |name| above.join(env.agent.folder).join(name).is_dir();
         (above == folder && has("")) || ((has("rules") || has("habits")) && !has("projects"))
     };
     let below_home = || folder.ancestors().take_while(|above| !is_home(above));
     folder
         .ancestors()
-        .find(|above| above.join(".git").exists() || stands_alone(above))
+        .find(|above| above.join(".git").exists() || stands_alone(above, env))
         .filter(|tree| !is_home(tree))
         .or_else(|| below_home().find(|above| is_marked(above)))
         .unwrap_or(folder)

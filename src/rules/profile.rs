@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Parser};
 use serde::Serialize;
 
+use crate::agent::claude::PATHS;
 use crate::project::stack::Stack;
 use crate::store::Workspace;
 use crate::text::{self, Newline};
@@ -13,7 +14,12 @@ const START: &str = "<!-- habits-profile:start";
 const START_NOTE: &str = " (written by `habits profile --sync`) -->";
 pub const END: &str = "<!-- habits-profile:end -->";
 /// The files in which a block is looked for, from the root. A first block goes in the first that exists.
-pub const USUAL_FILES: [&str; 4] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "README.md"];
+pub const USUAL_FILES: [&str; 4] = [
+    PATHS.instructions[0],
+    PATHS.instructions[1],
+    "AGENTS.md",
+    "README.md",
+];
 const MOST_PACKAGES: usize = 8;
 
 /// What was detected, under the overrides in the config.

@@ -25,10 +25,9 @@ impl Workspace {
 
     pub fn at(root: PathBuf, env: Env) -> Self {
         let project = ProjectContext {
-            root,
             home: env.home.clone(),
             temp: Env::path("TMPDIR"),
-            ..ProjectContext::default()
+            ..ProjectContext::new(root, env.agent)
         };
         let mut workspace = Self {
             env,
@@ -53,9 +52,14 @@ impl Workspace {
         &self.project.root
     }
 
+    /// The project's `.claude`.
+    pub fn agent_folder(&self) -> PathBuf {
+        self.root().join(self.project.agent.folder)
+    }
+
     /// The project's workbook.
     pub fn workbook(&self) -> PathBuf {
-        self.root().join(".claude/habits")
+        self.agent_folder().join("habits")
     }
 
     /// The workbook of the system cards.

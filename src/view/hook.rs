@@ -5,7 +5,7 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write as _};
 use std::process::ExitCode;
 
-use crate::agent::claude::protocol::Wire;
+use crate::agent::Wire;
 use crate::gate::Firing;
 use crate::rules::cards::LiveCard;
 use crate::rules::gates::{Fired, GateCard};

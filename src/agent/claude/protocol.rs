@@ -6,8 +6,11 @@ use serde::Serialize;
 
 use super::json::{Field, Index, Malformed};
 use super::tools::{self, Reply};
-use super::transcript::{Author, UserText, typed_words};
-use crate::evidence::{Call, Event, Outcome};
+use super::transcript::{UserText, typed_words};
+use crate::agent::{
+    Author, Decision, HookEvent, HookRequest, HookResponse, Origin, Start, Stop, Wire,
+};
+use crate::evidence::{Call, Event};
 use crate::project::Env;
 use crate::world::resolve;
 
@@ -26,60 +29,7 @@ pub fn is_own_tool(name: &str) -> bool {
 
 /// The folder in which the session began. Only a hook is told.
 pub fn starting_folder() -> Option<PathBuf> {
-    Env::path("CLAUDE_PROJECT_DIR")
-}
-
-/// One run of the hook.
-#[derive(Debug)]
-pub struct HookRequest {
-    pub origin: Origin,
-    pub occasion: HookEvent,
-}
-
-#[derive(Debug, Clone)]
-pub struct Origin {
-    /// The client's name for the event, which an answer must repeat.
-    pub event: String,
-    pub session: Option<String>,
-    /// The same for all events of one turn. Older clients send none.
-    pub turn: Option<String>,
-    pub subagent: Option<String>,
-    /// The main transcript, also for a subagent. It may not exist.
-    pub transcript: Option<PathBuf>,
-    pub cwd: PathBuf,
-}
-
-#[derive(Debug)]
-pub enum HookEvent {
-    Start(Start),
-    /// A prompt, or what the client sent in place of one.
-    Prompt(Vec<Event>),
-    /// The user's own `!command`, and then its output, where they are passed on as prompts. The
-    /// client itself only records them in the transcript.
-    UsersCommand(String),
-    UsersOutput(String),
-    BeforeCall(Call),
-    AfterCall(Call, Outcome),
-    Stop(Stop),
-    /// An event that is none of the hook's business.
-    Other,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Start {
-    /// Nothing came before.
-    Fresh,
-    /// The session goes on from a transcript, its own or a copy.
-    Resumed,
-    Compacted,
-}
-
-#[derive(Debug)]
-pub struct Stop {
-    /// Older clients leave it to be found in the transcript.
-    pub message: Option<String>,
-    /// Some hook, perhaps another, has already refused a stop in this turn.
-    pub was_refused: bool,
+    Env::path(super::PATHS.root_variable)
 }
 
 struct Payload<'a>(Field<'a>);
@@ -98,7 +48,7 @@ impl HookRequest {
         let payload = index.object(input.strip_prefix(b"\xef\xbb\xbf").unwrap_or(input))?;
         let given = |field: Field| field.string().filter(|text| !text.is_empty());
         let origin = Origin {
-            event: given(payload.get("hook_event_name"))
+            event_name: given(payload.get("hook_event_name"))
                 .ok_or(BadPayload::Lacks("hook_event_name"))?,
             session: given(payload.get("session_id")).or_else(own_session),
             turn: given(payload.get("prompt_id")),
@@ -106,8 +56,8 @@ impl HookRequest {
             transcript: given(payload.get("transcript_path")).map(|path| from_home(&path, env)),
             cwd: resolve(&env.cwd, given(payload.get("cwd")).unwrap_or_default()),
         };
-        let occasion = Payload(payload).occasion(&origin)?;
-        Ok(Self { origin, occasion })
+        let event = Payload(payload).event(&origin)?;
+        Ok(Self { origin, event })
     }
 }
 
@@ -129,8 +79,8 @@ fn from_home(path: &str, env: &Env) -> PathBuf {
 }
 
 impl Payload<'_> {
-    fn occasion(&self, origin: &Origin) -> Result<HookEvent, BadPayload> {
-        Ok(match origin.event.as_str() {
+    fn event(&self, origin: &Origin) -> Result<HookEvent, BadPayload> {
+        Ok(match origin.event_name.as_str() {
             "SessionStart" => HookEvent::Start(match self.0.get("source").text().as_deref() {
                 Some("startup" | "clear") => Start::Fresh,
                 Some("compact") => Start::Compacted,
@@ -143,7 +93,7 @@ impl Payload<'_> {
                 let reply = Reply {
                     shown: self.0.get("error"),
                     response: self.0.get("tool_response"),
-                    is_error: origin.event == "PostToolUseFailure",
+                    is_error: origin.event_name == "PostToolUseFailure",
                     is_interrupt: self.0.get("is_interrupt").is_true(),
                     refusal: None,
                 };
@@ -183,34 +133,6 @@ impl Payload<'_> {
     }
 }
 
-/// What the hook has to say. It has no way to approve a call.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct HookResponse {
-    pub decision: Decision,
-    /// Shown to the agent and not to the user.
-    pub for_agent: Vec<String>,
-    /// Shown to the user and not to the agent.
-    pub for_user: Vec<String>,
-}
-
-#[derive(Debug, Default, PartialEq, Eq)]
-pub enum Decision {
-    #[default]
-    GoAhead,
-    Ask(String),
-    Block(String),
-}
-
-/// An answer as the client reads it.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Wire {
-    Silence,
-    /// For standard output, with exit status 0.
-    Json(String),
-    /// For standard error, with exit status 2.
-    Block(String),
-}
-
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Output<'a> {
@@ -233,13 +155,6 @@ struct Specific<'a> {
 }
 
 impl HookResponse {
-    pub fn blocking(reason: String) -> Self {
-        Self {
-            decision: Decision::Block(reason),
-            ..Self::default()
-        }
-    }
-
     pub fn wire(self, event: &str) -> Wire {
         let question = match self.decision {
             Decision::Block(reason) => return Wire::Block(bounded(reason)),

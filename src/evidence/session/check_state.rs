@@ -65,7 +65,7 @@ impl Session {
 
     /// Where a check stands after the edits that a gate has picked, all of which count. With
     /// `None`, after the relevant edits, less those in a package that the check does not cover.
-    pub fn standing<'a>(
+    pub fn state_of<'a>(
         &'a self,
         wanted: Wanted,
         picked: Option<&[&'a EditedFile]>,
@@ -76,10 +76,10 @@ impl Session {
         if edits.is_empty() {
             return CheckState::Passed;
         }
-        self.standing_after(wanted, edits, picked.is_some(), project)
+        self.state_after(wanted, edits, picked.is_some(), project)
     }
 
-    pub(super) fn standing_after<'a>(
+    pub(super) fn state_after<'a>(
         &'a self,
         wanted: Wanted,
         edits: &[&'a EditedFile],

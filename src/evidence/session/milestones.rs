@@ -25,9 +25,9 @@ impl Session {
     /// As [`Session::standing`], but it takes a run to pass.
     pub fn proven(&self, wanted: Wanted, project: &ProjectContext) -> CheckState<'_> {
         if self.relevant_edits().next().is_some() {
-            return self.standing(wanted, None, project);
+            return self.state_of(wanted, None, project);
         }
-        self.standing_after(wanted, &[], false, project)
+        self.state_after(wanted, &[], false, project)
     }
 
     /// The run of all the tests that has passed since the last edit.

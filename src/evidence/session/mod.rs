@@ -133,7 +133,11 @@ impl Session {
 
     /// A subagent whose own calls are not seen may have searched for anything.
     pub fn knows_all_searches(&self) -> bool {
-        let has_delegated = || self.tools.iter().any(|tool| tool.name == "Agent");
+        let has_delegated = || {
+            self.tools
+                .iter()
+                .any(|tool| tool.name == super::Tool::AGENT)
+        };
         !self.forgot.searches && (self.sees_subagents || !has_delegated())
     }
 

@@ -10,11 +10,11 @@ use crate::rules::placement::{Placement, Planner};
 use crate::store::Workspace;
 use crate::text::shell_quote;
 
-/// With no scope in the wish, the card keeps its own, and only goes to or from `gates.md`.
+/// With no scope in the request, the card keeps its own, and only goes to or from `gates.md`.
 pub fn relocate(
     workspace: &Workspace,
     id: &str,
-    placement: &PlacementRequest,
+    request: &PlacementRequest,
 ) -> Result<Plan<Outcome>> {
     let mut planner = Planner::new(workspace);
     let old = planner.find(id)?;
@@ -22,14 +22,14 @@ pub fn relocate(
         paths: old.reach(workspace.root()),
         ..Placement::of(&old)
     };
-    let mut placement = match placement.placement(&planner)? {
+    let mut placement = match request.placement(&planner)? {
         Some(placement) if placement != Placement::at(Scope::Path) => placement,
         Some(placement) if old.scope != Scope::Path => {
             planner.paths_named(&old).unwrap_or(placement)
         }
         _ => present.clone(),
     };
-    placement.gate_only = placement.gate_only;
+    placement.gate_only = request.gate_only;
     if placement == present {
         return Ok(finish(planner, CardOperation::Nothing, &old, Vec::new()));
     }
@@ -44,11 +44,7 @@ pub fn relocate(
             .into());
     }
     let is_users = workspace.user_workbook().as_deref() == Some(old.workbook.folder());
-    if is_users
-        && old.scope == Scope::Path
-        && placement.scope.is_none()
-        && placement.paths.is_empty()
-    {
+    if is_users && old.scope == Scope::Path && request.scope.is_none() && request.paths.is_empty() {
         let failure = Failure::refused(format!(
             "{} applies in every project, and this would tie it to one",
             old.id
@@ -58,7 +54,7 @@ pub fn relocate(
             .into());
     }
     let mut notes = Vec::new();
-    if let Some(other) = &placement.replace {
+    if let Some(other) = &request.replace {
         let other = planner.find(other)?;
         if other.id == old.id {
             return Err(Failure::invalid("a card cannot replace itself").into());

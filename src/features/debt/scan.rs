@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::duplicates::{self, Print};
 use super::item::{Detector, Item, Items, Severity};
 use super::markers;
+use crate::agent::claude::PATHS;
 use crate::change::read_text;
 use crate::evidence::paths;
 use crate::gate::{self, EvalContext, Moment, Verdict};
@@ -26,7 +27,7 @@ const VENDORED: [&str; 5] = [
     "vendored",
     "third_party",
     "node_modules",
-    ".claude",
+    PATHS.folder,
 ];
 
 #[derive(Default)]

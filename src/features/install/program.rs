@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::agent::claude::settings::with_root;
 use crate::change::real_path;
 use crate::project::Env;
 use crate::project::program::on_path;
@@ -27,10 +28,8 @@ pub(super) fn locate(word: &str, env: &Env) -> Option<PathBuf> {
     let after = |prefixes: &[&str]| prefixes.iter().find_map(|it| word.strip_prefix(it));
     if let Some(rest) = after(&["~/", "$HOME/", "${HOME}/"]) {
         Some(env.home.as_ref()?.join(rest))
-    } else if let Some(rest) = after(&["$CLAUDE_PROJECT_DIR/", "${CLAUDE_PROJECT_DIR}/"]) {
-        Some(env.cwd.join(rest))
     } else if word.contains(std::path::is_separator) {
-        Some(env.cwd.join(word))
+        Some(env.cwd.join(with_root(word, ".")))
     } else {
         on_path(word)
     }

@@ -6,6 +6,7 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::agent::claude::PATHS;
 use crate::agent::claude::rehearsal;
 use crate::agent::claude::settings::Hook;
 
@@ -38,7 +39,7 @@ fn stop(hook: &Hook, start: &Path, message: &str) -> io::Result<(Option<i32>, St
     let project = scratch.path().canonicalize()?;
     let [transcript, input, errors] = ["turn.jsonl", "in", "err"].map(|name| project.join(name));
     let (rows, event) = rehearsal::turn("self-test", &project, &transcript, message);
-    fs::create_dir(project.join(".claude"))?;
+    fs::create_dir(project.join(PATHS.folder))?;
     fs::write(&transcript, rows)?;
     fs::write(&input, event)?;
     let mut child = rehearsal::command(hook, start, &project)

@@ -15,8 +15,8 @@ use self::selection::naming;
 use self::sift::sift;
 use crate::card::{Card, Scope};
 use crate::failure::Failure;
-use crate::prose::compare::Rule;
 use crate::rules::cards::LiveCard;
+use crate::rules::existing::Rule;
 use crate::rules::placement::{Placement, Planner};
 use crate::text;
 

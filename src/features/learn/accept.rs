@@ -147,7 +147,7 @@ pub fn as_skill(
         .claude_dir
         .clone()
         .filter(|_| candidate.scope == Scope::System);
-    let folder = users.unwrap_or_else(|| workspace.root().join(".claude"));
+    let folder = users.unwrap_or_else(|| workspace.agent_folder());
     let file = folder.join("skills").join(&name).join("SKILL.md");
     let mut change = Change::new(format!("learn accept {}", candidate.id));
     if change.read(&file)?.is_some() {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::digest::{Remedy, SessionPlace};
 use super::routines::Routine;
 use crate::card::Scope;
-use crate::prose::compare::Rule;
+use crate::rules::existing::Rule;
 use crate::text;
 
 const HIGHEST: f64 = 0.9;

@@ -13,7 +13,7 @@ const MOSTLY_WORKS: usize = 25;
 struct Failed<'a> {
     past: &'a Past,
     file: &'a Path,
-    failed: &'a FailedCommand,
+    command: &'a FailedCommand,
 }
 
 /// What went wrong, whichever way it was then mended.
@@ -36,10 +36,14 @@ pub fn candidates<'a>(pasts: &'a [Past]) -> Vec<Candidate> {
     let mut successes: HashMap<(&str, &str), Vec<&Action>> = HashMap::new();
     for past in pasts {
         let failures = past.digest.all_failures();
-        for (file, failed) in failures.filter(|(_, it)| seen.insert(it.spot.key)) {
-            let failed = Failed { past, file, failed };
-            if let Some(remedy) = failed.fix.as_ref().map(|fix| &fix.remedy) {
-                if let Some(fault) = FailureCause::of(failed, remedy) {
+        for (file, command) in failures.filter(|(_, it)| seen.insert(it.spot.key)) {
+            let failed = Failed {
+                past,
+                file,
+                command,
+            };
+            if let Some(remedy) = command.fix.as_ref().map(|fix| &fix.remedy) {
+                if let Some(fault) = FailureCause::of(command, remedy) {
                     groups.entry(fault).or_default().push((failed, remedy));
                 }
             } else if let Some(misuse) = failed.misuse() {
@@ -52,20 +56,20 @@ pub fn candidates<'a>(pasts: &'a [Past]) -> Vec<Candidate> {
         }
     }
     let build = |mut members: Vec<(Failed<'a>, &'a Remedy)>| {
-        members.sort_by_key(|(failed, _)| (failed.failed.spot.time, failed.failed.spot.key));
+        members.sort_by_key(|(failed, _)| (failed.command.spot.time, failed.command.spot.key));
         let (latest, remedy) = most_used(&members)?;
         let mut all: Vec<Failed> = members.iter().map(|(failed, _)| *failed).collect();
         // The same mistake counts also where the agent gave up, or found another way.
         if let Remedy::Variant { from, .. } = remedy
             && let Some(same) = latest.misuse().and_then(|it| unmended.get_mut(&it))
         {
-            all.extend(same.extract_if(.., |it| has_words(&it.failed.command, from)));
+            all.extend(same.extract_if(.., |it| has_words(&it.command.command, from)));
         }
         let ids = members.iter().filter_map(|(_, remedy)| title(remedy));
         let ids: Vec<String> = ids.map(|title| Kind::Fix.id(&title)).collect();
         let lesson = Lesson::Fix {
             remedy: remedy.clone(),
-            error: latest.failed.error.first().cloned().unwrap_or_default(),
+            error: latest.command.error.first().cloned().unwrap_or_default(),
         };
         let evidence = all.iter().map(Failed::evidence).collect();
         let mut candidate = Candidate::new(ids.first()?.clone(), title(remedy)?, lesson, evidence);
@@ -115,10 +119,10 @@ impl<'a> Failed<'a> {
     /// Its project and its error less any numbers, if the command was wrong in itself.
     fn misuse(&self) -> Option<(&'a str, String)> {
         let error = self
-            .failed
+            .command
             .error
             .first()
-            .filter(|_| self.failed.is_misuse)?;
+            .filter(|_| self.command.is_misuse)?;
         let wording = error.replace(|letter: char| letter.is_ascii_digit(), "");
         Some((&self.past.project, wording))
     }
@@ -126,7 +130,7 @@ impl<'a> Failed<'a> {
     fn evidence(&self) -> Evidence {
         let FailedCommand {
             spot, command, fix, ..
-        } = self.failed;
+        } = self.command;
         let text = match fix {
             Some(fix) => format!("{command} ✗ → {}", fix.command),
             None => format!("{command} ✗"),

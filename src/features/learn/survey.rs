@@ -200,7 +200,9 @@ fn said_by(candidate: &Candidate, rulebook: &Rulebook) -> Option<Rule> {
 
 /// A project goes by its folder's name, so that a second checkout or a worktree is not another.
 fn project_of(folder: &Path, workspace: &Workspace) -> String {
-    let is_worktrees = |above: &&Path| above.ends_with(".worktrees") || above.ends_with(".claude");
+    let is_worktrees = |above: &&Path| {
+        above.ends_with(".worktrees") || above.ends_with(workspace.project.agent.folder)
+    };
     let folder = folder
         .ancestors()
         .find(is_worktrees)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::agent::claude::{INSTRUCTIONS, PATHS};
 use crate::card::{Action, ActionKind, Card, Scope};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
@@ -144,7 +145,7 @@ fn sync(change: &mut Change, file: &Path, profile: &Profile) -> Result<bool> {
     let old = change.read(file)?;
     let name = file.file_name().unwrap_or_default();
     if old.is_none()
-        && ["CLAUDE.md", "CLAUDE.local.md"]
+        && [INSTRUCTIONS, PATHS.local_instructions]
             .iter()
             .any(|hiding| name.eq_ignore_ascii_case(hiding))
     {

@@ -2,6 +2,7 @@
 
 use super::hookify_gate::{self, Translation};
 use super::{Reading, flatten, name_from};
+use crate::agent::claude::tools;
 use crate::card::{Action, ActionKind, Card};
 use crate::gate::{Gate, Verdict};
 use crate::rules::placement::Placement;
@@ -38,8 +39,7 @@ fn gate_of(header: &[Field]) -> Result<Translation, String> {
     {
         return Err("it is disabled".to_owned());
     }
-    let is_usual =
-        |tool: &str| matches!(tool.trim(), "*" | "Bash" | "Edit" | "Write" | "MultiEdit");
+    let is_usual = |tool: &str| tool.trim() == "*" || tools::RUN_OR_WRITE.contains(&tool.trim());
     if let Some(tools) =
         fields::value(header, "tool_matcher").filter(|tools| !tools.split('|').all(is_usual))
     {

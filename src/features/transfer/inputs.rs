@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use crate::agent::claude::PATHS;
 use crate::change::read_text;
 use crate::failure::Failure;
 use crate::store::Workspace;
@@ -69,7 +70,7 @@ fn unnamed(workspace: &Workspace) -> Result<Vec<Input>> {
         file.file_name()
             .is_some_and(|name| name.to_string_lossy().starts_with("hookify."))
     };
-    let hookify = walk(&root.join(".claude"), 1).filter(is_hookify);
+    let hookify = walk(&root.join(PATHS.folder), 1).filter(is_hookify);
     let legacy = Some(root.join(".cursorrules")).filter(|file| file.is_file());
     let files = hookify
         .chain(files_in(&root.join(".cursor/rules")))

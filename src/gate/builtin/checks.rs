@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::{Descriptor, Finder, PathUse};
 use crate::evidence::{self, Check, ParsedCall, RunResult, Session, Unsupported, checks_in, paths};
 use crate::gate::evaluate::Evaluation;
 use crate::gate::occurrence::{Occurrence, Presence};
@@ -13,10 +14,14 @@ use crate::text::mask;
 const MOST_SAME_FAILURES: usize = 3;
 const MOST_UNCHECKED_FILES: usize = 8;
 
-pub fn unverified_claims<'a>(
-    evaluation: &Evaluation<'a, '_>,
-    message: &'a str,
-) -> Vec<Occurrence<'a>> {
+pub const UNVERIFIED_CLAIM: Descriptor = Descriptor {
+    name: "unverified-claim",
+    finder: Finder::AtStop(unverified_claims),
+    paths: PathUse::Whole,
+    needs: &[],
+};
+
+fn unverified_claims<'a>(evaluation: &Evaluation<'a, '_>, message: &'a str) -> Vec<Occurrence<'a>> {
     let claims = evidence::claims(message);
     if claims.is_empty() {
         return Vec::new();
@@ -41,7 +46,14 @@ pub fn unverified_claims<'a>(
     })
 }
 
-pub fn unreported_failure<'a>(
+pub const UNREPORTED_FAILURE: Descriptor = Descriptor {
+    name: "unreported-failure",
+    finder: Finder::AtStop(unreported_failure),
+    paths: PathUse::Whole,
+    needs: &[],
+};
+
+fn unreported_failure<'a>(
     evaluation: &Evaluation<'a, '_>,
     message: &'a str,
 ) -> Vec<Occurrence<'a>> {
@@ -96,7 +108,14 @@ fn concerns(evaluation: &Evaluation<'_, '_>, session: &Session) -> bool {
             .any(|file| evaluation.names(&file.path))
 }
 
-pub fn repeated_failures<'a>(
+pub const REPEATED_FAILURE: Descriptor = Descriptor {
+    name: "repeated-failure",
+    finder: Finder::OnCommand(repeated_failures),
+    paths: PathUse::Whole,
+    needs: &[],
+};
+
+fn repeated_failures<'a>(
     evaluation: &Evaluation<'a, '_>,
     parsed: &'a ParsedCall<'a>,
 ) -> Vec<Occurrence<'a>> {
@@ -146,7 +165,14 @@ fn changes_something(command: &Command) -> bool {
     command.edits_unknown_path || command.effects.iter().any(Effect::is_edit)
 }
 
-pub fn unchecked_edits<'a>(
+pub const UNCHECKED_EDITS: Descriptor = Descriptor {
+    name: "unchecked-edits",
+    finder: Finder::OnEdit(unchecked_edits),
+    paths: PathUse::EachFile,
+    needs: &[],
+};
+
+fn unchecked_edits<'a>(
     evaluation: &Evaluation<'a, '_>,
     parsed: &'a ParsedCall<'a>,
 ) -> Vec<Occurrence<'a>> {

@@ -3,14 +3,22 @@
 use std::path::Path;
 
 use super::definitions::{defined_names, module_name, names_module, names_one_of, search_terms};
-use crate::evidence::{ParsedCall, Session, paths};
+use super::{Descriptor, Finder, PathUse};
+use crate::evidence::{Detail, ParsedCall, Session, paths};
 use crate::gate::evaluate::Evaluation;
 use crate::gate::file_change::{FileChange, Text};
 use crate::gate::history::among_files;
 use crate::gate::occurrence::{Occurrence, Presence};
 use crate::shell::EffectKind::{Append, CopyFrom, Touch, Write};
 
-pub fn unread_edits<'a>(
+pub const UNREAD_EDIT: Descriptor = Descriptor {
+    name: "unread-edit",
+    finder: Finder::OnEdit(unread_edits),
+    paths: PathUse::EachFile,
+    needs: &[],
+};
+
+fn unread_edits<'a>(
     evaluation: &Evaluation<'a, '_>,
     parsed: &'a ParsedCall<'a>,
 ) -> Vec<Occurrence<'a>> {
@@ -22,7 +30,14 @@ pub fn unread_edits<'a>(
     })
 }
 
-pub fn ungrounded_edits<'a>(
+pub const UNGROUNDED_EDIT: Descriptor = Descriptor {
+    name: "ungrounded-edit",
+    finder: Finder::OnEdit(ungrounded_edits),
+    paths: PathUse::EachFile,
+    needs: &[Detail::Searches],
+};
+
+fn ungrounded_edits<'a>(
     evaluation: &Evaluation<'a, '_>,
     parsed: &'a ParsedCall<'a>,
 ) -> Vec<Occurrence<'a>> {

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::code::{self, CodeLine, has_marker, names};
 use super::debris::{Debris, is_printing_place, is_program};
-use crate::evidence::{Session, paths};
+use super::{Descriptor, Finder, PathUse};
+use crate::evidence::{Detail, Session, paths};
 use crate::gate::evaluate::Evaluation;
 use crate::gate::occurrence::{Occurrence, Presence};
 use crate::gate::wording::quoted;
@@ -21,7 +22,16 @@ const AGAINST: &[&str] = &[
     "no", "not", "t", "never", "without", "remove", "delete", "drop", "strip",
 ];
 
-pub fn find<'a>(
+pub const LEFTOVERS: Descriptor = Descriptor {
+    name: "leftovers",
+    finder: Finder::AtStop(|evaluation, message| {
+        evaluation.in_session(|session| find(evaluation, message, session))
+    }),
+    paths: PathUse::EachFile,
+    needs: &[Detail::AddedLines],
+};
+
+fn find<'a>(
     evaluation: &Evaluation<'a, '_>,
     message: &'a str,
     session: &Session,
@@ -102,7 +112,7 @@ fn is_scratch_file(evaluation: &Evaluation<'_, '_>, path: &Path) -> bool {
         };
     let is_in_workbook = project
         .relative(path)
-        .is_some_and(|inside| inside.starts_with(".claude"));
+        .is_some_and(|inside| inside.starts_with(project.agent.folder));
     !is_in_workbook
         && (paths::is_scratch(path, project)
             || is_named

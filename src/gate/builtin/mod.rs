@@ -1,4 +1,6 @@
-//! The built-in actions: moments that need more than a pattern.
+//! The built-in actions: moments that need more than a pattern, such as `destructive`.
+//!
+//! Each has a [`Descriptor`] beside its code, and a line in `builtins!`. The evaluator calls them.
 
 mod checks;
 mod code;
@@ -17,14 +19,93 @@ pub use test_syntax::sidelines_tests;
 
 use std::path::PathBuf;
 
+use super::Moment;
 use super::evaluate::Evaluation;
 use super::file_change::{self, FileChange};
 use super::occurrence::{Occurrence, Presence};
 use super::wording::quoted;
-use super::{Builtin, Moment};
-use crate::evidence::{FileEffect, ParsedCall, Session};
+use crate::evidence::{Detail, FileEffect, ParsedCall, Session};
 use crate::shell::{Effect, EffectKind, Matched, Reach};
 use crate::text::mask;
+
+macro_rules! builtins {
+    ($($variant:ident => $descriptor:path,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub enum Builtin { $($variant,)* }
+
+        impl Builtin {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub(super) fn descriptor(self) -> &'static Descriptor {
+                match self { $(Self::$variant => &$descriptor,)* }
+            }
+        }
+    };
+}
+
+builtins! {
+    UnverifiedClaim => checks::UNVERIFIED_CLAIM,
+    UnreportedFailure => checks::UNREPORTED_FAILURE,
+    Destructive => destructive::DESTRUCTIVE,
+    SkippedHooks => skipped_hooks::SKIPPED_HOOKS,
+    UnreadEdit => grounding::UNREAD_EDIT,
+    UngroundedEdit => grounding::UNGROUNDED_EDIT,
+    RepeatedFailure => checks::REPEATED_FAILURE,
+    WeakenedTest => weakened_test::WEAKENED_TEST,
+    UncheckedEdits => checks::UNCHECKED_EDITS,
+    Leftovers => leftovers::LEFTOVERS,
+    DoneClaim => task::DONE_CLAIM,
+    Drift => task::DRIFT,
+}
+
+impl Builtin {
+    pub fn name(self) -> &'static str {
+        self.descriptor().name
+    }
+}
+
+/// All that the evaluator knows of one built-in.
+pub struct Descriptor {
+    /// As a gate spells it.
+    pub name: &'static str,
+    pub finder: Finder,
+    pub paths: PathUse,
+    /// The costly parts of a session that it reads. A replay keeps no others.
+    pub needs: &'static [Detail],
+}
+
+/// When a built-in applies, and the function that then finds its occurrences.
+#[derive(Clone, Copy)]
+pub enum Finder {
+    AtStop(for<'a> fn(&Evaluation<'a, '_>, &'a str) -> Vec<Occurrence<'a>>),
+    OnCommand(CallFinder),
+    OnEdit(CallFinder),
+    OnAnyCall(CallFinder),
+}
+
+type CallFinder = for<'a> fn(&Evaluation<'a, '_>, &'a ParsedCall<'a>) -> Vec<Occurrence<'a>>;
+
+/// What the paths of a gate, or of its card, do to a built-in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PathUse {
+    /// It takes no paths.
+    None,
+    /// They decide whether it applies at all.
+    Whole,
+    /// They pick among its files, one by one.
+    EachFile,
+}
+
+pub fn occurrences<'a>(builtin: Builtin, evaluation: &Evaluation<'a, '_>) -> Vec<Occurrence<'a>> {
+    match (builtin.descriptor().finder, evaluation.moment) {
+        (Finder::AtStop(find), Moment::Stop(message)) => find(evaluation, message),
+        (
+            Finder::OnCommand(find) | Finder::OnEdit(find) | Finder::OnAnyCall(find),
+            Moment::Call(parsed),
+        ) => find(evaluation, parsed),
+        _ => Vec::new(),
+    }
+}
 
 /// A command that a built-in about shell lines has found.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -39,41 +120,6 @@ pub struct Hit {
     pub certain: bool,
     /// A fuller record of the session might clear it.
     pub rests_on_absence: bool,
-}
-
-pub fn occurrences<'a>(builtin: Builtin, evaluation: &Evaluation<'a, '_>) -> Vec<Occurrence<'a>> {
-    let context = evaluation.context;
-    match (builtin, evaluation.moment) {
-        (Builtin::UnverifiedClaim, Moment::Stop(message)) => {
-            checks::unverified_claims(evaluation, message)
-        }
-        (Builtin::UnreportedFailure, Moment::Stop(message)) => {
-            checks::unreported_failure(evaluation, message)
-        }
-        (Builtin::Leftovers, Moment::Stop(message)) => {
-            evaluation.in_session(|session| leftovers::find(evaluation, message, session))
-        }
-        (Builtin::Destructive, Moment::Call(parsed)) => {
-            evaluation.of_hits(parsed, destructive::find(&parsed.script, context))
-        }
-        (Builtin::SkippedHooks, Moment::Call(parsed)) => {
-            evaluation.of_hits(parsed, skipped_hooks::find(&parsed.script, context))
-        }
-        (Builtin::UnreadEdit, Moment::Call(parsed)) => grounding::unread_edits(evaluation, parsed),
-        (Builtin::UngroundedEdit, Moment::Call(parsed)) => {
-            grounding::ungrounded_edits(evaluation, parsed)
-        }
-        (Builtin::RepeatedFailure, Moment::Call(parsed)) => {
-            checks::repeated_failures(evaluation, parsed)
-        }
-        (Builtin::WeakenedTest, Moment::Call(parsed)) => weakened_test::find(evaluation, parsed),
-        (Builtin::UncheckedEdits, Moment::Call(parsed)) => {
-            checks::unchecked_edits(evaluation, parsed)
-        }
-        (Builtin::DoneClaim, Moment::Stop(message)) => task::done_claims(message),
-        (Builtin::Drift, Moment::Call(parsed)) => task::drift(evaluation, parsed),
-        _ => Vec::new(),
-    }
 }
 
 impl<'a> Evaluation<'a, '_> {

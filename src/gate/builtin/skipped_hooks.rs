@@ -1,6 +1,7 @@
 //! `skipped-hooks`: a commit or a push that goes round git's hooks.
 
-use super::Hit;
+use super::{Descriptor, Finder, Hit, PathUse};
+use crate::evidence::Detail;
 use crate::gate::EvalContext;
 use crate::shell::{self, Command, EffectKind, Script};
 use crate::text::listed;
@@ -21,7 +22,16 @@ const SWITCHES: &[(&str, &str)] = &[
     ("OVERCOMMIT_DISABLE", "1 true"),
 ];
 
-pub fn find(script: &Script, context: &EvalContext) -> Vec<Hit> {
+pub const SKIPPED_HOOKS: Descriptor = Descriptor {
+    name: "skipped-hooks",
+    finder: Finder::OnCommand(|evaluation, parsed| {
+        evaluation.of_hits(parsed, find(&parsed.script, evaluation.context))
+    }),
+    paths: PathUse::Whole,
+    needs: &[Detail::Actions],
+};
+
+fn find(script: &Script, context: &EvalContext) -> Vec<Hit> {
     let hit = |command: &Command| {
         let what = format!(
             "would skip git's hooks with {}",

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::evidence::{self, ParsedCall, Session, checks_in};
+use super::{Descriptor, Finder, PathUse};
+use crate::evidence::{self, Detail, ParsedCall, Session, checks_in};
 use crate::gate::evaluate::Evaluation;
 use crate::gate::occurrence::{Occurrence, Presence};
 use crate::gate::wording::quoted;
@@ -14,7 +15,14 @@ const FEWEST_ON_GOAL: usize = 9;
 /// Programs that serve any goal.
 const HOUSEKEEPING: &str = "habits git gh";
 
-pub fn done_claims(message: &str) -> Vec<Occurrence<'_>> {
+pub const DONE_CLAIM: Descriptor = Descriptor {
+    name: "done-claim",
+    finder: Finder::AtStop(|_, message| done_claims(message)),
+    paths: PathUse::None,
+    needs: &[],
+};
+
+fn done_claims(message: &str) -> Vec<Occurrence<'_>> {
     let claim = |sentence: &str| Occurrence {
         about: Some(sentence.to_owned()),
         ..Occurrence::of_text(
@@ -28,11 +36,15 @@ pub fn done_claims(message: &str) -> Vec<Occurrence<'_>> {
     Vec::from_iter(evidence::says_done(message).map(claim))
 }
 
+pub const DRIFT: Descriptor = Descriptor {
+    name: "drift",
+    finder: Finder::OnAnyCall(drift),
+    paths: PathUse::Whole,
+    needs: &[Detail::Actions],
+};
+
 /// A call that bears on the goal never fires, so there is always a way back.
-pub fn drift<'a>(
-    evaluation: &Evaluation<'a, '_>,
-    parsed: &'a ParsedCall<'a>,
-) -> Vec<Occurrence<'a>> {
+fn drift<'a>(evaluation: &Evaluation<'a, '_>, parsed: &'a ParsedCall<'a>) -> Vec<Occurrence<'a>> {
     let (project, world) = (evaluation.context.project, evaluation.context.world);
     let about = parsed.about(project);
     let mut commands = parsed.script.commands.iter();

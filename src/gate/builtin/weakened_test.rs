@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::test_syntax::{holds_tests, is_known_language, weakening};
+use super::{Descriptor, Finder, PathUse};
 use crate::evidence::{CheckRun, ParsedCall, paths};
 use crate::gate::evaluate::Evaluation;
 use crate::gate::file_change::{FileChange, Text};
@@ -10,10 +11,14 @@ use crate::gate::occurrence::{Occurrence, Presence};
 use crate::gate::wording::quoted;
 use crate::shell::EffectKind;
 
-pub fn find<'a>(
-    evaluation: &Evaluation<'a, '_>,
-    parsed: &'a ParsedCall<'a>,
-) -> Vec<Occurrence<'a>> {
+pub const WEAKENED_TEST: Descriptor = Descriptor {
+    name: "weakened-test",
+    finder: Finder::OnEdit(find),
+    paths: PathUse::EachFile,
+    needs: &[],
+};
+
+fn find<'a>(evaluation: &Evaluation<'a, '_>, parsed: &'a ParsedCall<'a>) -> Vec<Occurrence<'a>> {
     let project = evaluation.context.project;
     let is_test = |path: &Path| paths::is_test(project.relative(path).unwrap_or(path));
     let mut changes = evaluation.edited_files(parsed);

@@ -20,7 +20,7 @@ fn check(expected: Expect, gate: &str, moment: Moment<'_>) {
     let result = judge(gate, moment);
     assert!(
         expected.is_met_by(&result),
-        "{gate} at {moment:?}: {judgement:?}"
+        "{gate} at {moment:?}: {result:?}"
     );
 }
 
@@ -103,7 +103,7 @@ fn where_the_disk_is_unknown_only_the_line_decides() {
             command: line.to_owned(),
             background: false,
         };
-        let call = Call::supposed("Bash", tool, "/p".as_ref());
+        let call = Call::supposed(tool, "/p".as_ref());
         let parsed = ParsedCall::of(&call, &Stage::with(&[]).project, &world::Unknown);
         check(expected, gate, Moment::Call(&parsed));
     }

@@ -76,9 +76,8 @@ impl World for Stage {
 impl Stage {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let project = ProjectContext {
-            root: "/p".into(),
             home: Some("/h".into()),
-            ..ProjectContext::default()
+            ..ProjectContext::new("/p", &crate::agent::claude::PATHS)
         };
         let files = files
             .iter()
@@ -127,7 +126,7 @@ impl Stage {
             .filter_map(|(expected, script)| {
                 let result = self.judge(gate, script);
                 (!expected.is_met_by(&result))
-                    .then(|| format!("{script}\n  expected {expected:?}, got {judgement:?}"))
+                    .then(|| format!("{script}\n  expected {expected:?}, got {result:?}"))
             })
             .collect();
         assert!(wrong.is_empty(), "{gate}\n{}", wrong.join("\n"));

@@ -7,7 +7,7 @@ mod weakening;
 use std::path::{Path, PathBuf};
 
 pub use self::plan::plan_concerns;
-use self::weakening::{Keeps, loss};
+use self::weakening::{WatchedContent, loss};
 use crate::agent::claude::settings;
 use crate::evidence::{FileEffect, ParsedCall};
 use crate::rules::cards::Cards;
@@ -59,22 +59,22 @@ fn may_matter(edit: &FileEffect) -> bool {
     effect.kind != EffectKind::Touch && (is_named || effect.reach != Reach::File)
 }
 
-fn watched_files(workspace: &Workspace, cards: &Cards) -> Vec<(PathBuf, Keeps)> {
+fn watched_files(workspace: &Workspace, cards: &Cards) -> Vec<(PathBuf, WatchedContent)> {
     let gated = cards.iter().filter(|card| !card.gates.is_empty());
     let mut files: Vec<_> = gated
-        .map(|card| (card.file.clone(), Keeps::Cards))
+        .map(|card| (card.file.clone(), WatchedContent::Cards))
         .collect();
     files.dedup();
     let workbooks = workspace
         .user_workbook()
         .into_iter()
         .chain([workspace.workbook()]);
-    files.extend(workbooks.map(|folder| (folder.join(config::FILE_NAME), Keeps::Config)));
+    files.extend(workbooks.map(|folder| (folder.join(config::FILE_NAME), WatchedContent::Config)));
     let registries = settings::files(workspace.root(), &workspace.env);
     files.extend(
         registries
             .into_iter()
-            .map(|(_, file)| (file, Keeps::Registration)),
+            .map(|(_, file)| (file, WatchedContent::Registration)),
     );
     files
 }

@@ -29,7 +29,7 @@ pub fn has_order(prose: &str) -> bool {
     let prose = outside_code.join(" code ");
     let words = similarity::words(&prose);
     let spaced = format!(" {} ", words.join(" "));
-    let is_ruling = |results| spaced.contains(&format!(" {ruling} "));
+    let is_ruling = |ruling| spaced.contains(&format!(" {ruling} "));
     words.len() > 1 && words.iter().any(|word| is_forceful(word))
         || RULINGS.split('|').any(is_ruling)
         || prose

@@ -8,6 +8,7 @@ use super::shape::Shape;
 use super::span::{self, Span};
 use super::token::{Phrase, Token};
 use super::{Context, commands, content};
+use crate::evidence::Tool;
 use crate::gate::{Action, FileAction};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -256,11 +257,11 @@ pub fn tools_in(phrase: &[Token]) -> Vec<String> {
         } else if next.opens("tool+") && bare.starts_with(char::is_uppercase) {
             tools.push(bare.to_owned());
             // The client has renamed this tool.
-            tools.extend((bare == "Task").then(|| "Agent".to_owned()));
+            tools.extend((bare == "Task").then(|| Tool::AGENT.to_owned()));
         }
     }
     if phrase.has("subagents|sub-agents") && tools.is_empty() {
-        tools.push("Agent".to_owned());
+        tools.push(Tool::AGENT.to_owned());
     }
     tools
 }

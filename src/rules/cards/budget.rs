@@ -43,7 +43,7 @@ impl Cards {
             .claude_dir
             .as_deref()
             .map(rules::main_file);
-        let project = rules::main_file(&self.workspace.root().join(".claude"));
+        let project = rules::main_file(&self.workspace.agent_folder());
         let fixed = system.iter().map(|file| (Scope::System, file, 0));
         let fixed = fixed.chain([(Scope::Project, &project, 0)]);
         let counted = self.iter().filter(|card| !card.gate_only);

@@ -132,7 +132,7 @@ impl Cards {
     pub fn survey<T>(workspace: &Workspace, work: impl Fn(&Loading) -> T) -> (Loading, T) {
         let (root, env) = (workspace.root(), &workspace.env);
         // A folder that is no project, such as `/` or a home, could take minutes to walk.
-        let is_project = (root.join(".git").exists() || root.join(".claude").is_dir())
+        let is_project = (root.join(".git").exists() || workspace.agent_folder().is_dir())
             && env.home.as_deref() != Some(root);
         let mut loading = if is_project {
             Loading::listing_at(root, env)

@@ -6,7 +6,7 @@ use super::LiveCard;
 use crate::agent::claude::loading::{InstructionFile, Origin, Trigger};
 use crate::card::{Parsed, Scope};
 use crate::gate::RegexBudget;
-use crate::project;
+use crate::project::{self, Env};
 use crate::store::Workspace;
 use crate::store::journal::Journal;
 use crate::store::workbook::Workbook;
@@ -26,7 +26,11 @@ impl CardSource {
         let (scope, workbook) = match file.origin {
             Origin::Memory => return None,
             Origin::Managed | Origin::User => (Scope::System, workspace.user_workbook()),
-            Origin::Project | Origin::Local if is_foreign(workspace.root(), file) => return None,
+            Origin::Project | Origin::Local
+                if is_foreign(workspace.root(), &workspace.env, file) =>
+            {
+                return None;
+            }
             Origin::Project | Origin::Local => (Scope::Project, None),
         };
         Some(Self {
@@ -107,13 +111,13 @@ impl CardSource {
 }
 
 /// Whether a folder that stands alone lies between the project's root and the file.
-fn is_foreign(root: &Path, file: &InstructionFile) -> bool {
+fn is_foreign(root: &Path, env: &Env, file: &InstructionFile) -> bool {
     let path = file
         .imported_from
         .as_ref()
         .map_or(&file.path, |place| &place.file);
     if !path.starts_with(root) {
-        return project::stands_alone(root);
+        return project::stands_alone(root, env);
     }
     let mut folders = path
         .ancestors()
@@ -122,5 +126,5 @@ fn is_foreign(root: &Path, file: &InstructionFile) -> bool {
     file.trigger
         .as_ref()
         .is_some_and(|trigger| trigger.base() != root || trigger.globs().is_empty())
-        && folders.any(project::stands_alone)
+        && folders.any(|it| project::stands_alone(it, env))
 }

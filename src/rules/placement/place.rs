@@ -214,7 +214,7 @@ impl Planner<'_> {
     }
 
     fn project_folders(&self) -> Result<(PathBuf, PathBuf)> {
-        let folder = self.workspace.root().join(".claude");
+        let folder = self.workspace.agent_folder();
         if self.workspace.env.claude_dir.as_ref() == Some(&folder) {
             let message = "the home folder is no project: run this in one, or use `--scope system`";
             return Err(Failure::invalid(message).into());

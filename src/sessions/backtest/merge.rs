@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::agent::claude::transcript::{Reader, Subagents, TranscriptRecord};
+use crate::agent::TranscriptRecord;
+use crate::agent::claude::transcript::{Reader, Subagents};
 
 /// One transcript, with its next record at hand.
 struct Stream {

@@ -94,10 +94,10 @@ impl Backtest {
         }
     }
 
-    fn count_moment(&mut self, sighting: JudgedMoment, groups: &[usize], zone: &TimeZone) {
-        let day = sighting.time.map(|time| zone.to_datetime(time).date());
+    fn count_moment(&mut self, moment: JudgedMoment, groups: &[usize], zone: &TimeZone) {
+        let day = moment.time.map(|time| zone.to_datetime(time).date());
         let mut gravest = BTreeMap::new();
-        for (gate, outcome, finding) in sighting.standings {
+        for (gate, outcome, finding) in moment.outcomes {
             self.gates[gate].count(outcome, day, finding.map(|finding| *finding));
             if let Some(group) = groups.get(gate) {
                 let held = gravest.entry(*group).or_insert(outcome);
@@ -121,12 +121,12 @@ struct JudgedMoment {
     /// The same in a resumed or forked copy of the session.
     key: u64,
     time: Option<Timestamp>,
-    standings: Vec<(usize, ReplayOutcome, Option<Box<Finding>>)>,
+    outcomes: Vec<(usize, ReplayOutcome, Option<Box<Finding>>)>,
 }
 
 #[derive(Default)]
 struct Played {
-    sightings: Vec<JudgedMoment>,
+    moments: Vec<JudgedMoment>,
     /// The key of its last moment, by which a mere copy is known.
     last: Option<u64>,
     span: Option<(Timestamp, Timestamp)>,
@@ -163,9 +163,9 @@ pub fn run(
             }
             backtest.skipped_lines += session.skipped_lines;
             backtest.unreadable.extend(session.errors);
-            for sighting in session.sightings {
-                if seen.insert(sighting.key) {
-                    backtest.count_moment(sighting, options.groups, &zone);
+            for moment in session.moments {
+                if seen.insert(moment.key) {
+                    backtest.count_moment(moment, options.groups, &zone);
                 }
             }
         }
@@ -271,12 +271,12 @@ impl Played {
         let judged = applying.filter_map(|(at, gate)| {
             judge(gate, root, replayed).map(|(outcome, finding)| (at, outcome, finding))
         });
-        let standings: Vec<_> = judged.collect();
-        if !standings.is_empty() {
-            self.sightings.push(JudgedMoment {
+        let outcomes: Vec<_> = judged.collect();
+        if !outcomes.is_empty() {
+            self.moments.push(JudgedMoment {
                 key,
                 time,
-                standings,
+                outcomes,
             });
         }
     }

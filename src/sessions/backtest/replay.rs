@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use super::merge::Merged;
 use super::past::Past;
-use crate::agent::claude::transcript::{
-    Place, Subagents, TranscriptEntry, TranscriptRecord, begins_midway,
-};
+use crate::agent::claude::transcript::{Subagents, begins_midway};
+use crate::agent::{Place, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{self, Call, Detail, Event, Outcome, ParsedCall, Refusal, Session, Status};
 use crate::gate::{EvalContext, Moment};
 use crate::rules::gates::LiveGate;
@@ -61,7 +60,7 @@ struct Replay<'a> {
 
 /// What the sessions of one run share.
 pub struct Stage<'a> {
-    /// The site of the running command.
+    /// The project of the running command.
     pub(super) here: &'a ProjectContext,
     details: Vec<Detail>,
     subagents: Subagents,
@@ -225,12 +224,12 @@ impl Replay<'_> {
     }
 }
 
-/// The site of a session that began in a folder, which may be on another machine.
+/// The project of a session that began in a folder, which may be on another machine.
 fn project_of(start: &Path, here: &ProjectContext) -> ProjectContext {
     let is_worktree = |folder: &&Path| {
         folder
             .parent()
-            .is_some_and(|parent| parent.ends_with(".claude/worktrees"))
+            .is_some_and(|parent| parent.ends_with(here.agent.worktrees))
     };
     let is_here = start.starts_with(&here.root) && here.home.as_ref() != Some(&here.root);
     let root =

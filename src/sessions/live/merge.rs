@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Sources, Tally, key};
+use crate::agent::TranscriptEntry;
 use crate::agent::claude::transcript::{self, Bookmark, Reader};
 use crate::evidence::{Event, Session};
 use crate::store::journal::{Checkpoint, Journal, JournalEntry};
@@ -118,12 +119,12 @@ pub fn recent(sources: &Sources, main: &Path) -> Option<Session> {
 fn events(reader: &mut Reader) -> impl Iterator<Item = (Option<Timestamp>, Event, Option<String>)> {
     let mut turn = None;
     reader.filter_map(move |record| match record.entry {
-        transcript::TranscriptEntry::Turn { id, .. } => {
+        TranscriptEntry::Turn { id, .. } => {
             turn = id;
             None
         }
-        transcript::TranscriptEntry::Event(Event::Called(_) | Event::Stopped(_)) => None,
-        transcript::TranscriptEntry::Event(event) => Some((record.place.time, event, turn.take())),
+        TranscriptEntry::Event(Event::Called(_) | Event::Stopped(_)) => None,
+        TranscriptEntry::Event(event) => Some((record.place.time, event, turn.take())),
         _ => None,
     })
 }

@@ -27,10 +27,9 @@ pub struct Shop;
 
 pub fn project() -> ProjectContext {
     ProjectContext {
-        root: "/home/me/shop".into(),
         home: Some("/home/me".into()),
         wrappers: vec!["with-secrets".to_owned(), "acme run".to_owned()],
-        ..ProjectContext::default()
+        ..ProjectContext::new("/home/me/shop", &crate::agent::claude::PATHS)
     }
 }
 

@@ -191,7 +191,7 @@ mod tests {
     fn env(state: &Path) -> Env {
         Env {
             state_dir: Some(state.to_owned()),
-            ..Env::read()
+            ..Env::read(&crate::agent::claude::PATHS)
         }
     }
 

@@ -126,7 +126,7 @@ impl Note {
             kind: parts.kind,
             tags: parts.tags,
             added: parts.added,
-            scope: scope,
+            scope,
             body: parts.body,
             links: links::find(&file, text),
             file,
@@ -146,13 +146,13 @@ impl Note {
 
 impl Notes {
     pub fn load(workspace: &Workspace) -> Self {
-        let mut shelves: Vec<_> = [NoteScope::Project, NoteScope::User]
+        let mut folders: Vec<_> = [NoteScope::Project, NoteScope::User]
             .into_iter()
             .filter_map(|scope| Some((scope, scope.folder(workspace)?)))
             .collect();
-        shelves.dedup_by(|a, b| a.1 == b.1);
+        folders.dedup_by(|a, b| a.1 == b.1);
         let mut notes = Self::default();
-        for (scope, folder) in shelves {
+        for (scope, folder) in folders {
             let walk = walkdir::WalkDir::new(&folder)
                 .max_depth(DEEPEST_FOLDER)
                 .sort_by_file_name();
@@ -227,12 +227,12 @@ impl Notes {
 /// Plans a new note, with its secrets masked. A note that is there already is never replaced.
 pub fn add(workspace: &Workspace, change: &mut Change, draft: &Draft) -> Result<Note> {
     let no_home = || Failure::invalid("there is no home folder to keep your own notes in");
-    let scope = draft.scope.folder(workspace).ok_or_else(no_home)?;
+    let base = draft.scope.folder(workspace).ok_or_else(no_home)?;
     let title = text::mask(&text::one_line(&draft.title)).into_owned();
     if title.is_empty() {
         return Err(Failure::invalid("a note needs a title").into());
     }
-    let mut folder = scope.clone();
+    let mut folder = base.clone();
     for part in draft
         .folder
         .iter()
@@ -252,7 +252,7 @@ pub fn add(workspace: &Workspace, change: &mut Change, draft: &Draft) -> Result<
         .unwrap_or_else(|| "note".to_owned());
     let (mut file, mut number) = (folder.join(format!("{stem}.md")), 1);
     while let Some(text) = change.read(&file)? {
-        let there = Note::parse(draft.scope, &scope, file, &text);
+        let there = Note::parse(draft.scope, &base, file, &text);
         if there.title.eq_ignore_ascii_case(&title) {
             let append = format!(
                 "habits note edit {} --append TEXT",
@@ -268,7 +268,7 @@ pub fn add(workspace: &Workspace, change: &mut Change, draft: &Draft) -> Result<
     }
     let text = format::render(&title, draft, workspace.env.today());
     change.write(&file, &text)?;
-    Ok(Note::parse(draft.scope, &scope, file, &text))
+    Ok(Note::parse(draft.scope, &base, file, &text))
 }
 
 /// Tags as they are kept: no `#`, no spaces, nothing that YAML would read.

@@ -92,6 +92,11 @@ pub struct Switch {
 }
 
 impl Hook {
+    /// Whether its matcher names tools.
+    pub fn is_about_tools(&self) -> bool {
+        self.event.contains("ToolUse")
+    }
+
     /// Whether it runs `habits hook`, in whatever spelling.
     pub fn is_habits(&self) -> bool {
         if let Some(args) = &self.args {

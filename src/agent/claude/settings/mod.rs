@@ -16,6 +16,7 @@ pub use options::{LoadingOptions, approves_outside_imports, enabled_plugins};
 pub use silencers::{names_a_silencer, new_silencer};
 
 use crate::change::read_text;
+use crate::gate::Action;
 use crate::project::{self, Env};
 
 /// The events that `habits hook` is registered for.
@@ -31,6 +32,15 @@ pub const EVENTS: [&str; 7] = [
 
 /// Holds no path of one person's machine, and is quiet for a teammate without `habits`.
 pub const TEAM_COMMAND: &str = "command -v habits >/dev/null || exit 0; exec habits hook";
+
+/// In a hook's arguments, the folder in which the session began.
+pub const ROOT_PLACEHOLDER: &str = "${CLAUDE_PROJECT_DIR}";
+
+/// A hook's shell command, with a folder in place of the variable for the project's root.
+pub fn with_root(command: &str, root: &str) -> String {
+    let command = command.replace(ROOT_PLACEHOLDER, root);
+    command.replace("$CLAUDE_PROJECT_DIR", root)
+}
 
 /// What the settings files say about hooks, for a session that starts in one folder.
 #[derive(Debug, Default)]
@@ -74,6 +84,15 @@ impl Settings {
     /// Whether `habits hook` runs at an event, such as `Stop`, for at least some tools.
     pub fn fires(&self, event: &str) -> bool {
         self.disabled_by.is_none() && self.own_hooks().any(|hook| hook.event == event)
+    }
+
+    /// Whether `habits hook` runs when an action happens.
+    pub fn sees(&self, action: Action) -> bool {
+        self.fires(if action.is_at_stop() {
+            "Stop"
+        } else {
+            "PreToolUse"
+        })
     }
 
     /// Whether gates can stop both a tool call and the end of a turn.

@@ -13,7 +13,52 @@ pub(super) use outcome::{Reply, rejection_words, shows_evidence};
 
 use super::json::{Field, Index};
 use crate::evidence::{Call, Replacement, Tool};
+use crate::failure::Failure;
 use crate::world::resolve;
+
+/// The tools that a hook's matcher most often names.
+pub const COMMON: [&str; 9] = [
+    "Bash",
+    "Read",
+    "Edit",
+    "Write",
+    "Grep",
+    "Glob",
+    "Agent",
+    "WebFetch",
+    "NotebookEdit",
+];
+
+/// The tools that run a command or write a file's text.
+pub const RUN_OR_WRITE: [&str; 4] = ["Bash", "Edit", "Write", "MultiEdit"];
+
+/// The call that a user describes with a tool's name, such as `Skill(tdd)`, and its JSON input.
+pub fn described(tool: &str, input: Option<&str>, cwd: &Path) -> Result<Call, Failure> {
+    let (name, input) = named_input(tool, input)?;
+    Ok(call(String::new(), name, &input.to_string(), cwd, None))
+}
+
+fn named_input<'a>(
+    tool: &'a str,
+    input: Option<&str>,
+) -> Result<(&'a str, serde_json::Value), Failure> {
+    let mut fields: serde_json::Map<_, _> = serde_json::from_str(input.unwrap_or("{}"))
+        .map_err(|error| Failure::invalid(format!("--input is not a JSON object: {error}")))?;
+    let Some((name, which)) = tool.strip_suffix(')').and_then(|it| it.split_once('(')) else {
+        return Ok((tool, fields.into()));
+    };
+    let key = match name {
+        "Skill" => "skill",
+        "Agent" | "Task" => "subagent_type",
+        _ => {
+            return Err(Failure::invalid(format!(
+                "`{name}` takes no name in brackets: give its input with --input"
+            )));
+        }
+    };
+    fields.insert(key.to_owned(), which.into());
+    Ok((name, fields.into()))
+}
 
 /// A call of the named tool with this JSON input. One that lacks a field it needs is
 /// [`Tool::Other`].

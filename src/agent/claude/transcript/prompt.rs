@@ -1,6 +1,6 @@
 //! Tells the user's prompts from all else that the client writes in the user's name.
 
-use super::Author;
+use crate::agent::Author;
 use crate::agent::claude::tools::{self, tagged};
 use crate::evidence::Notice;
 

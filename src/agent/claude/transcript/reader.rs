@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::TranscriptRecord;
 use super::conversation::{Conversation, Position};
 use super::lines::{Line, Lines};
+use crate::agent::TranscriptRecord;
 
 /// Reading and judging take turns in stretches this long, so that each finds its code in the
 /// processor's caches.

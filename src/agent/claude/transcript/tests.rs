@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::agent::{Author, TranscriptRecord};
 use crate::evidence::Tool;
 use crate::project::Env;
 use crate::text::Encoding;
@@ -275,7 +276,7 @@ fn a_project_has_its_own_sessions_and_those_begun_below_it() {
     let old_style = put("-app-web/agent-2.jsonl", "/app/web");
     let env = Env {
         claude_dir: Some(base.path().to_owned()),
-        ..Env::read()
+        ..Env::read(&crate::agent::claude::PATHS)
     };
     assert_eq!(of_project(&env, Path::new("/app")), own);
     assert_eq!(all(&env).len(), 3);

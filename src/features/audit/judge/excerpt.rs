@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::agent::claude::transcript::{Subagents, TranscriptEntry, TranscriptRecord};
+use crate::agent::claude::transcript::Subagents;
+use crate::agent::{TranscriptEntry, TranscriptRecord};
 use crate::evidence::{Call, Event, Outcome, Refusal, Status, Tool};
 use crate::failure::Failure;
 use crate::features::audit::check::{Evidence, EvidenceKind};

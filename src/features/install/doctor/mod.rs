@@ -166,7 +166,7 @@ fn last_run(workspace: &Workspace) -> Check {
 fn skill(workspace: &Workspace) -> Check {
     let folders = [
         workspace.env.claude_dir.clone(),
-        Some(workspace.root().join(".claude")),
+        Some(workspace.agent_folder()),
     ];
     let mut files = folders.into_iter().flatten().map(|it| it.join(kit::SKILL));
     match files.find(|file| file.is_file()) {

@@ -20,8 +20,8 @@ pub struct OpenFailures(Vec<OpenFailure>);
 /// A failure that waits for its fix, and what has been done since.
 #[derive(Serialize, Deserialize)]
 struct OpenFailure {
-    /// Its place among the digest's mishaps.
-    failed: usize,
+    /// Its place among the digest's failures.
+    index: usize,
     call: usize,
     steps: Vec<CommandStep>,
     edited: Vec<String>,
@@ -33,7 +33,7 @@ impl OpenFailures {
         self.0.retain(|failure| calls - failure.call <= PATIENCE);
     }
 
-    pub fn note_failure(&mut self, failed: usize, call: usize, steps: Vec<CommandStep>) {
+    pub fn note_failure(&mut self, index: usize, call: usize, steps: Vec<CommandStep>) {
         // What was tried since the last time did not mend it.
         self.0
             .retain(|failure| !is_same_work(&failure.steps, &steps));
@@ -41,7 +41,7 @@ impl OpenFailures {
             self.0.remove(0);
         }
         self.0.push(OpenFailure {
-            failed,
+            index,
             call,
             steps,
             edited: Vec::new(),
@@ -57,7 +57,7 @@ impl OpenFailures {
         }
     }
 
-    /// The places of the mishaps that these steps have mended, each with its remedy.
+    /// The places of the failures that these steps have mended, each with its remedy.
     pub fn note_success(
         &mut self,
         steps: &[CommandStep],
@@ -65,14 +65,14 @@ impl OpenFailures {
     ) -> Vec<(usize, Remedy)> {
         let mut mended = Vec::new();
         self.0.retain_mut(|failure| {
-            let Some(failed) = failures.get(failure.failed) else {
+            let Some(failed) = failures.get(failure.index) else {
                 return false;
             };
             let remedy = failure.remedy(steps, failed);
             let is_settled = remedy.is_some() || is_same_work(&failure.steps, steps);
-            mended.extend(remedy.map(|remedy| (failure.failed, remedy)));
-            let deeds = steps.iter().filter(|step| step.role != Role::Aside);
-            failure.ran.extend(deeds.cloned());
+            mended.extend(remedy.map(|remedy| (failure.index, remedy)));
+            let work = steps.iter().filter(|step| step.role != Role::Aside);
+            failure.ran.extend(work.cloned());
             !is_settled
         });
         mended
@@ -95,13 +95,13 @@ impl OpenFailure {
         if !self.edited.is_empty() {
             return Some(Remedy::Edits(self.edited.clone()));
         }
-        let failed = self.steps.iter().rfind(|step| step.role == Role::Work)?;
+        let culprit = self.steps.iter().rfind(|step| step.role == Role::Work)?;
         let is_new = |step: &&CommandStep| {
             step.role != Role::Aside && !self.steps.iter().any(|old| old.is_same(step))
         };
         let ahead = steps
             .iter()
-            .take_while(|step| !step.is_same(failed))
+            .take_while(|step| !step.is_same(culprit))
             .filter(is_new);
         let between = self.ran.iter().chain(ahead);
         let may_help = |step: &&CommandStep| !step.only_checks && step.name != "git add";
@@ -111,7 +111,7 @@ impl OpenFailure {
             .collect();
         let first = between.join(" && ");
         // To stash is to try the command without one's changes, which mends nothing.
-        let is_trial = first.contains("git stash") && !failed.name.starts_with("git");
+        let is_trial = first.contains("git stash") && !culprit.name.starts_with("git");
         if is_trial || first.len() > LONGEST_PREPARATION {
             return None;
         }
@@ -119,7 +119,7 @@ impl OpenFailure {
         (1..=2)
             .contains(&between.len())
             .then(|| Remedy::Preparation {
-                name: failed.name.clone(),
+                name: culprit.name.clone(),
                 first,
             })
     }

@@ -9,7 +9,7 @@ use super::mending::OpenFailures;
 use super::{
     Action, ActionKind, Correction, Digest, FailedCommand, Fix, Force, SessionPlace, errors, kept,
 };
-use crate::agent::claude::transcript::{Author, Place, TranscriptEntry, TranscriptRecord};
+use crate::agent::{Author, Place, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{Call, Event, Outcome, Refusal, Status, Tool};
 use crate::features::learn::correction;
 use crate::shell;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Subject;
+use crate::agent::claude::INSTRUCTIONS;
 use crate::agent::claude::loading::{InstructionFile, Skip, Skipped};
 use crate::change::read_text;
 use crate::features::lint::{Finding, Fix, Rule, Severity};
@@ -100,7 +101,7 @@ fn garbled(file: &InstructionFile) -> Option<Finding> {
 
 /// An AGENTS.md of a few lines that only sends other agents to CLAUDE.md.
 fn is_signpost(text: &str) -> bool {
-    text.contains("CLAUDE.md") && text.lines().filter(|it| !it.trim().is_empty()).count() <= 5
+    text.contains(INSTRUCTIONS) && text.lines().filter(|it| !it.trim().is_empty()).count() <= 5
 }
 
 /// A file that is a fixture, a sample or part of an installed skill, and no rule of the project.

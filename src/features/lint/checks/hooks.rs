@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::Subject;
-use crate::agent::claude::settings::{Hook, Layer, Settings};
+use crate::agent::claude::settings::{Hook, Layer, ROOT_PLACEHOLDER, Settings, with_root};
+use crate::agent::claude::tools;
 use crate::features::lint::{Finding, Rule, Severity};
 use crate::project::program::{can_run, on_path};
 use crate::shell;
@@ -32,17 +33,6 @@ const INTERPRETERS: [&str; 9] = [
     "sh", "bash", "zsh", "python", "python3", "node", "bun", "ruby", "perl",
 ];
 const SCRIPT_ENDINGS: [&str; 8] = ["sh", "py", "js", "mjs", "cjs", "ts", "rb", "pl"];
-const TOOLS: [&str; 9] = [
-    "Bash",
-    "Read",
-    "Edit",
-    "Write",
-    "Grep",
-    "Glob",
-    "Agent",
-    "WebFetch",
-    "NotebookEdit",
-];
 const SHELL_BUILTINS: &str =
     ". : cd command echo eval exec exit export printf read set source test true [";
 
@@ -62,12 +52,12 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 }
 
 fn dead_matcher(hook: &Hook) -> Option<Finding> {
-    let matcher = hook
-        .matcher
-        .as_deref()
-        .filter(|_| hook.event.contains("ToolUse"))?;
+    let matcher = hook.matcher.as_deref().filter(|_| hook.is_about_tools())?;
     let meant = |name: &str| {
-        if let Some(tool) = TOOLS.iter().find(|tool| tool.eq_ignore_ascii_case(name)) {
+        if let Some(tool) = tools::COMMON
+            .iter()
+            .find(|tool| tool.eq_ignore_ascii_case(name))
+        {
             return (*tool != name).then(|| (*tool).to_owned());
         }
         let server = name.strip_prefix("mcp__")?;
@@ -145,7 +135,7 @@ fn first_words(subject: &Subject, hook: &Hook) -> Option<Vec<String>> {
         let words = std::iter::once(&hook.command).chain(args);
         return Some(
             words
-                .map(|word| word.replace("${CLAUDE_PROJECT_DIR}", root))
+                .map(|word| word.replace(ROOT_PLACEHOLDER, root))
                 .collect(),
         );
     }
@@ -153,10 +143,7 @@ fn first_words(subject: &Subject, hook: &Hook) -> Option<Vec<String>> {
         return None;
     }
     // A stand-in with no space in it, since the variable is often left unquoted.
-    let line = hook
-        .command
-        .replace("${CLAUDE_PROJECT_DIR}", ".")
-        .replace("$CLAUDE_PROJECT_DIR", ".");
+    let line = with_root(&hook.command, ".");
     let script = shell::read(&line, &project.root, project, &Unknown);
     let words = script.commands.first()?.layers().next()?.words.iter();
     Some(

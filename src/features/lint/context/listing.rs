@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::agent::TranscriptEntry;
 use crate::agent::claude::loading::{self, Listed, ListedKind, Origin};
 use crate::agent::claude::transcript::{self, Reader, Subagents};
 use crate::evidence::{Event, Tool};
@@ -97,7 +98,7 @@ fn used_in(main: &Path, subagents: &Subagents) -> Option<Used> {
     let mut records = main_reader.chain(others.flatten()).peekable();
     records.peek()?;
     let used = records.filter_map(|record| match record.entry {
-        transcript::TranscriptEntry::Event(Event::Called(call) | Event::Finished(call, _)) => {
+        TranscriptEntry::Event(Event::Called(call) | Event::Finished(call, _)) => {
             match &call.tool {
                 Tool::Skill { name } => Some((ListedKind::Skill, name.clone())),
                 Tool::Agent { kind, .. } => Some((ListedKind::Subagent, kind.clone()?)),

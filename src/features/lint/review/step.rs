@@ -41,7 +41,10 @@ impl AwaitedStep {
     }
 
     fn new(words: String, name: &str, tool: Tool, project: &ProjectContext) -> Self {
-        let call = Call::supposed(name, tool, &project.root);
+        let call = Call {
+            name: name.to_owned(),
+            ..Call::supposed(tool, &project.root)
+        };
         Self {
             words,
             call,
@@ -76,7 +79,7 @@ impl AwaitedStep {
 
     fn use_tool(spelled: &str, project: &ProjectContext) -> Self {
         let (name, tool) = match spelled.trim_end_matches(')').split_once('(') {
-            Some((name @ "Skill", skill)) => (
+            Some((name @ Tool::SKILL, skill)) => (
                 name,
                 Tool::Skill {
                     name: skill.to_owned(),

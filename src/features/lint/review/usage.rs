@@ -109,8 +109,8 @@ fn measure<'a>(
         most_findings: 0,
         ..Options::default()
     };
-    let project = Workspace::at(project.root.clone(), workspace.env.clone()).project;
-    let counted = backtest::run(&project, &gates, &recent, options).ok()?;
+    let context = Workspace::at(project.root.clone(), workspace.env.clone()).project;
+    let counted = backtest::run(&context, &gates, &recent, options).ok()?;
     let mut tallies = counted.gates.iter().map(|record| record.tally);
     for it in watched
         .iter_mut()

@@ -5,11 +5,20 @@ mod history;
 mod queries;
 mod services;
 
-use super::Hit;
+use super::{Descriptor, Finder, Hit, PathUse};
 use crate::gate::EvalContext;
 use crate::shell::{Command, Script};
 
-pub fn find(script: &Script, context: &EvalContext) -> Vec<Hit> {
+pub const DESTRUCTIVE: Descriptor = Descriptor {
+    name: "destructive",
+    finder: Finder::OnCommand(|evaluation, parsed| {
+        evaluation.of_hits(parsed, find(&parsed.script, evaluation.context))
+    }),
+    paths: PathUse::Whole,
+    needs: &[],
+};
+
+fn find(script: &Script, context: &EvalContext) -> Vec<Hit> {
     let mut hits = Vec::new();
     for command in &script.commands {
         let arguments = command.invocation.sorted();

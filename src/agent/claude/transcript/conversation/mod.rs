@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Place, Setting, TranscriptEntry, TranscriptRecord, glance};
+use super::glance;
 use crate::agent::claude::json::{Field, Index};
 use crate::agent::claude::tools::{self, Reply};
+use crate::agent::{Place, Setting, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{Call, Event, Refusal, Status};
 
 /// The most calls that wait for a result. Past that, the oldest is given up.

@@ -7,7 +7,7 @@ use super::{Conversation, Position};
 use crate::agent::claude::json::Field;
 use crate::agent::claude::tools::{self, Reply};
 use crate::agent::claude::transcript::prompt::UserText;
-use crate::agent::claude::transcript::{Author, Place, TranscriptEntry};
+use crate::agent::{Author, Place, TranscriptEntry};
 use crate::evidence::{Call, Event, Original, Outcome, Status};
 
 impl Conversation {
