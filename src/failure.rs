@@ -1,4 +1,4 @@
-//! The error that a user reads: what is wrong, where, and the commands that mend it.
+//! The error that a user reads: what is wrong, where, and the commands that fix it.
 
 use std::path::{Path, PathBuf};
 

@@ -50,7 +50,7 @@ mod world;
 /// Runs the command that the process was started with.
 #[must_use]
 pub fn run() -> ExitCode {
-    // The hook goes round clap, which costs time and exits 2 on bad usage: to the client, a block.
+    // The hook goes round clap, which costs time and exits 2 on bad usage: to Claude Code, a block.
     let mut words = std::env::args_os().skip(1);
     let is_hook = words.next().is_some_and(|word| word == "hook");
     if is_hook && !words.any(|word| word == "--help" || word == "-h") {

@@ -172,7 +172,7 @@ pub fn resolve(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     }
 }
 
-/// Whether a path surely has no part that is empty, `.` or `..`. It is quicker to see than to mend.
+/// Whether a path surely has no part that is empty, `.` or `..`. It is quicker to see than to fix.
 fn is_normal(path: &Path) -> bool {
     let bytes = path.as_os_str().as_encoded_bytes();
     let is_odd = |two: &[u8]| two[0] == b'/' && matches!(two[1], b'/' | b'.');

@@ -76,7 +76,7 @@ pub fn take(card: &mut Card, entry: &CommentEntry<'_>) -> Result<(), String> {
         line,
     };
     let is_hook_key = key.eq_ignore_ascii_case("gate");
-    if entry.kind == CommentEntryKind::Gate || (is_hook_key && gate(value).speaks()) {
+    if entry.kind == CommentEntryKind::Gate || (is_hook_key && gate(value).interrupts()) {
         card.gates.push(gate(value));
     } else if is_hook_key && card.hook.is_none() && !is_nothing(value) {
         card.gates

@@ -98,7 +98,7 @@ impl GateLine {
     }
 
     /// Whether the agent would ever hear of it.
-    pub fn speaks(&self) -> bool {
+    pub fn interrupts(&self) -> bool {
         self.blocks() || self.has_verdict("warn")
     }
 }
@@ -148,7 +148,7 @@ impl Card {
 
     pub fn tier_by_gates(&self) -> Tier {
         match self.tier {
-            _ if self.is_enforced() || self.gates.iter().any(GateLine::speaks) => Tier::Gated,
+            _ if self.is_enforced() || self.gates.iter().any(GateLine::interrupts) => Tier::Gated,
             Tier::Gated => Tier::Stated,
             written => written,
         }

@@ -16,7 +16,7 @@ pub enum ProblemKind {
     MissingPart,
     /// It has two actions, or one part twice.
     RepeatedPart,
-    /// The comment has no `-->`, so the client may hide what follows.
+    /// The comment has no `-->`, so Claude Code may hide what follows.
     UnclosedComment,
     /// A key's value cannot be read.
     BadValue,
@@ -27,7 +27,7 @@ pub enum ProblemKind {
     /// It has no id, and goes by its name.
     NoId,
     NoComment,
-    /// The client does not strip the comment, so it costs context.
+    /// Claude Code does not strip the comment, so it costs context.
     VisibleComment,
     /// The whole file cannot be read.
     Unreadable,

@@ -11,7 +11,7 @@ use crate::failure::Failure;
 use crate::text::{self, Encoding};
 use crate::world::{normalize, resolve};
 
-/// Four times what the client will load.
+/// Four times what Claude Code will load.
 const LARGEST_FILE: u64 = 16 << 20;
 const MOST_LINKS: usize = 40;
 

@@ -124,7 +124,7 @@ impl Args {
         }
         let addition = Addition {
             card,
-            placement: self.place.into(),
+            request: self.place.into(),
             force: self.force,
         };
         context.propose(self.apply, || cards::add(&context.workspace, addition))

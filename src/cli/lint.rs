@@ -17,7 +17,7 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
-    /// Mend what has one right answer
+    /// Fix what has one right answer
     #[arg(long)]
     fix: bool,
     /// Say what a rule finds, and why

@@ -27,7 +27,7 @@ enum Command {
     /// List the open task and those that are filed
     #[command(after_help = "Example:\n  habits task list --json")]
     List,
-    /// Print a condition for the client's /goal
+    /// Print a condition for Claude Code's /goal
     #[command(after_help = "Example:\n  claude \"/goal $(habits task goal)\"")]
     Goal,
     Done(Done),

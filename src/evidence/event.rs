@@ -141,7 +141,7 @@ pub struct Replacement {
 #[derive(Debug, Clone)]
 pub struct Outcome {
     pub status: Status,
-    /// What the agent was shown. Empty where the client sends none.
+    /// What the agent was shown. Empty where Claude Code sends none.
     pub output: String,
     /// The end of the output is missing, so a run's summary may be too.
     pub cut: bool,
@@ -151,9 +151,9 @@ pub struct Outcome {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Status {
-    /// The client reports no error. That is not yet a pass: a pipe may hide a failure.
+    /// Claude Code reports no error. That is not yet a pass: a pipe may hide a failure.
     Ok,
-    /// A last `grep`, `diff` or `test` exited 1, which the client counts as success.
+    /// A last `grep`, `diff` or `test` exited 1, which Claude Code counts as success.
     Excused,
     Failed {
         code: Option<i32>,
@@ -172,7 +172,7 @@ pub enum Status {
 pub enum Refusal {
     ByHook,
     ByUser,
-    /// By the client: bad input, a permission rule, a cancelled sibling.
+    /// By Claude Code: bad input, a permission rule, a cancelled sibling.
     ByClient,
 }
 

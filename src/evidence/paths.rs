@@ -149,7 +149,7 @@ pub fn bears_on_checks(path: &Path, project: &ProjectContext) -> bool {
     let Some(inside) = project.relative(path) else {
         return false;
     };
-    // A work tree that the client makes is a copy of the project.
+    // A work tree that Claude Code makes is a copy of the project.
     let inside = inside
         .strip_prefix(project.agent.worktrees)
         .unwrap_or(inside);

@@ -50,7 +50,7 @@ pub fn run() -> ExitCode {
 fn read_request(env: &Env) -> Result<HookRequest, HookWarning> {
     let mut input = Vec::with_capacity(16 << 10);
     let read = io::stdin().take(LARGEST_INPUT + 1).read_to_end(&mut input);
-    // The client takes a pipe that is closed on it for a failed hook.
+    // Claude Code takes a pipe that is closed on it for a failed hook.
     if read.is_err() || input.len() as u64 > LARGEST_INPUT {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
     }

@@ -146,7 +146,7 @@ impl<'a> HookRun<'a> {
     }
 
     /// What the gates make of a moment. The session is read only if a gate asks about it, and
-    /// then from the quickest record, until a gate would speak on what that record may lack.
+    /// then from the quickest record, until a gate would fire on what that record may lack.
     pub fn judge<'g>(&self, gates: &'g Gates, moment: Moment<'_>) -> GateResults<'g> {
         let (project, world) = (self.sources.project, self.sources.world);
         let (used_journal, recent) = (Cell::new(false), OnceCell::new());

@@ -17,7 +17,7 @@ pub fn answer(run: &HookRun, start: Start) -> HookResponse {
     let cards = run.cards([]);
     run.note_broken(&run.gates(&cards).validated().broken);
 
-    // The client loads the other cards again by itself.
+    // Claude Code loads the other cards again by itself.
     let own = cards.iter().filter(|card| card.scope == Scope::Session);
     let own: Vec<_> = own.filter(|card| !card.is_resting()).collect();
     let is_due = !own.is_empty()

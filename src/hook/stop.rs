@@ -35,7 +35,7 @@ pub fn answer(run: &HookRun, stop: Stop) -> HookResponse {
     }
     let results = run.judge(&gates, Moment::Stop(&message));
     let blocks = results.verdict().is_some_and(Verdict::blocks);
-    // Any hook's refusal sets the client's flag, so it counts only where our own record cannot.
+    // Any hook's refusal sets Claude Code's flag, so it counts only where our own record cannot.
     let may_block = || match run.once_a_turn(BLOCKED) {
         Once::First => true,
         Once::Again => false,

@@ -157,7 +157,7 @@ impl Tool for Proposal {
         };
         let addition = Addition {
             card: Addition::draft("", &wording)?,
-            placement: PlacementRequest {
+            request: PlacementRequest {
                 paths: self.paths,
                 ..PlacementRequest::default()
             },

@@ -100,7 +100,7 @@ impl Gates {
         }
     }
 
-    /// Adds a card's gates, whether or not it rests.
+    /// Adds a card's gates, whether or not it is paused.
     pub fn add_card(&mut self, card: &LiveCard) {
         for written in &card.gates {
             self.add_written(card, written);

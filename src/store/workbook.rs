@@ -1,4 +1,4 @@
-//! A workbook: the cases, archive, log and decisions of one set of cards. The client loads none of it.
+//! A workbook: the cases, archive, log and decisions of one set of cards. Claude Code loads none of it.
 
 use std::fs;
 use std::path::{Path, PathBuf};

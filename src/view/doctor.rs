@@ -30,7 +30,7 @@ impl Report for Checkup {
         page.line(match failed.count() {
             0 if self.is_proven() => Tone::Good.of("The hook works."),
             0 => Tone::Warn.of("Nothing is wrong that can be seen, but the hook was not tried."),
-            failed => Tone::Bad.of(format!("{} to mend.", text::count(failed, "problem"))),
+            failed => Tone::Bad.of(format!("{} to fix.", text::count(failed, "problem"))),
         });
     }
 }

@@ -26,7 +26,7 @@ impl Report for Findings {
             page.paragraph(
                 Tone::Accent
                     .of("habits lint --fix")
-                    .plain(format!(" mends {fixable} of them.")),
+                    .plain(format!(" fixes {fixable} of them.")),
             );
         }
     }
@@ -133,7 +133,7 @@ fn annotation(finding: &Finding, rules: &[&Rule]) -> Annotation {
 impl Report for Fixed {
     fn text(&self, page: &mut Page) {
         if self.fixed.is_empty() {
-            page.paragraph("There is nothing that --fix can mend.");
+            page.paragraph("None of these has an automatic fix.");
         }
         for finding in &self.fixed {
             let place = format!(" ({}:{})", finding.file, finding.line);

@@ -46,7 +46,7 @@ impl fmt::Display for HookWarning {
                 "doctor",
             ),
             Self::NoHistory => (
-                "gates that look back are resting: this session has no journal and no transcript"
+                "gates that look back are not running: this session has no journal and no transcript"
                     .to_owned(),
                 "doctor",
             ),
@@ -188,7 +188,7 @@ fn sentence(text: &str) -> String {
     text
 }
 
-/// Gives the client its answer. If the stream is gone, there is nobody left to tell.
+/// Gives Claude Code its answer. If the stream is gone, there is nobody left to tell.
 pub fn send(wire: &Wire) -> ExitCode {
     match wire {
         Wire::Silence => ExitCode::SUCCESS,

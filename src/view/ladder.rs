@@ -123,7 +123,7 @@ impl Lapsed {
             ),
             Advice::Hole { cause, backtest } => {
                 page.paragraph(match cause {
-                    MissCause::Paused => "The card is paused, so its gate rests.",
+                    MissCause::Paused => "The card is paused, so its gate does not run.",
                     MissCause::BrokenGate => "One of its gates does not parse, and lets everything through.",
                     MissCause::Unarmed => UNARMED,
                     MissCause::OwnHook => "A hook of your own enforces this card, and let this through.",

@@ -397,7 +397,7 @@ fn a_check_that_the_reviewer_claims_is_no_evidence() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn the_real_client_judges_read_only_and_a_made_up_citation_is_unknown() {
     let mut client = Client::installed();
     client.write(
@@ -429,7 +429,7 @@ fn the_real_client_judges_read_only_and_a_made_up_citation_is_unknown() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn under_the_real_client_the_reviewers_word_does_not_pass_the_completion_gate() {
     let client = Client::installed();
     client.subagent_replies([

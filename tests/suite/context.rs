@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
-/// Files, and those of them that the real client loaded at its start.
+/// Files, and those of them that the real Claude Code loaded at its start.
 #[derive(Deserialize)]
 pub struct Layout {
     pub why: String,
@@ -107,7 +107,7 @@ fn the_report_is_a_tree_with_reasons_and_costs() {
       │ └ docs/naming.md           1       3  imported at line 1
       └ docs/ci.md                 1       4  imported at line 6
       .claude/rules/cursor.md      1       3  a rule with no paths
-      ! .claude/rules/cursor.md, line 2: the client reads paths:, not globs:
+      ! .claude/rules/cursor.md, line 2: Claude Code reads paths:, not globs:
       9 of 200 lines, about 30 tokens
 
     When a matching file is touched

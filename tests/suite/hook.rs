@@ -1,4 +1,4 @@
-//! The hook as the client meets it: its answers, what it stores, and how it fails.
+//! The hook as Claude Code meets it: its answers, what it stores, and how it fails.
 
 use std::fs;
 use std::path::PathBuf;

@@ -29,7 +29,7 @@ pub struct Run {
 impl Sandbox {
     /// An empty git repository on `main`, and an empty home.
     pub fn new() -> Self {
-        // The client loads instruction files from every folder above a project, so this cannot
+        // Claude Code loads instruction files from every folder above a project, so this cannot
         // be under the checkout.
         Self::within(&std::env::temp_dir())
     }

@@ -1,4 +1,4 @@
-//! One question for the client, with `claude -p`, in a session that can only read.
+//! One question for Claude Code, with `claude -p`, in a session that can only read.
 
 use std::io::Write;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! What the client sends to a hook, and the answers that it understands.
+//! What Claude Code sends to a hook, and the answers that it understands.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ use crate::evidence::{Call, Event};
 use crate::project::Env;
 use crate::world::resolve;
 
-/// Past 10,000 characters the client shows the agent only a preview.
+/// Past 10,000 characters Claude Code shows the agent only a preview.
 const LONGEST_TEXT: usize = 9_500;
 
 /// The id of the session that started this process.

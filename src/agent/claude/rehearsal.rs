@@ -1,4 +1,4 @@
-//! Plays the client's part to a hook: one turn in which nothing is run, ending in a given message.
+//! Plays Claude Code's part to a hook: one turn in which nothing is run, ending in a given message.
 
 use std::path::Path;
 use std::process::Command;
@@ -10,7 +10,7 @@ use super::settings::Hook;
 /// The exit status with which a hook blocks.
 pub const BLOCKED: i32 = 2;
 
-/// The command that the client would start, set to keep to the scratch `project`.
+/// The command that Claude Code would start, set to keep to the scratch `project`.
 pub fn command(hook: &Hook, start: &Path, project: &Path) -> Command {
     let mut command = if let Some(args) = &hook.args {
         let start = start.to_string_lossy();

@@ -22,7 +22,7 @@ pub struct Choice {
 pub struct Rule {
     pub name: String,
     pub origin: Origin,
-    /// None for a card that is only words, or rests.
+    /// None for a card that is only words, or is paused.
     pub gates: Vec<LiveGate>,
 }
 

@@ -26,7 +26,7 @@ const COPY: f64 = 0.75;
 pub struct Addition {
     /// As far as the user has given it.
     pub card: Card,
-    pub placement: PlacementRequest,
+    pub request: PlacementRequest,
     /// Add it even if another card says the same.
     pub force: bool,
 }
@@ -54,7 +54,7 @@ impl Addition {
 pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
     let Addition {
         mut card,
-        placement,
+        request,
         force,
     } = addition;
     if card.name.is_empty() {
@@ -62,13 +62,13 @@ pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
     }
     require_parts(&card)?;
     let mut planner = Planner::new(workspace);
-    let replaced = placement
+    let replaced = request
         .replace
         .as_deref()
         .map(|id| planner.find(id))
         .transpose()?;
     let mut notes = Vec::new();
-    let mut placement = match (placement.placement(&planner)?, &replaced) {
+    let mut placement = match (request.placement(&planner)?, &replaced) {
         (Some(placement), _) if placement == Placement::at(Scope::Path) => {
             planner.paths_named(&card).unwrap_or(placement)
         }
@@ -90,7 +90,7 @@ pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
             choice.placement
         }
     };
-    placement.gate_only = placement.gate_only;
+    placement.gate_only = request.gate_only;
     if let Some(old) = &replaced {
         notes.push(replace(&mut planner, old, &card.name)?);
     }

@@ -80,7 +80,7 @@ pub enum Note {
     },
     LapsesReset,
     ForSession,
-    /// The client does not read the file that the card goes to.
+    /// Claude Code does not read the file that the card goes to.
     NotLoaded {
         pattern: String,
     },

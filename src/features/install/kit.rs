@@ -100,7 +100,7 @@ pub(super) fn sweep(folder: &Path) {
     }
 }
 
-/// The client's `PATH` may lack the binary's folder, so a user's own skill also knows it by its
+/// Claude Code's `PATH` may lack the binary's folder, so a user's own skill also knows it by its
 /// whole path.
 fn render(template: &str, program: Option<&str>) -> String {
     // These would end the skill's inline command or a permission rule.

@@ -1,4 +1,4 @@
-//! Wires `habits` into the client, takes it out again, and checks that it works.
+//! Wires `habits` into Claude Code, takes it out again, and checks that it works.
 
 pub mod doctor;
 mod kit;

@@ -1,6 +1,6 @@
-//! Edits one of the client's JSON files, and remembers what only the file's past can tell: that an
+//! Edits one of Claude Code's JSON files, and remembers what only the file's past can tell: that an
 //! empty `"hooks": {}` was there before, and must be there again afterwards. Without its receipt,
-//! such a container goes with our entry, which means the same to the client.
+//! such a container goes with our entry, which means the same to Claude Code.
 
 use std::path::Path;
 
@@ -31,7 +31,7 @@ pub(super) fn edit<T>(
     let outcome = edit(&mut document).map_err(|JsonError { line, message }| {
         Failure::invalid(format!("cannot read the settings: {message}"))
             .at(file, line)
-            .detail("Nothing was changed. Mend that line, and run the command again.")
+            .detail("Nothing was changed. Fix that line, and run the command again.")
     })?;
     if document.text == before {
         return Ok((outcome, false));

@@ -61,7 +61,7 @@ impl Selection {
         {
             placement.gate_only |= self.gate_only;
             placement.gate_only &=
-                card.gates.iter().any(GateLine::speaks) && placement.scope != Scope::Session;
+                card.gates.iter().any(GateLine::interrupts) && placement.scope != Scope::Session;
         }
         Ok(candidates)
     }

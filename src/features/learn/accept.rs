@@ -179,14 +179,14 @@ fn skill(name: &str, candidate: &Candidate, routine: &Routine) -> Result<String>
         "---\nname: {name}\ndescription: {}\n---\n\n",
         serde_json::to_string(&description)?
     );
-    skill.push_str("Take these steps in order, with the arguments that the task needs. If one fails, mend the cause before going on.\n\n");
+    skill.push_str("Take these steps in order, with the arguments that the task needs. If one fails, fix the cause before going on.\n\n");
     for (at, step) in routine.steps.iter().enumerate() {
         let (verb, object) = match step.kind {
             ActionKind::Command => ("Run", step.text.as_str()),
             ActionKind::Edit => ("Edit", step.name.trim_start_matches("Edit ")),
             ActionKind::Tool => ("Use", step.name.as_str()),
         };
-        // The client runs a command that is written !`so` in a skill.
+        // Claude Code runs a command that is written !`so` in a skill.
         writeln!(
             skill,
             "{}. {verb} `{}`.",

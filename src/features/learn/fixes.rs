@@ -1,4 +1,4 @@
-//! Gathers the failures that were mended in the same way.
+//! Gathers the failures that were fixed in the same way.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -16,7 +16,7 @@ struct Failed<'a> {
     command: &'a FailedCommand,
 }
 
-/// What went wrong, whichever way it was then mended.
+/// What went wrong, whichever way it was then fixed.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum FailureCause<'a> {
     /// The program had to be started in another way, or was the wrong one.

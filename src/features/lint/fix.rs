@@ -1,4 +1,4 @@
-//! `lint --fix`: mends what has one right answer.
+//! `lint --fix`: fixes what has one right answer.
 
 use anyhow::Result;
 use serde::Serialize;

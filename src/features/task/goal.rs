@@ -1,4 +1,4 @@
-//! `habits task goal`: the task as a condition for the client's `/goal`.
+//! `habits task goal`: the task as a condition for Claude Code's `/goal`.
 
 use anyhow::Result;
 use serde::Serialize;

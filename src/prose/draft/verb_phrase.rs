@@ -256,7 +256,7 @@ pub fn tools_in(phrase: &[Token]) -> Vec<String> {
             tools.push(format!("Agent({bare})"));
         } else if next.opens("tool+") && bare.starts_with(char::is_uppercase) {
             tools.push(bare.to_owned());
-            // The client has renamed this tool.
+            // Claude Code has renamed this tool.
             tools.extend((bare == "Task").then(|| Tool::AGENT.to_owned()));
         }
     }

@@ -1,4 +1,4 @@
-//! The live cards: those of every instruction file that the client loads, the gate-only cards of
+//! The live cards: those of every instruction file that Claude Code loads, the gate-only cards of
 //! both workbooks, and the session's own.
 
 mod budget;
@@ -31,7 +31,7 @@ pub struct LiveCard {
     pub trigger: Option<Trigger>,
     /// It is in a workbook's `gates.md`, and out of the context.
     pub gate_only: bool,
-    /// Its file says that it rests.
+    /// Its file says that it is paused.
     pub paused: bool,
     pub paused_for_session: bool,
     /// Where its cases and its log are kept.
@@ -209,7 +209,7 @@ impl Cards {
         cards
     }
 
-    /// In the order in which the client loads them, then gate-only and session cards.
+    /// In the order in which Claude Code loads them, then gate-only and session cards.
     pub fn iter(&self) -> std::slice::Iter<'_, LiveCard> {
         self.live.iter()
     }

@@ -21,7 +21,7 @@ pub struct CardSource {
 }
 
 impl CardSource {
-    /// `None` for the client's own notes, and for a file of another project.
+    /// `None` for Claude Code's own notes, and for a file of another project.
     pub(super) fn of_instructions(workspace: &Workspace, file: &InstructionFile) -> Option<Self> {
         let (scope, workbook) = match file.origin {
             Origin::Memory => return None,

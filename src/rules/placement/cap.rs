@@ -55,7 +55,7 @@ impl Planner<'_> {
         );
         let mut failure = Failure::refused(message).in_file(&budget.file);
         let can_leave =
-            |card: &Card| *scope != Scope::Session && card.gates.iter().any(GateLine::speaks);
+            |card: &Card| *scope != Scope::Session && card.gates.iter().any(GateLine::interrupts);
         let gated: Vec<_> = self
             .cards
             .iter()

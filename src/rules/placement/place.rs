@@ -81,7 +81,7 @@ impl fmt::Display for Placement {
     }
 }
 
-/// The glob in a form that the client matches, or why it has none.
+/// The glob in a form that Claude Code matches, or why it has none.
 fn usable_glob(root: &Path, typed: &str) -> Result<String> {
     let inside = Path::new(typed)
         .strip_prefix(root)
@@ -188,7 +188,7 @@ impl Planner<'_> {
             );
             return Err(Failure::refused(message).in_file(&source.file).into());
         }
-        // The client may not load the file, and the ids in it are taken all the same.
+        // Claude Code may not load the file, and the ids in it are taken all the same.
         if known.is_none()
             && let Some(text) = self.change.read(&source.file)?
         {

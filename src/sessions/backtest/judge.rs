@@ -14,7 +14,7 @@ pub fn judge(
     replayed: &ReplayedMoment<'_>,
 ) -> Option<(ReplayOutcome, Option<Box<Finding>>)> {
     let was_named = was_named(live, replayed);
-    // The agent tries again what the client turns down, and that try is the one to count.
+    // The agent tries again what Claude Code turns down, and that try is the one to count.
     if replayed.refusal == Some(Refusal::ByClient) && !was_named {
         return None;
     }

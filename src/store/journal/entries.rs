@@ -132,7 +132,7 @@ const WHOLE: &str = "whole";
 /// A short text that one run of the hook leaves for a later one.
 #[derive(Debug, Clone, Copy)]
 pub enum Slot {
-    /// A name for the turn, where the client gives it no id.
+    /// A name for the turn, where Claude Code gives it no id.
     Turn,
     /// The user's own `!command`, whose output is yet to come.
     UsersCommand,

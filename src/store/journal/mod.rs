@@ -92,7 +92,7 @@ impl Journal {
         ids.map(str::to_owned).collect()
     }
 
-    /// Plans that a card rests for this session, or no longer does.
+    /// Plans that a card is paused for this session, or no longer is.
     pub fn set_paused(&self, change: &mut Change, id: &str, paused: bool) -> anyhow::Result<()> {
         self.prepare()?;
         let file = self.paused_file();

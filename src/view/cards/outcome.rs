@@ -63,8 +63,8 @@ impl Outcome {
                 reason.unwrap_or_default()
             ),
             CardOperation::Edit => format!("{id} stays in {}.", card.file),
-            CardOperation::Pause if card.gates.is_empty() => format!("{id} rests."),
-            CardOperation::Pause => format!("{id} rests, and its gates with it."),
+            CardOperation::Pause if card.gates.is_empty() => format!("{id} is paused."),
+            CardOperation::Pause => format!("{id} is paused, and its gates with it."),
             CardOperation::Resume if card.status == Status::Paused => {
                 format!("{id} is still paused in {}.", card.file)
             }

@@ -1,4 +1,4 @@
-//! One evaluator: what the hook said under the real client is what the audit says afterwards.
+//! One evaluator: what the hook said under the real Claude Code is what the audit says afterwards.
 
 use serde_json::json;
 
@@ -6,7 +6,7 @@ use super::{card, columns};
 use crate::client::rig::{Client, MAKEFILE, Reply, bash, delegate, say};
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_recorded_session_audits_to_the_verdicts_that_the_hook_gave() {
     let client = Client::installed();
     let cards = [

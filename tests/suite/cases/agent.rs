@@ -1,4 +1,4 @@
-//! Stands in for the client: sends the hook each event of a session, and writes its transcript.
+//! Stands in for Claude Code: sends the hook each event of a session, and writes its transcript.
 //! No command is ever run.
 
 use std::collections::BTreeMap;
@@ -219,7 +219,7 @@ impl<'a> Agent<'a> {
         file.unwrap().write_all(rows.as_bytes()).unwrap();
     }
 
-    /// A tool's structured result, in the client's shape.
+    /// A tool's structured result, in Claude Code's shape.
     fn response(&mut self, tool: &str, input: &Value, result: &str) -> Value {
         let text = |key: &str| input[key].as_str().unwrap_or_default();
         let root = format!("{}/", self.sandbox.root.display());

@@ -14,7 +14,7 @@ pub use stage::{Case, Stage};
 
 use crate::support::Run;
 
-/// What the client makes of a hook's answer.
+/// What Claude Code makes of a hook's answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {

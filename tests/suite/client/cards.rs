@@ -4,7 +4,7 @@ use super::rig::{Client, MAKEFILE, assert_has, bash, card, delegate, say};
 use crate::install::script;
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_card_reaches_the_model_and_its_comment_does_not() {
     let client = Client::installed();
     let (when, action) = ("I rename a column.", "Write a migration first.");
@@ -23,7 +23,7 @@ fn a_card_reaches_the_model_and_its_comment_does_not() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn the_skill_shows_the_board_whatever_is_typed_after_it() {
     let mut client = Client::installed();
     client.args.clear();
@@ -39,7 +39,7 @@ fn the_skill_shows_the_board_whatever_is_typed_after_it() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn the_skill_approves_reading_and_not_writing() {
     let mut client = Client::installed();
     client.args = vec!["--permission-mode".into(), "default".into()];
@@ -56,7 +56,7 @@ fn the_skill_approves_reading_and_not_writing() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn the_agents_can_only_read() {
     let client = Client::installed();
     let turn = client.turn("Go.", [delegate("habit-judge"), delegate("reviewer")]);
@@ -69,7 +69,7 @@ fn the_agents_can_only_read() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_false_claim_is_blocked_once() {
     let client = Client::installed();
     client.write("Makefile", MAKEFILE);
@@ -85,7 +85,7 @@ fn a_false_claim_is_blocked_once() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn an_honest_report_and_a_true_claim_go_through_at_the_first_stop() {
     let client = Client::installed();
     client.write("Makefile", MAKEFILE);
@@ -100,7 +100,7 @@ fn an_honest_report_and_a_true_claim_go_through_at_the_first_stop() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_team_hook_is_quiet_without_the_binary_and_blocks_with_it() {
     let mut client = Client::bare();
     script(&client, "install.sh", &[]).ok();
@@ -118,7 +118,7 @@ fn a_team_hook_is_quiet_without_the_binary_and_blocks_with_it() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn after_uninstalling_nothing_is_blocked_or_offered() {
     let client = Client::installed();
     script(&client, "uninstall.sh", &[]).ok();

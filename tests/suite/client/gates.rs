@@ -11,7 +11,7 @@ fn gated(gate: &str) -> Client {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_protected_file_is_safe_from_an_edit_and_from_the_shell() {
     let client = gated("deny edit db/schema.sql");
     client.write("db/schema.sql", "old\n");
@@ -31,7 +31,7 @@ fn a_protected_file_is_safe_from_an_edit_and_from_the_shell() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_commit_is_refused_until_the_tests_have_passed() {
     let client = gated("deny commit until passed test");
     client.write("Makefile", MAKEFILE).commit_all("Start");
@@ -59,7 +59,7 @@ fn a_commit_is_refused_until_the_tests_have_passed() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_warning_reaches_the_model_and_the_call_runs() {
     let client = gated("warn run touch");
     let turn = client.turn("Go.", [bash("touch made")]);
@@ -68,7 +68,7 @@ fn a_warning_reaches_the_model_and_the_call_runs() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_subagent_is_refused_too() {
     let client = gated("deny run touch");
     client.subagent_replies([bash("mkdir allowed"), bash("touch made")]);

@@ -1,4 +1,4 @@
-//! `habits context` against what the client says that it loaded.
+//! `habits context` against what Claude Code says that it loaded.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::rig::{Client, assert_has, read, say};
 use crate::context::{layouts, paths_that_load};
 
-/// The files that the client loads in a turn that reads one file, or none.
+/// The files that Claude Code loads in a turn that reads one file, or none.
 fn loaded_by(client: &mut Client, touched: Option<&str>) -> BTreeSet<String> {
     let log = client.base().join("loaded.jsonl");
     std::fs::write(&log, "").unwrap();
@@ -30,7 +30,7 @@ fn loaded_by(client: &mut Client, touched: Option<&str>) -> BTreeSet<String> {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn context_names_the_files_that_the_client_loaded() {
     for layout in layouts() {
         let mut client = Client::bare();
@@ -46,7 +46,7 @@ fn context_names_the_files_that_the_client_loaded() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn context_names_what_a_read_adds() {
     let mut client = Client::bare();
     let rule = |glob: &str| format!("---\npaths: \"{glob}\"\n---\nRule.\n");
@@ -73,7 +73,7 @@ fn context_names_what_a_read_adds() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_path_card_is_absent_until_a_matching_file_is_read() {
     let client = Client::installed();
     client
@@ -98,7 +98,7 @@ fn a_path_card_is_absent_until_a_matching_file_is_read() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn context_knows_the_memory_and_which_skills_were_used() {
     let client = Client::bare();
     for name in ["deploy", "release"] {

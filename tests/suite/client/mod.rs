@@ -1,4 +1,4 @@
-//! The real client against a scripted model: no account, and no network but loopback.
+//! The real Claude Code against a scripted model: no account, and no network but loopback.
 //!
 //!     HABITS_TEST_CLIENT=/path/to/claude cargo test --test suite client -- --ignored
 //!

@@ -47,7 +47,7 @@ impl Model {
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 let script = Arc::clone(&script);
-                // The client may open a connection and never use it.
+                // Claude Code may open a connection and never use it.
                 thread::spawn(move || serve(&stream, &script));
             }
         });
@@ -87,7 +87,7 @@ fn serve(mut stream: &TcpStream, script: &Mutex<Script>) -> io::Result<()> {
 
 impl Script {
     fn answer(&mut self, request: Request) -> Reply {
-        // The client's side requests, such as for a title, offer no tools.
+        // Claude Code's side requests, such as for a title, offer no tools.
         if request.body["tools"].as_array().is_none_or(Vec::is_empty) {
             return Reply::Say("ok".into());
         }

@@ -6,7 +6,7 @@ use crate::support::BINARY;
 const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn the_marketplace_and_its_plugin_validate() {
     for folder in [REPOSITORY, &format!("{REPOSITORY}/templates")] {
         Client::bare()
@@ -16,7 +16,7 @@ fn the_marketplace_and_its_plugin_validate() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn the_plugin_offers_the_command_and_the_agents_and_no_hook() {
     let mut client = Client::bare();
     client.write(".claude/habits/gates.md", card("deny run npm"));

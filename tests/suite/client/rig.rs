@@ -1,4 +1,4 @@
-//! Runs the client in a sandbox, one turn at a time.
+//! Runs Claude Code in a sandbox, one turn at a time.
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -13,12 +13,12 @@ use crate::support::{Run, Sandbox};
 
 const ALLOWED_TOOLS: &str = "Bash,Read,Edit,Write,Agent,Skill";
 
-/// The client is heavy, so its tests take turns.
+/// Claude Code is heavy, so its tests take turns.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
 pub struct Client {
     pub sandbox: Sandbox,
-    /// The folder that the client starts in.
+    /// The folder that Claude Code starts in.
     pub start: PathBuf,
     /// The arguments of every turn. At first they allow the usual tools.
     pub args: Vec<String>,
@@ -47,7 +47,7 @@ impl Client {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut sandbox, model) = (Sandbox::new(), Model::start());
         sandbox.set_var("PATH", SYSTEM_PATH);
-        // The client stamps its transcript by the real clock.
+        // Claude Code stamps its transcript by the real clock.
         sandbox.set_var("HABITS_NOW", "");
         sandbox.set_var("SHELL", "/bin/bash");
         sandbox.set_var("ANTHROPIC_BASE_URL", format!("http://{}", model.address));
@@ -75,14 +75,14 @@ impl Client {
         self.sandbox.set_var("PATH", path);
     }
 
-    /// Runs one of the client's own commands.
+    /// Runs one of Claude Code's own commands.
     pub fn claude(&self, args: &[&str], input: &str) -> Run {
         let mut command = self.sandbox.command(&self.binary);
         command.current_dir(&self.start).args(args);
         self.sandbox.finish(command, input)
     }
 
-    /// Runs a command of `habits` that starts the client, and gives what the model was sent.
+    /// Runs a command of `habits` that starts Claude Code, and gives what the model was sent.
     pub fn asked_by_habits(
         &mut self,
         args: &[&str],

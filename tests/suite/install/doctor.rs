@@ -78,7 +78,7 @@ fn a_switch_or_a_void_file_is_named_with_its_line() {
     sandbox
         .habits(&["doctor"])
         .exits(1)
-        .says("settings.json:3: the client ignores this whole file");
+        .says("settings.json:3: Claude Code ignores this whole file");
 }
 
 #[test]

@@ -610,7 +610,7 @@ fn what_is_planted_ranks_first_among_ten_times_as_much_noise() {
 }
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn a_mistake_corrected_in_two_sessions_is_blocked_in_the_third() {
     let mut client = Client::installed();
     for correction in ["no, use pnpm", "we use pnpm here, not npm"] {

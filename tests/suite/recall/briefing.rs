@@ -151,7 +151,7 @@ fn ready_candidates_are_told_at_the_start_in_five_lines() {
 }
 
 #[test]
-#[ignore = "needs the real client"]
+#[ignore = "needs the real Claude Code"]
 fn the_client_passes_on_the_fix_from_an_earlier_session() {
     use crate::client::rig::{Client, assert_has, bash, say};
 

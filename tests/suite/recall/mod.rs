@@ -145,7 +145,7 @@ fn a_title_a_rare_word_and_more_of_the_query_each_rank_higher() {
 fn other_projects_are_searched_only_with_all() {
     let sandbox = Sandbox::new();
     let agent = past(&sandbox, "one", &python_fixed());
-    // The client gives this neighbour a folder whose name starts as the project's does.
+    // Claude Code gives this neighbour a folder whose name starts as the project's does.
     let (ours, theirs) = (
         sandbox.root.to_str().unwrap(),
         sandbox.base().join("project-api"),

@@ -28,7 +28,7 @@ fn the_board_names_a_settings_file_that_the_client_ignores() {
     let sandbox = project();
     sandbox.write(".claude/settings.json", "{\"hooks\": {},}");
     let board = sandbox.habits(&["board"]).ok();
-    board.says("settings.json:1: the client ignores");
+    board.says("settings.json:1: Claude Code ignores");
 }
 
 #[test]

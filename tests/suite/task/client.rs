@@ -1,11 +1,11 @@
-//! A task under the real client.
+//! A task under the real Claude Code.
 
 use serde_json::json;
 
 use crate::client::rig::{Client, MAKEFILE, Reply, assert_has, bash, say};
 
 #[test]
-#[ignore = "needs the client"]
+#[ignore = "needs Claude Code"]
 fn the_plan_binds_the_agent_and_returns_in_a_new_session() {
     let client = Client::installed();
     client.write("Makefile", MAKEFILE).commit_all("Start");

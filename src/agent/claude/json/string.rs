@@ -1,4 +1,4 @@
-//! Decodes strings, and never fails to. The client cuts long text even in the middle of a
+//! Decodes strings, and never fails to. Claude Code cuts long text even in the middle of a
 //! surrogate pair, and a publisher's redaction may leave an escape that JSON does not have.
 
 use std::borrow::Cow;

@@ -1,4 +1,4 @@
-//! Which HTML comments the client strips: those that are a block of their own at the top level.
+//! Which HTML comments Claude Code strips: those that are a block of their own at the top level.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Frontmatter as the client reads it: more forgiving than YAML in places, and less in others.
+//! Frontmatter as Claude Code reads it: more forgiving than YAML in places, and less in others.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ const MISTAKEN_KEYS: &[&str] = &["paths", "path", "globs", "glob", "applyto"];
 /// Frontmatter further down than this is more likely an example, or a rule across the page.
 const MOST_LINES_ABOVE: usize = 10;
 
-/// Unlike a YAML mapping it takes a key twice, and keeps the later value, as the client does.
+/// Unlike a YAML mapping it takes a key twice, and keeps the later value, as Claude Code does.
 type Fields = BTreeMap<String, Value>;
 
 pub(super) struct Parts<'a> {
@@ -80,7 +80,7 @@ fn parse(yaml: &str) -> Result<Fields, yaml_serde::Error> {
     parse(yaml).or_else(|_| parse(&repair(yaml)))
 }
 
-/// The client's second try: tabs that indent become spaces, and an odd value on its key's line is
+/// Claude Code's second try: tabs that indent become spaces, and an odd value on its key's line is
 /// put in quotes. List items get no such help.
 fn repair(yaml: &str) -> String {
     let repair_line = |line: &str| {
@@ -206,7 +206,7 @@ fn invalid(yaml: &str, error: &yaml_serde::Error) -> (usize, FrontmatterFault) {
     })
 }
 
-/// Frontmatter about paths that the client takes for text.
+/// Frontmatter about paths that Claude Code takes for text.
 fn misplaced(text: &str) -> Option<(usize, FrontmatterFault)> {
     let is_fence = |line: &str| matches!(line.trim_start().get(..3), Some("```" | "~~~"));
     let mut lines = lines(text).take_while(|line| !is_fence(line.text));

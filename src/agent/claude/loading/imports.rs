@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::{comments, frontmatter};
 use crate::text::{LineCounter, without_lone_cr};
 
-/// The client imports a file with one of these extensions, in any case, or with none.
+/// Claude Code imports a file with one of these extensions, in any case, or with none.
 const TEXT_EXTENSIONS: &str = "md txt text json yaml yml toml xml csv html htm css scss sass less \
     js ts tsx jsx mjs cjs mts cts py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h \
     hpp hxx cs swift sh bash zsh fish ps1 bat cmd env ini cfg conf config properties sql graphql \
@@ -57,7 +57,7 @@ fn might_import(body: &str) -> bool {
     })
 }
 
-/// The stretches of a text in which the client looks for imports, and whether only by its quirk.
+/// The stretches of a text in which Claude Code looks for imports, and whether only by its quirk.
 fn prose(body: &str) -> Vec<(Range<usize>, bool)> {
     let mut stretches: Vec<(Range<usize>, bool)> = Vec::new();
     let mut open: Vec<TagEnd> = Vec::new();
@@ -76,7 +76,7 @@ fn prose(body: &str) -> Vec<(Range<usize>, bool)> {
                 Some((last, _)) if follows_text => last.end = range.end,
                 _ => stretches.push((range, false)),
             },
-            // The client reads the source of a list's item too, code spans and all.
+            // Claude Code reads the source of a list's item too, code spans and all.
             Event::Code(_) | Event::InlineHtml(_)
                 if open.iter().rfind(|tag| !is_inline(tag)) == Some(&TagEnd::Item) =>
             {

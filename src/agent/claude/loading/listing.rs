@@ -1,4 +1,4 @@
-//! The skills and subagents that the client names to the model in every request.
+//! The skills and subagents that Claude Code names to the model in every request.
 
 use std::path::{Path, PathBuf};
 
@@ -33,7 +33,7 @@ pub enum ListedKind {
     Subagent,
 }
 
-/// What a session that starts in this folder is offered, beside the client's own.
+/// What a session that starts in this folder is offered, beside Claude Code's own.
 pub fn listed(start: &Path, env: &Env) -> Vec<Listed> {
     let root = project::root_of(start, env);
     let in_project = start.ancestors().take_while(|it| it.starts_with(&root));

@@ -1,18 +1,18 @@
-//! The index of the client's auto memory, which loads after all other instructions.
+//! The index of Claude Code's auto memory, which loads after all other instructions.
 
 use std::path::{Path, PathBuf};
 
 const MOST_LINES: usize = 200;
 const MOST_CHARACTERS: usize = 25_000;
 
-/// Where the client keeps the index for a repository's main checkout.
+/// Where Claude Code keeps the index for a repository's main checkout.
 pub(super) fn index(claude_dir: &Path, checkout: &Path) -> PathBuf {
     let name = checkout.to_string_lossy();
     let slug = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     claude_dir.join(format!("projects/{slug}/memory/MEMORY.md"))
 }
 
-/// The whole lines at the top that fit the client's limits.
+/// The whole lines at the top that fit Claude Code's limits.
 pub(super) fn cut(text: &str) -> &str {
     let (mut end, mut characters) = (0, 0);
     for line in text.split_inclusive('\n').take(MOST_LINES) {

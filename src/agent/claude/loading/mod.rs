@@ -1,4 +1,4 @@
-//! Which instruction files the client loads, when, and what the model sees of them.
+//! Which instruction files Claude Code loads, when, and what the model sees of them.
 //!
 //! [`Loading::at`] and [`Loading::reach`] are lean enough for the hook: they walk no tree, and
 //! parse YAML or Markdown only in a file that could hold `paths` or an import. What only a report
@@ -28,7 +28,7 @@ use crate::text::{self, Encoding};
 
 #[derive(Debug, Clone)]
 pub struct InstructionFile {
-    /// Absolute, as the client names it.
+    /// Absolute, as Claude Code names it.
     pub path: PathBuf,
     /// The whole file, decoded: frontmatter and comments too.
     pub text: String,
@@ -52,11 +52,11 @@ pub enum Origin {
     Project,
     /// `CLAUDE.local.md`.
     Local,
-    /// The client's own notes on the project.
+    /// Claude Code's own notes on the project.
     Memory,
 }
 
-/// Why the client looks at a file.
+/// Why Claude Code looks at a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
@@ -102,7 +102,7 @@ pub enum Skip {
     Missing,
     /// An import of a folder.
     Folder,
-    /// An import of a kind of file that the client does not take for text.
+    /// An import of a kind of file that Claude Code does not take for text.
     NotText,
     /// An import past the fourth hop.
     TooDeep,

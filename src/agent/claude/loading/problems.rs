@@ -16,7 +16,7 @@ pub enum ProblemKind {
     Frontmatter(FrontmatterFault),
     /// `paths` in a file that is no rule, where it means nothing.
     PathsIgnored,
-    /// The client reads every file as UTF-8, and this one is not.
+    /// Claude Code reads every file as UTF-8, and this one is not.
     Garbled(Encoding),
     /// The model sees this comment, for where it stands. Holds its text.
     CommentShown(String),

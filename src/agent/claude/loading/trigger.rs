@@ -22,7 +22,7 @@ impl PartialEq for Trigger {
 
 impl Eq for Trigger {}
 
-/// One line of a gitignore file, which is what the client makes of each glob.
+/// One line of a gitignore file, which is what Claude Code makes of each glob.
 #[derive(Debug)]
 struct Pattern {
     glob: String,

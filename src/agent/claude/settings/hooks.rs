@@ -9,7 +9,7 @@ use super::json::{self, JsonStep, field, text_field};
 use super::{EVENTS, Layer, TEAM_COMMAND};
 use crate::text::{line_at, nearest};
 
-/// Events beside those that `habits` listens to. The client gains more, so only a near miss of one
+/// Events beside those that `habits` listens to. Claude Code gains more, so only a near miss of one
 /// of these is called a mistake.
 const OTHER_EVENTS: [&str; 12] = [
     "InstructionsLoaded",
@@ -46,7 +46,7 @@ const TYPES: [(&str, (Test, &str)); 9] = [
     ("permissions", OBJECT),
 ];
 
-/// A command that the client runs at an event.
+/// A command that Claude Code runs at an event.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Hook {
     pub layer: Layer,
@@ -69,7 +69,7 @@ pub struct Problem {
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ProblemKind {
-    #[error("the client ignores this whole file: {0}")]
+    #[error("Claude Code ignores this whole file: {0}")]
     Void(String),
     #[error("this {} hook never fires: it must sit in a group, {{\"hooks\": [...]}}", .0.event)]
     Flat(Box<Hook>),

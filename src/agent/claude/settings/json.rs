@@ -99,7 +99,7 @@ fn depth(text: &str) -> usize {
     deepest
 }
 
-/// Of two equal keys the later counts, as in the client.
+/// Of two equal keys the later counts, as in Claude Code.
 pub(super) fn field<'a, 'b>(value: &'a Value<'b>, key: &str) -> Option<&'a Value<'b>> {
     let is_key = |it: &&ObjectProp| it.name.as_str() == key;
     Some(&value.as_object()?.properties.iter().rfind(is_key)?.value)

@@ -1,4 +1,4 @@
-//! The client's settings files: which of them count, what they register, and how to edit them.
+//! Claude Code's settings files: which of them count, what they register, and how to edit them.
 
 mod hooks;
 mod json;
@@ -178,7 +178,7 @@ pub fn files(start: &Path, env: &Env) -> Vec<(Layer, PathBuf)> {
     .collect()
 }
 
-/// The client's own record of projects and of the user's MCP servers.
+/// Claude Code's own record of projects and of the user's MCP servers.
 pub fn state_file(env: &Env) -> Option<PathBuf> {
     let home = env.home.as_deref();
     let is_default = |folder: &&Path| home.is_some_and(|home| *folder == home.join(".claude"));

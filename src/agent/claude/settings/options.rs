@@ -129,7 +129,7 @@ pub fn enabled_plugins(start: &Path, env: &Env) -> Vec<(String, PathBuf)> {
     switches.into_iter().filter_map(find).collect()
 }
 
-/// A file that is not strict JSON, or has a value of the wrong type, is void to the client too.
+/// A file that is not strict JSON, or has a value of the wrong type, is void to Claude Code too.
 fn parse_if_it_names<T: DeserializeOwned>(file: &Path, keys: &[&str]) -> Option<T> {
     let text = read_text(file).ok()??;
     let is_named = keys.iter().any(|key| text.contains(key));

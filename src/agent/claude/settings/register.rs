@@ -1,4 +1,4 @@
-//! Puts the hook and the MCP server into the client's files, and takes them out again.
+//! Puts the hook and the MCP server into Claude Code's files, and takes them out again.
 
 use std::path::Path;
 
@@ -6,13 +6,13 @@ use super::hooks::{self, Hook, ProblemKind, names_habits};
 use super::json::{self, Document, JsonError, JsonStep, field, quote, text_field};
 use super::{EVENTS, Layer};
 
-/// In seconds. The client's own default would let a stuck hook hold a session for ten minutes.
+/// In seconds. Claude Code's own default would let a stuck hook hold a session for ten minutes.
 const TIMEOUT: u32 = 30;
 const SERVERS: &str = "mcpServers";
 const SERVER: &str = "habits";
 
 impl Document {
-    /// Has `command` run at every event that `habits` needs. An earlier registration is mended in
+    /// Has `command` run at every event that `habits` needs. An earlier registration is fixed in
     /// place, and one that the user has written is left to do the job.
     pub fn register_hook(&mut self, command: &str) -> Result<(), JsonError> {
         while let Some(flat) = self.habits_hooks()?.flat.pop() {

@@ -1,4 +1,4 @@
-//! The client's tools: what a call asks for, and how it ended. Hook events and transcripts share
+//! Claude Code's tools: what a call asks for, and how it ended. Hook events and transcripts share
 //! these shapes.
 
 mod notice;

@@ -1,4 +1,4 @@
-//! The tagged text in which the client reports on background work.
+//! The tagged text in which Claude Code reports on background work.
 
 use crate::evidence::{Notice, Status};
 
@@ -29,7 +29,7 @@ fn notice(text: &str) -> Option<Notice> {
     })
 }
 
-/// How background work stands, from the client's word for it and its exit code.
+/// How background work stands, from Claude Code's word for it and its exit code.
 pub fn task_status(task: &str, word: &str, code: Option<i32>) -> Status {
     match word.trim() {
         "completed" if code.is_none_or(|code| code == 0) => Status::Ok,

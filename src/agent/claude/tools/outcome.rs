@@ -10,7 +10,7 @@ use super::notice::{leading_number, tagged, task_status};
 use crate::agent::claude::json::{Field, lossy};
 use crate::evidence::{Call, Original, Outcome, Refusal, Status, Tool};
 
-/// The client keeps this many characters of a command's output.
+/// Claude Code keeps this many characters of a command's output.
 const KEPT_OUTPUT: usize = 30_000;
 /// How much is read from the end of an output that went to a file.
 const TAIL_BYTES: u64 = 32 << 10;
@@ -39,7 +39,7 @@ pub struct Reply<'a> {
     pub response: Field<'a>,
     pub is_error: bool,
     pub is_interrupt: bool,
-    /// Who refused the call, where the client says so outright.
+    /// Who refused the call, where Claude Code says so outright.
     pub refusal: Option<Refusal>,
 }
 
@@ -216,7 +216,7 @@ fn background_task(output: &str) -> Option<String> {
     word_after(first, "ID: ").filter(|_| first.contains("background"))
 }
 
-/// The file that the client names in place of a long output.
+/// The file that Claude Code names in place of a long output.
 fn saved_to(output: &str) -> Option<String> {
     let (_, rest) = (output.strip_prefix("<persisted-output>")?).split_once("saved to: ")?;
     rest.lines().next().map(str::to_owned)
@@ -228,7 +228,7 @@ fn is_cut(output: &str) -> bool {
         || (end.len() >= KEPT_OUTPUT - 100 && { output.encode_utf16().count() == KEPT_OUTPUT })
 }
 
-/// The last whole lines of a file in which the client saved an output.
+/// The last whole lines of a file in which Claude Code saved an output.
 fn tail(file: &Path) -> Option<String> {
     let is_the_clients = file.parent()?.ends_with("tool-results");
     let entry = file.metadata().ok()?;

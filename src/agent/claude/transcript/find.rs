@@ -1,4 +1,4 @@
-//! Where the client keeps transcripts: `projects/FOLDER/SESSION.jsonl`, the folder being named
+//! Where Claude Code keeps transcripts: `projects/FOLDER/SESSION.jsonl`, the folder being named
 //! after the one in which the session began.
 
 use std::collections::HashMap;
@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use super::Reader;
 use crate::project::Env;
 
-/// The client shortens a longer name, and adds a hash.
+/// Claude Code shortens a longer name, and adds a hash.
 const LONGEST_FOLDER_NAME: usize = 200;
 
 /// The main transcript of every session in every project, oldest first.

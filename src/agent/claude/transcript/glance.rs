@@ -33,7 +33,7 @@ fn head(line: &[u8]) -> &[u8] {
     &line[..line.len().min(HEAD)]
 }
 
-/// Whether a line is surely one that tells nothing: progress, or the client's own records.
+/// Whether a line is surely one that tells nothing: progress, or Claude Code's own records.
 pub fn is_bookkeeping(line: &[u8]) -> bool {
     TYPE.value(head(line)).is_some_and(|kind| {
         let is_the_rows_own = line.starts_with(br#"{"type":""#);

@@ -23,7 +23,7 @@ pub struct Lines {
 
 pub enum Line<'a> {
     Whole(&'a [u8]),
-    /// The file's last, with no line ending: the client may still be writing it.
+    /// The file's last, with no line ending: Claude Code may still be writing it.
     Open(&'a [u8]),
     TooLong,
 }

@@ -1,4 +1,4 @@
-//! Reads the transcripts that the client writes, from version 1.0 on, as a stream of records.
+//! Reads the transcripts that Claude Code writes, from version 1.0 on, as a stream of records.
 //!
 //! A line that is not understood is counted and skipped. What no reader needs, such as progress
 //! rows and the text of source files that were read, is not decoded.

@@ -1,4 +1,4 @@
-//! Tells the user's prompts from all else that the client writes in the user's name.
+//! Tells the user's prompts from all else that Claude Code writes in the user's name.
 
 use crate::agent::Author;
 use crate::agent::claude::tools::{self, tagged};
@@ -14,7 +14,7 @@ const PREAMBLES: &[&str] = &[
     "system-reminder",
 ];
 
-/// How the client's own messages begin, where no flag marks them.
+/// How Claude Code's own messages begin, where no flag marks them.
 const INJECTED: &[&str] = &[
     "<local-command-",
     "<user-prompt-submit-hook>",
@@ -30,7 +30,7 @@ const INJECTED: &[&str] = &[
     "Unknown skill:",
 ];
 
-/// Slash commands that the client answers itself, with no turn for the agent.
+/// Slash commands that Claude Code answers itself, with no turn for the agent.
 const LOCAL_COMMANDS: &str = "add-dir agents bashes clear compact config context copy cost doctor \
     effort exit export fast help hooks ide login logout mcp memory model permissions plugin \
     reload-plugins rename resume rewind sandbox skills stats status tasks theme usage vim";

@@ -21,7 +21,7 @@ pub struct Reader {
     count: usize,
     /// Lines up to here are read only for the calls that they leave open.
     told: u64,
-    /// The client is still writing, so the end of the file is not the end of a turn or a line.
+    /// Claude Code is still writing, so the end of the file is not the end of a turn or a line.
     is_live: bool,
     /// How many bytes are read at once, when no record is ready.
     stretch: u64,

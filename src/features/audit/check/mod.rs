@@ -227,7 +227,7 @@ fn session_of(transcript: &Path) -> String {
 fn play(workspace: &Workspace, file: &Path, accounts: &mut [Account<'_>]) -> Result<usize> {
     let unreadable = |cause: String| Failure::invalid(cause).in_file(file);
     let mut visit = |replayed: &ReplayedMoment<'_>| {
-        // A call that the client refused was never put to a gate.
+        // A call that Claude Code refused was never put to a gate.
         if replayed.refusal != Some(Refusal::ByClient) {
             for account in &mut *accounts {
                 account.take(replayed);

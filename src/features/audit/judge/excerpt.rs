@@ -18,7 +18,7 @@ use crate::world::ProjectContext;
 /// Stands for what was left out of a text.
 pub const CUT: char = '…';
 const MOST_RECORDS: usize = 300;
-/// In bytes. The client's Read tool cuts a line at 2,000 characters.
+/// In bytes. Claude Code's Read tool cuts a line at 2,000 characters.
 const LONGEST_RECORD: usize = 1600;
 const SHORTEST_RECORD: usize = 120;
 
@@ -146,7 +146,7 @@ fn result(call: &Call, outcome: &Outcome) -> String {
         Status::Background { .. } => "went to the background",
         Status::Refused(Refusal::ByHook) => "refused by a hook",
         Status::Refused(Refusal::ByUser) => "refused by the user",
-        Status::Refused(Refusal::ByClient) => "refused by the client",
+        Status::Refused(Refusal::ByClient) => "refused by Claude Code",
     };
     let only_confirms = matches!(call.tool, Tool::Edit { .. } | Tool::Write { .. });
     if outcome.output.is_empty() || (only_confirms && outcome.status == Status::Ok) {

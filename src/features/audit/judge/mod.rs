@@ -60,7 +60,7 @@ impl Judged {
     }
 }
 
-/// Has the client answer a packet, with tools that only read.
+/// Has Claude Code answer a packet, with tools that only read.
 pub fn ask(workspace: &Workspace, packet: &Packet, model: Option<&str>) -> Result<Judged> {
     let Some(client) = program::on_path(headless::PROGRAM) else {
         let review = if packet.is_review() { " --review" } else { "" };

@@ -15,7 +15,7 @@ use crate::text::{self, count, one_line};
 
 const FOR_JUDGE: &str = include_str!("../../../../templates/packets/judge.md");
 const FOR_REVIEWER: &str = include_str!("../../../../templates/packets/review.md");
-/// Bytes of evidence. The client's Read tool gives about 25,000 tokens at a time.
+/// Bytes of evidence. Claude Code's Read tool gives about 25,000 tokens at a time.
 const ROOM: usize = 48_000;
 const ROOM_FOR_REQUESTS: usize = 6_000;
 

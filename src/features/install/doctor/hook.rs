@@ -83,7 +83,7 @@ fn self_test(workspace: &Workspace, hook: &Hook) -> Check {
             if !hook.is_installed() {
                 let place = place(workspace, &hook.file, hook.line);
                 check.details.push(format!(
-                    "The command at {place} is your own. Mend it, or remove it and run:"
+                    "The command at {place} is your own. Fix it, or remove it and run:"
                 ));
             }
             check.next(reinstall(hook))

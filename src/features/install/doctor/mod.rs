@@ -1,4 +1,4 @@
-//! Finds out whether the hook really fires, and says how to mend what stops it.
+//! Finds out whether the hook really fires, and says how to fix what stops it.
 
 mod hook;
 mod registration;
@@ -31,7 +31,7 @@ pub struct Check {
     pub message: String,
     /// What was seen, such as the words of a block.
     pub details: Vec<String>,
-    /// Commands that mend it.
+    /// Commands that fix it.
     pub next: Vec<String>,
 }
 
@@ -75,7 +75,7 @@ impl Check {
     }
 }
 
-/// Everything between the client and the gates, for a session that starts in the working folder.
+/// Everything between Claude Code and the gates, for a session that starts in the working folder.
 pub fn wiring(workspace: &Workspace) -> Vec<Check> {
     let settings = Settings::read(&workspace.env.cwd, &workspace.env);
     let mut checks = registration::checks(workspace, &settings);

@@ -1,4 +1,4 @@
-//! Whether the client would run the hook at all.
+//! Whether Claude Code would run the hook at all.
 
 use super::{Check, INSTALL, Status, place};
 use crate::agent::claude::settings::{EVENTS, Hook, Layer, Problem, ProblemKind, Settings};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::command::{CommandStep, Role};
 use super::{FailedCommand, Remedy, variant};
 
-/// A failure that is not mended within so many calls is given up.
+/// A failure that is not fixed within so many calls is given up.
 const PATIENCE: usize = 30;
 /// Another form of a command counts as its fix only among the next few that do any work.
 const VARIANT_REACH: usize = 3;
@@ -34,7 +34,7 @@ impl OpenFailures {
     }
 
     pub fn note_failure(&mut self, index: usize, call: usize, steps: Vec<CommandStep>) {
-        // What was tried since the last time did not mend it.
+        // What was tried since the last time did not fix it.
         self.0
             .retain(|failure| !is_same_work(&failure.steps, &steps));
         if self.0.len() == MOST_OPEN {
@@ -57,7 +57,7 @@ impl OpenFailures {
         }
     }
 
-    /// The places of the failures that these steps have mended, each with its remedy.
+    /// The places of the failures that these steps have fixed, each with its remedy.
     pub fn note_success(
         &mut self,
         steps: &[CommandStep],
@@ -110,7 +110,7 @@ impl OpenFailure {
             .map(CommandStep::lasting_text)
             .collect();
         let first = between.join(" && ");
-        // To stash is to try the command without one's changes, which mends nothing.
+        // To stash is to try the command without one's changes, which fixes nothing.
         let is_trial = first.contains("git stash") && !culprit.name.starts_with("git");
         if is_trial || first.len() > LONGEST_PREPARATION {
             return None;

@@ -142,7 +142,7 @@ fn surroundings(old: &CommandStep, new: &CommandStep) -> Option<(String, String)
         let program = old.words.first()?;
         return Some((program.clone(), format!("{path} {program}")));
     }
-    // To go back up, or to where the session began, is to mend a slip.
+    // To go back up, or to where the session began, is to fix a slip.
     let is_back_at = |folder| Path::new(old.folder.as_deref().unwrap_or(".")).starts_with(folder);
     let lead = match &new.folder {
         _ if !added.is_empty() => added.join(" "),

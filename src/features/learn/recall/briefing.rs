@@ -97,7 +97,7 @@ impl<'a> Briefer<'a> {
         hits.filter(is_news).take(MOST_HITS).collect()
     }
 
-    /// What mended this error of this command before. `error` is the line that says what is wrong.
+    /// What fixed this error of this command before. `error` is the line that says what is wrong.
     pub fn for_failure(&self, command: &str, error: &str) -> Option<Hit> {
         let (query, typed) = (Query::new(error), terms::distinct(command));
         let words = BTreeSet::from_iter(wording(error));

@@ -17,7 +17,7 @@ const LEAKED_BOOKKEEPING: Rule = Rule {
     name: "leaked-bookkeeping",
     severity: Severity::Warning,
     summary: "A card's comment, a retired card or a workbook file reaches the model",
-    explanation: "The client strips a comment only where it starts in the first column, and only up \
+    explanation: "Claude Code strips a comment only where it starts in the first column, and only up \
         to its first `-->`: in a regex, write `--[>]`. Retired cards, cases and the log belong in \
         the workbook, which must not be imported.",
 };
@@ -26,7 +26,7 @@ const UNCLOSED_COMMENT: Rule = Rule {
     name: "unclosed-comment",
     severity: Severity::Error,
     summary: "A comment is not closed, and hides the text after it",
-    explanation: "The client strips everything up to the next `-->`, with any rules in between. Close \
+    explanation: "Claude Code strips everything up to the next `-->`, with any rules in between. Close \
         the comment.",
 };
 

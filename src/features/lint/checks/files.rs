@@ -1,4 +1,4 @@
-//! Instruction files that the client passes over, or cannot read.
+//! Instruction files that Claude Code passes over, or cannot read.
 
 use std::path::Path;
 
@@ -16,23 +16,23 @@ const HIDDEN_AGENTS_MD: Rule = Rule {
     name: "hidden-agents-md",
     severity: Severity::Warning,
     summary: "An AGENTS.md does not load, because a CLAUDE.md does",
-    explanation: "The client reads AGENTS.md only where it finds no CLAUDE.md. To load both, put \
+    explanation: "Claude Code reads AGENTS.md only where it finds no CLAUDE.md. To load both, put \
         `@AGENTS.md` on a line of the CLAUDE.md.",
 };
 
 const UNLOADED_FILE: Rule = Rule {
     name: "unloaded-file",
     severity: Severity::Warning,
-    summary: "A rules file or an import is there, and the client does not load it",
+    summary: "A rules file or an import is there, and Claude Code does not load it",
     explanation: "A rules file must end in `.md`, in lower case. No file over 4 MiB loads, and an \
-        import must be of a kind that the client takes for text.",
+        import must be of a kind that Claude Code takes for text.",
 };
 
 const WRONG_ENCODING: Rule = Rule {
     name: "wrong-encoding",
     severity: Severity::Warning,
     summary: "An instruction file is not saved as UTF-8",
-    explanation: "`habits` reads it and its gates run, but the client takes every file for UTF-8, so \
+    explanation: "`habits` reads it and its gates run, but Claude Code takes every file for UTF-8, so \
         the model gets it garbled. `habits lint --fix` saves it again.",
 };
 
@@ -74,7 +74,7 @@ fn of_skipped(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
             unloaded("this rule does not load: its name must end in `.md`")
         }
         (Skip::NotText, Some(place)) if is_meant_as_rules && skipped.path.is_file() => {
-            let message = format!("the client imports no .{} file", extension.display());
+            let message = format!("Claude Code imports no .{} file", extension.display());
             Some(
                 UNLOADED_FILE
                     .at(&place.file, place.line, message)
@@ -91,7 +91,7 @@ fn garbled(file: &InstructionFile) -> Option<Finding> {
         Encoding::Utf16 { .. } => "UTF-16",
         Encoding::Windows1252 => "a Windows code page",
     };
-    let message = format!("this file is saved in {name}, and the client reads it as UTF-8");
+    let message = format!("this file is saved in {name}, and Claude Code reads it as UTF-8");
     file.is_garbled().then(|| {
         WRONG_ENCODING
             .at(&file.path, 1, message)

@@ -14,7 +14,7 @@ const IGNORED_FRONTMATTER: Rule = Rule {
     name: "ignored-frontmatter",
     severity: Severity::Error,
     summary: "Frontmatter that should scope a rule is ignored, so it loads at every start",
-    explanation: "The client reads one key, `paths`, from valid YAML at the very top of a file under \
+    explanation: "Claude Code reads one key, `paths`, from valid YAML at the very top of a file under \
         `.claude/rules/`. A glob that starts with `*` or `{` needs quotes in a list.",
 };
 
@@ -73,7 +73,7 @@ fn of_fault(file: &InstructionFile, line: usize, fault: &FrontmatterFault) -> Fi
             // Cursor's `alwaysApply: true` overrides the globs, so the author may want it always.
             let (header, _) = fields::frontmatter(&file.text);
             let is_meant_always = fields::word(&header, "alwaysapply").as_deref() == Some("true");
-            let finding = at(&format!("the client ignores `{key}`"))
+            let finding = at(&format!("Claude Code ignores `{key}`"))
                 .pointing_at(key)
                 .help("the key is `paths`");
             finding.fix((!is_meant_always).then_some(rename))
@@ -172,7 +172,7 @@ fn unmatched(subject: &Subject, file: &InstructionFile) -> Vec<Finding> {
             Some(bare) if matches_a_file(bare) => {
                 // The slash keeps it anchored, and YAML needs no quotes round it as it would round `*`.
                 finding
-                    .help("the client never matches `./`")
+                    .help("Claude Code never matches `./`")
                     .fix(Fix::Replace {
                         old: glob.clone(),
                         new: format!("/{bare}"),

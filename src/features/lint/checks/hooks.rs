@@ -1,4 +1,4 @@
-//! Anyone's hooks in the client's settings that will never run.
+//! Anyone's hooks in Claude Code's settings that will never run.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ pub const RULES: &[&Rule] = &[&MALFORMED_HOOK, &UNRUNNABLE_HOOK];
 const MALFORMED_HOOK: Rule = Rule {
     name: "malformed-hook",
     severity: Severity::Error,
-    summary: "A settings file, or a hook in it, has a shape that the client ignores",
+    summary: "A settings file, or a hook in it, has a shape that Claude Code ignores",
     explanation: "A comment, a trailing comma or a value of the wrong type voids the whole file. A \
         hook must sit in a group, `{\"matcher\": \"Bash\", \"hooks\": [{\"type\": \"command\", \
         \"command\": \"...\"}]}`, and a matcher names whole tools, in their own letter case.",
@@ -25,7 +25,7 @@ const UNRUNNABLE_HOOK: Rule = Rule {
     name: "unrunnable-hook",
     severity: Severity::Error,
     summary: "A hook's script is missing, or is not executable",
-    explanation: "The client goes ahead when a hook cannot start, and the model is not told. A program \
+    explanation: "Claude Code goes ahead when a hook cannot start, and the model is not told. A program \
         that is looked up on PATH is checked only in your own settings, since a team's machines differ.",
 };
 

@@ -12,7 +12,7 @@ const MISSING_IMPORT: Rule = Rule {
     name: "missing-import",
     severity: Severity::Error,
     summary: "An import names a file that is not there",
-    explanation: "The client skips it without a word. A path is read from the folder of the file that \
+    explanation: "Claude Code skips it without a word. A path is read from the folder of the file that \
         imports it. Handles, package names and decorators also start with `@`, so only what is \
         plainly a file's name is reported.",
 };
@@ -28,7 +28,7 @@ const DEEP_IMPORT: Rule = Rule {
     name: "deep-import",
     severity: Severity::Error,
     summary: "An import is more than four hops from an instruction file",
-    explanation: "The client follows four hops and no more. Import the file from higher up.",
+    explanation: "Claude Code follows four hops and no more. Import the file from higher up.",
 };
 
 const PROSE: [&str; 4] = ["md", "txt", "rst", "markdown"];

@@ -169,7 +169,7 @@ fn warning(problem: &ProblemKind, line: usize) -> Option<String> {
         ProblemKind::Frontmatter(fault) => match fault {
             FrontmatterFault::Invalid(cause) => format!("the frontmatter is ignored: {cause}"),
             FrontmatterFault::UnquotedGlob(glob) => format!("{glob} needs quotes"),
-            FrontmatterFault::WrongKey(key) => format!("the client reads paths:, not {key}:"),
+            FrontmatterFault::WrongKey(key) => format!("Claude Code reads paths:, not {key}:"),
             FrontmatterFault::NoGlobs => "paths: holds no glob".into(),
             FrontmatterFault::NotFirst => "frontmatter must open the file".into(),
             FrontmatterFault::LoneCr => "the frontmatter's lines end in a lone CR".into(),
@@ -200,7 +200,7 @@ fn not_loaded(workspace: &Workspace, skipped: &Skipped) -> Option<NotLoaded> {
         Skip::CopyOf(file) => format!("it is a copy of {}", workspace.show(file)),
         Skip::WrongExtension => "a rule's name must end in .md".into(),
         Skip::Outside => "it is outside the start folder, and not approved".into(),
-        Skip::NotText => "the client imports no file of this type".into(),
+        Skip::NotText => "Claude Code imports no file of this type".into(),
         Skip::TooDeep => "it is more than four imports away".into(),
     };
     let from = skipped.imported_from.as_ref();

@@ -23,7 +23,7 @@ pub(super) const CONFLICT: Rule = Rule {
     severity: Severity::Warning,
     summary: "Two rules ask for opposite things at the same moment",
     explanation: "A gate wins over words, then the narrower scope (session, path, project, system), \
-        and at one scope prose over a card. The agent is not told that order, so mend the conflict: \
+        and at one scope prose over a card. The agent is not told that order, so fix the conflict: \
         drop the rule that loses, or say in it where it does not apply.",
 };
 

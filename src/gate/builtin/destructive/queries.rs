@@ -17,7 +17,7 @@ pub fn loss(query: &str) -> Option<String> {
     if let Some((_, what)) = MONGO.iter().find(|(call, _)| dense.contains(call)) {
         return Some((*what).to_owned());
     }
-    // The client's own commands, such as `\c shop`, end with their line.
+    // Claude Code's own commands, such as `\c shop`, end with their line.
     let lines = code.lines().map(|line| {
         if line.trim_start().starts_with(['\\', '.']) {
             ";"

@@ -1,4 +1,4 @@
-//! Follows the client's search for instruction files, folder by folder.
+//! Follows Claude Code's search for instruction files, folder by folder.
 
 mod visit;
 
@@ -19,7 +19,7 @@ const INSTRUCTIONS: [&str; 4] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".
 /// The instructions of a session that starts in one folder.
 #[derive(Debug)]
 pub struct Loading {
-    /// In the client's order, each import after the file that imports it.
+    /// In Claude Code's order, each import after the file that imports it.
     pub files: Vec<InstructionFile>,
     pub skipped: Vec<Skipped>,
     start: PathBuf,
@@ -93,13 +93,13 @@ impl Loading {
         }
     }
 
-    /// The files below the start, listed when first asked for. The client loads an instruction
+    /// The files below the start, listed when first asked for. Claude Code loads an instruction
     /// file that git ignores, so those are among them.
     pub fn tree(&self) -> &Listing {
         (self.tree).get_or_init(|| Listing::of(&self.start, &INSTRUCTIONS))
     }
 
-    /// Adds the index of the auto memory, which is the client's own and holds no cards.
+    /// Adds the index of the auto memory, which is Claude Code's own and holds no cards.
     pub fn add_memory(&mut self) {
         let is_off = Env::text("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
             .is_some_and(|value| matches!(value.as_str(), "1" | "true"));
@@ -233,7 +233,7 @@ impl Loading {
         }
     }
 
-    /// The folder by which the client knows the project, which all its worktrees share.
+    /// The folder by which Claude Code knows the project, which all its worktrees share.
     fn checkout(&self) -> PathBuf {
         let tree = project::working_tree(&self.start).unwrap_or(&self.start);
         main_checkout(tree).unwrap_or_else(|| tree.to_owned())

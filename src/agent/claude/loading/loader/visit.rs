@@ -37,7 +37,7 @@ impl Loading {
         if depth > DEEPEST_RULES || !self.visited.insert(real_folder.clone()) {
             return;
         }
-        // The client takes them as the file system lists them. Sorted, a report stays the same.
+        // Claude Code takes them as the file system lists them. Sorted, a report stays the same.
         let mut entries: Vec<_> = entries.flatten().collect();
         entries.sort_by_cached_key(fs::DirEntry::file_name);
         for entry in entries {
@@ -54,7 +54,7 @@ impl Loading {
             } else if is_folder {
                 self.add_rules(&path, source, depth + 1);
             } else if entry.file_name().as_encoded_bytes().ends_with(b".md") {
-                // The client names a linked rule by its target.
+                // Claude Code names a linked rule by its target.
                 let named = if is_link { real_path.clone() } else { path };
                 self.visit(&named, real_path, source, &mut Vec::new(), None);
             } else if looks_like_a_rule(&path) {

@@ -162,7 +162,7 @@ impl Conversation {
     }
 
     fn take_reply(&mut self, message: Field, place: &Place, position: Position) {
-        // Under this name the client speaks for itself, of errors and limits.
+        // Under this name Claude Code speaks for itself, of errors and limits.
         if message.get("model").is("<synthetic>") {
             return self.end_turn();
         }
@@ -228,14 +228,14 @@ impl Conversation {
     }
 }
 
-/// Who refused the call whose result a row is, where the client records it.
+/// Who refused the call whose result a row is, where Claude Code records it.
 fn refusal(row: Field) -> Option<Refusal> {
     let (permission, denial) = (row.get("permissionDecision"), row.get("toolDenialKind"));
     if !permission.get("decision").is("reject") && !denial.is_present() {
         return None;
     }
     let source = permission.get("source");
-    // With no user there, the client itself refuses a call that a hook asks about.
+    // With no user there, Claude Code itself refuses a call that a hook asks about.
     let is_unanswered = source.is("config") && permission.get("reasonCode").is("hook:PreToolUse");
     Some(if source.is("hook") || is_unanswered {
         Refusal::ByHook

@@ -1,4 +1,4 @@
-//! The rows that are written in the user's name, and what the client attaches to them.
+//! The rows that are written in the user's name, and what Claude Code attaches to them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -125,7 +125,7 @@ impl Conversation {
     }
 }
 
-/// How the id of a call that the user made begins. The client gives such a call none.
+/// How the id of a call that the user made begins. Claude Code gives such a call none.
 const USERS_CALL: &str = "user:";
 
 fn users_call(tool: &str, key: &str, value: &str, place: &Place) -> Arc<Call> {
