@@ -1,7 +1,8 @@
-//! The `key=value` pairs and `gate:` lines of a comment.
+//! The `key=value` pairs, `gate:` lines and examples of a comment.
 
 use std::borrow::Cow;
 
+use super::Expectation;
 use super::markdown::{after, push_words};
 use crate::text::LineCounter;
 use crate::text::scan::run_length;
@@ -12,7 +13,7 @@ const WORDY_KEYS: [&str; 6] = ["added", "last_lapse", "retired", "check", "cases
 #[derive(Debug, PartialEq, Eq)]
 pub struct CommentEntry<'a> {
     pub kind: CommentEntryKind,
-    /// Empty for a gate and for a stray word.
+    /// Empty for a gate, an example and a stray word.
     pub key: &'a str,
     pub value: Cow<'a, str>,
     pub line: usize,
@@ -24,6 +25,7 @@ pub enum CommentEntryKind {
     /// A pair whose quote is never closed. Its value runs to the end of the line.
     OpenQuote,
     Gate,
+    Example(Expectation),
     Stray,
 }
 
@@ -36,9 +38,25 @@ pub fn opening<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
 
 /// What follows `gate:`.
 pub fn gate(text: &str) -> Option<&str> {
-    after(text, "gate")?
+    after_label(text, "gate")
+}
+
+fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
+    after(text, label)?
         .trim_start_matches(' ')
         .strip_prefix(':')
+}
+
+/// The kind of an entry that runs to the end of its line, and what follows its label.
+fn whole_line(text: &str) -> Option<(CommentEntryKind, &str)> {
+    let example = |expects: Expectation| {
+        Some((
+            CommentEntryKind::Example(expects),
+            after_label(text, expects.label())?,
+        ))
+    };
+    let gate = gate(text).map(|tail| (CommentEntryKind::Gate, tail));
+    gate.or_else(|| Expectation::ALL.into_iter().find_map(example))
 }
 
 /// The entries of a comment's inside, which starts on the given line.
@@ -58,17 +76,17 @@ pub fn entries(body: &str, first_line: usize) -> Vec<CommentEntry<'_>> {
 }
 
 fn entry(text: &str, line: usize) -> (CommentEntry<'_>, &str) {
-    let (kind, key, value, rest) = if let Some(tail) = gate(text.strip_prefix("- ").unwrap_or(text))
-    {
-        let (gate, rest) = split_line(tail);
-        (CommentEntryKind::Gate, "", gate.trim().into(), rest)
-    } else if let Some((key, tail)) = key(text) {
-        let (kind, value, rest) = value(key, tail);
-        (kind, key, value, rest)
-    } else {
-        let (word, rest) = split_word(text);
-        (CommentEntryKind::Stray, "", word.into(), rest)
-    };
+    let (kind, key, value, rest) =
+        if let Some((kind, tail)) = whole_line(text.strip_prefix("- ").unwrap_or(text)) {
+            let (value, rest) = split_line(tail);
+            (kind, "", value.trim().into(), rest)
+        } else if let Some((key, tail)) = key(text) {
+            let (kind, value, rest) = value(key, tail);
+            (kind, key, value, rest)
+        } else {
+            let (word, rest) = split_word(text);
+            (CommentEntryKind::Stray, "", word.into(), rest)
+        };
     (
         CommentEntry {
             kind,
@@ -104,7 +122,7 @@ fn key(text: &str) -> Option<(&str, &str)> {
 }
 
 fn starts_entry(text: &str) -> bool {
-    key(text).is_some() || gate(text).is_some()
+    key(text).is_some() || whole_line(text).is_some()
 }
 
 fn value<'a>(key: &str, tail: &'a str) -> (CommentEntryKind, Cow<'a, str>, &'a str) {

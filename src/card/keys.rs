@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::comment::{CommentEntry, CommentEntryKind};
-use super::{Card, GateLine, Id, Word, date};
+use super::{Card, Example, GateLine, Id, Word, date};
 
 /// What the older `gate=Stop/completion-gate` stands for.
 pub const COMPLETION_GATE: &str = "deny unverified-claim";
@@ -76,7 +76,9 @@ pub fn take(card: &mut Card, entry: &CommentEntry<'_>) -> Result<(), String> {
         line,
     };
     let is_hook_key = key.eq_ignore_ascii_case("gate");
-    if entry.kind == CommentEntryKind::Gate || (is_hook_key && gate(value).interrupts()) {
+    if let CommentEntryKind::Example(expects) = entry.kind {
+        card.examples.push(Example::read(expects, value, line));
+    } else if entry.kind == CommentEntryKind::Gate || (is_hook_key && gate(value).interrupts()) {
         card.gates.push(gate(value));
     } else if is_hook_key && card.hook.is_none() && !is_nothing(value) {
         card.gates

@@ -3,6 +3,7 @@
 mod case;
 mod comment;
 mod date;
+mod example;
 mod id;
 mod keys;
 pub mod markdown;
@@ -15,6 +16,7 @@ mod values;
 use jiff::civil::Date;
 
 pub use case::Case;
+pub use example::{Example, Expectation};
 pub use id::{Id, Scope};
 pub use keys::split_globs;
 pub use parse::{Parsed, parse};
@@ -54,6 +56,7 @@ pub struct Card {
     /// The globs of a gate-only path card, which has no frontmatter to hold them.
     pub own_paths: Vec<String>,
     pub gates: Vec<GateLine>,
+    pub examples: Vec<Example>,
     /// The value of the older `gate=` key.
     pub hook: Option<String>,
     /// Unknown keys, values that could not be read, and stray words (with no key), to be kept.
@@ -139,6 +142,20 @@ impl Card {
         let old = std::mem::take(&mut self.gates).into_iter();
         let new = lines.into_iter().map(Into::into);
         self.set_gates(old.map(|gate| gate.text).chain(new));
+    }
+
+    /// Adds an example, in place of one with the same text.
+    pub fn add_example(&mut self, example: Example) {
+        match self.examples.iter_mut().find(|it| it.text == example.text) {
+            Some(known) => known.expects = example.expects,
+            None => self.examples.push(example),
+        }
+    }
+
+    /// The texts of its examples of one kind.
+    pub fn examples_of(&self, expects: Expectation) -> Vec<String> {
+        let examples = self.examples.iter().filter(|it| it.expects == expects);
+        examples.map(|example| example.text.clone()).collect()
     }
 
     /// Whether something can stop the agent: a `deny`, an `ask`, or a hook of the user's own.

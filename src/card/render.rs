@@ -71,6 +71,8 @@ impl Card {
             let text = gate.text.replace(['\n', '\r'], " ").replace("-->", "--[>]");
             lines.push(format!("{INDENT}gate: {text}"));
         }
+        let examples = self.examples.iter();
+        lines.extend(examples.map(|example| format!("{INDENT}{}", example.render())));
         lines.join("\n") + " -->"
     }
 

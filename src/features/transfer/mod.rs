@@ -251,6 +251,7 @@ fn admit(
         check: card.check,
         evidence: card.evidence,
         tier: card.tier,
+        examples: card.examples,
         other: card.other,
         ..Card::new(&card.name, &card.when, card.action)
     };

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::LiveCard;
 use crate::agent::claude::settings::Settings;
 use crate::agent::claude::transcript;
-use crate::card::{ActionKind, Evidence, Id, Scope, Stakes, Status, Tier};
+use crate::card::{ActionKind, Evidence, Expectation, Id, Scope, Stakes, Status, Tier};
 use crate::store::Workspace;
 use crate::store::journal::{Catch, Catches, Journal};
 
@@ -39,6 +39,8 @@ pub struct Summary {
     pub status: Status,
     pub lapses: Option<u32>,
     pub gates: Vec<String>,
+    pub blocks: Vec<String>,
+    pub allows: Vec<String>,
     pub file: String,
     pub line: usize,
     pub when: String,
@@ -149,6 +151,8 @@ impl<'a> CardStatusReader<'a> {
             status: self.status(card),
             lapses: card.lapses,
             gates: card.gates.iter().map(|gate| gate.text.clone()).collect(),
+            blocks: card.examples_of(Expectation::Blocks),
+            allows: card.examples_of(Expectation::Allows),
             file: self.workspace.show(&card.file),
             line: card.line,
             when: card.when.clone(),

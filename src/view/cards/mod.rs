@@ -48,6 +48,8 @@ pub fn draw_card(page: &mut Page, card: &Summary) {
             .iter()
             .map(|gate| ("Gate", Tone::Accent.of(gate))),
     );
+    fields.extend(card.blocks.iter().map(|it| ("Blocks", it.into())));
+    fields.extend(card.allows.iter().map(|it| ("Allows", it.into())));
     fields.extend(card.hook.iter().map(|hook| ("Hook", hook.into())));
     draw_fields(page, fields);
 }
