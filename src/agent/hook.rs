@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::AgentKind;
 use crate::evidence::{Call, Event, Outcome};
 
 /// One run of the hook.
@@ -13,6 +14,7 @@ pub struct HookRequest {
 
 #[derive(Debug, Clone)]
 pub struct Origin {
+    pub agent: AgentKind,
     /// The agent's name for the event, which an answer must repeat.
     pub event_name: String,
     pub session: Option<String>,
@@ -21,6 +23,8 @@ pub struct Origin {
     pub subagent: Option<String>,
     /// The main transcript, also for a subagent. It may not exist.
     pub transcript: Option<PathBuf>,
+    /// The folder in which the session began.
+    pub start: Option<PathBuf>,
     pub cwd: PathBuf,
 }
 

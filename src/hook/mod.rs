@@ -18,8 +18,7 @@ use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
 use crate::agent::claude::PATHS;
-use crate::agent::claude::protocol::own_session;
-use crate::agent::{HookEvent, HookRequest, HookResponse};
+use crate::agent::{AgentKind, HookEvent, HookRequest, HookResponse, own_session};
 use crate::project::Env;
 use crate::project::disk::Disk;
 use crate::store::journal::Journal;
@@ -35,19 +34,30 @@ pub fn run() -> ExitCode {
     }
     warning::silence_panics();
     let env = Env::read(&PATHS);
-    let request = warning::guarded(|| read_request(&env)).flatten();
-    let (session, event) = match &request {
-        Ok(HookRequest { origin, .. }) => (origin.session.clone(), origin.event_name.clone()),
-        Err(_) => (own_session(), String::new()),
+    let named = named_agent();
+    let request = warning::guarded(|| read_request(named, &env)).flatten();
+    let (agent, session, event) = match &request {
+        Ok(HookRequest { origin, .. }) => (
+            origin.agent,
+            origin.session.clone(),
+            origin.event_name.clone(),
+        ),
+        Err(_) => (named.unwrap_or_default(), own_session(), String::new()),
     };
     let answered = request.and_then(|request| warning::guarded(|| answer(request, &env)));
     let (mut answer, warnings) = answered.unwrap_or_else(|it| (HookResponse::default(), vec![it]));
     let journal = session.and_then(|session| Journal::of(&env, &session));
     warning::tell(&warnings, journal.as_ref(), &mut answer);
-    view::send(&answer.wire(&event))
+    view::send(&agent.wire(answer, &event))
 }
 
-fn read_request(env: &Env) -> Result<HookRequest, HookWarning> {
+/// The NAME of `--agent NAME`. Without one, the input shows who sent it.
+fn named_agent() -> Option<AgentKind> {
+    let last = std::env::args_os().next_back()?;
+    AgentKind::named(last.to_str()?.trim_start_matches("--agent="))
+}
+
+fn read_request(named: Option<AgentKind>, env: &Env) -> Result<HookRequest, HookWarning> {
     let mut input = Vec::with_capacity(16 << 10);
     let read = io::stdin().take(LARGEST_INPUT + 1).read_to_end(&mut input);
     // Claude Code takes a pipe that is closed on it for a failed hook.
@@ -60,7 +70,7 @@ fn read_request(env: &Env) -> Result<HookRequest, HookWarning> {
             "its input is over the limit of {} MiB",
             LARGEST_INPUT >> 20
         )),
-        Ok(_) => HookRequest::parse(&input, env).map_err(|error| error.to_string()),
+        Ok(_) => HookRequest::parse(&input, named, env).map_err(|error| error.to_string()),
     }
     .map_err(HookWarning::Input)
 }

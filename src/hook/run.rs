@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::warning::guarded;
 use crate::agent::Origin;
-use crate::agent::claude::protocol;
 use crate::card::ProblemKind;
 use crate::evidence::Session;
 use crate::gate::{Action, Builtin, EvalContext, Moment, Verdict};
@@ -38,7 +37,7 @@ pub fn workspace(origin: &Origin, env: &Env) -> Workspace {
         cwd: origin.cwd.clone(),
         ..env.clone()
     };
-    Workspace::at(root(&env, protocol::starting_folder()), env)
+    Workspace::at(root(&env, origin.start.clone()), env)
 }
 
 /// The working tree that the agent is in, unless it has left the project where the session began.

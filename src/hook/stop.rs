@@ -2,7 +2,7 @@
 
 use super::run::HookRun;
 use super::verdicts;
-use crate::agent::claude::transcript;
+use crate::agent::transcript;
 use crate::agent::{HookResponse, Stop};
 use crate::evidence::Session;
 use crate::gate::{Moment, Verdict};

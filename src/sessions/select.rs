@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::agent::claude::transcript;
+use crate::agent::transcript;
 use crate::failure::Failure;
 use crate::store::Workspace;
 

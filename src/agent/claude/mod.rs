@@ -1,14 +1,19 @@
 //! Claude Code's own formats and behaviour. No other module knows them.
 
 pub mod headless;
-mod json;
 pub mod loading;
 pub mod protocol;
 pub mod rehearsal;
 pub mod settings;
 pub mod tools;
-pub mod transcript;
+pub(super) mod transcript;
 
+use std::path::{Path, PathBuf};
+
+use super::json::Field;
+use super::transcript::{Dialect, Subagents};
+use super::{Agent, BadPayload, HookRequest, HookResponse, Profile, Wire};
+use crate::project::Env;
 use crate::world::AgentPaths;
 
 pub const PATHS: AgentPaths = AgentPaths {
@@ -22,3 +27,44 @@ pub const PATHS: AgentPaths = AgentPaths {
 
 /// The name of the main instruction file.
 pub const INSTRUCTIONS: &str = "CLAUDE.md";
+
+pub(super) struct Claude;
+
+impl Agent for Claude {
+    fn profile(&self) -> &'static Profile {
+        &Profile {
+            name: "claude",
+            title: "Claude Code",
+            session_variable: Some("CLAUDE_CODE_SESSION_ID"),
+            can_ask: true,
+        }
+    }
+
+    fn request(&self, payload: Field, env: &Env) -> Result<HookRequest, BadPayload> {
+        protocol::request(payload, env)
+    }
+
+    fn wire(&self, response: HookResponse, event_name: &str) -> Wire {
+        protocol::wire(response, event_name)
+    }
+
+    fn dialect(&self, _file: &Path) -> Box<dyn Dialect> {
+        Box::new(transcript::Transcript)
+    }
+
+    fn transcripts(&self, env: &Env, root: Option<&Path>) -> Vec<PathBuf> {
+        transcript::transcripts(env, root)
+    }
+
+    fn transcript_of(&self, env: &Env, session: &str) -> Option<PathBuf> {
+        transcript::transcript_of(env, session)
+    }
+
+    fn subagents(&self, main: &Path, known: &Subagents) -> Vec<PathBuf> {
+        transcript::subagents(main, known)
+    }
+
+    fn begins_midway(&self, file: &Path) -> bool {
+        transcript::begins_midway(file)
+    }
+}

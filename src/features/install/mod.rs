@@ -13,7 +13,8 @@ use serde::Serialize;
 
 pub use kit::{KitFile, KitState};
 
-use crate::agent::claude::settings::{self, Document, Settings, TEAM_COMMAND};
+use crate::agent::Document;
+use crate::agent::claude::settings::{self, Settings, TEAM_COMMAND};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
 use crate::store::Workspace;

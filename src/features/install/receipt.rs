@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::agent::claude::settings::{Document, Emptied, JsonError};
+use crate::agent::{Document, Emptied, JsonError};
 use crate::change::{Change, real_path};
 use crate::failure::Failure;
 use crate::store::Workspace;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::SignedDuration;
 
 use crate::agent::TranscriptEntry;
-use crate::agent::claude::transcript::{self, Reader};
+use crate::agent::transcript::{self, Reader};
 use crate::evidence::{Event, Status, Tool};
 use crate::prose::draft;
 use crate::rules::cards::LiveCard;

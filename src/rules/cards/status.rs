@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::LiveCard;
 use crate::agent::claude::settings::Settings;
-use crate::agent::claude::transcript;
+use crate::agent::transcript;
 use crate::card::{ActionKind, Evidence, Expectation, Id, Scope, Stakes, Status, Tier};
 use crate::store::Workspace;
 use crate::store::journal::{Catch, Catches, Journal};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::agent::TranscriptRecord;
-use crate::agent::claude::transcript::{Reader, Subagents};
+use crate::agent::transcript::{Reader, Subagents};
 
 /// One transcript, with its next record at hand.
 struct Stream {

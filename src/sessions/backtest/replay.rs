@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::merge::Merged;
 use super::past::Past;
-use crate::agent::claude::transcript::{Subagents, begins_midway};
+use crate::agent::transcript::{Subagents, begins_midway};
 use crate::agent::{Place, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{self, Call, Detail, Event, Outcome, ParsedCall, Refusal, Session, Status};
 use crate::gate::{EvalContext, Moment};

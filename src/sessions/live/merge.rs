@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Sources, Tally, key};
 use crate::agent::TranscriptEntry;
-use crate::agent::claude::transcript::{self, Bookmark, Reader};
+use crate::agent::transcript::{self, Bookmark, Reader};
 use crate::evidence::{Event, Session};
 use crate::store::journal::{Checkpoint, Journal, JournalEntry};
 

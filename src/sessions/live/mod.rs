@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::claude::transcript;
+use crate::agent::transcript;
 use crate::evidence::{self, Event, Session};
 use crate::store::Workspace;
 use crate::store::journal::{Checkpoint, Journal, JournalEntry, LastRun};

@@ -63,7 +63,7 @@ impl Journal {
     /// The session that runs this command, or else the project's latest.
     pub fn current(env: &Env, root: &Path) -> Option<Self> {
         let latest = || Some(LastRun::in_project(env, root)?.session);
-        let own = (env.session.clone()).or_else(crate::agent::claude::protocol::own_session);
+        let own = (env.session.clone()).or_else(crate::agent::own_session);
         Self::of(env, &own.or_else(latest)?)
     }
 

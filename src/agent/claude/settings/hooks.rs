@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
-use super::json::{self, JsonStep, field, text_field};
 use super::{EVENTS, Layer, TEAM_COMMAND};
+use crate::agent::command::{names_habits, runs_habits, unquote};
+use crate::agent::document::{self, JsonStep, field, text_field};
 use crate::text::{line_at, nearest};
 
 /// Events beside those that `habits` listens to. Claude Code gains more, so only a near miss of one
@@ -102,11 +103,7 @@ impl Hook {
         if let Some(args) = &self.args {
             return names_habits(&self.command) && args.first().is_some_and(|it| it == "hook");
         }
-        let words: Vec<_> = self.command.split_whitespace().collect();
-        words.windows(2).any(|pair| {
-            let program = pair[0].trim_matches(['"', '\'']);
-            names_habits(program) && pair[1].trim_end_matches([';', '"', '\'']) == "hook"
-        })
+        runs_habits(&self.command)
     }
 
     /// Whether `install` could have written it. Any other spelling is the user's own.
@@ -127,28 +124,6 @@ impl Hook {
         let takes_matcher = !matches!(self.event.as_str(), "Stop" | "UserPromptSubmit");
         !takes_matcher || matches!(self.matcher.as_deref(), None | Some("" | "*" | ".*"))
     }
-}
-
-pub(super) fn names_habits(program: &str) -> bool {
-    let name = program.rsplit(['/', '\\']).next();
-    matches!(name, Some("habits" | "habits.exe"))
-}
-
-/// The text of one shell word, or `None` for more than a word.
-fn unquote(word: &str) -> Option<String> {
-    let (mut text, mut quote) = (String::new(), None);
-    let mut characters = word.chars();
-    while let Some(c) = characters.next() {
-        match (quote, c) {
-            (None, '"' | '\'') => quote = Some(c),
-            (None, '\\') => text.push(characters.next()?),
-            (None, _) if c.is_whitespace() || ";&|<>()`".contains(c) => return None,
-            (Some('"'), '`') => return None,
-            _ if quote == Some(c) => quote = None,
-            _ => text.push(c),
-        }
-    }
-    quote.is_none().then_some(text)
 }
 
 /// What one file holds.
@@ -173,7 +148,7 @@ pub(super) fn read(layer: Layer, file: &Path, text: &str) -> Contents {
         text,
         contents: Contents::default(),
     };
-    match json::parse(text) {
+    match document::parse(text) {
         Ok(Some(root)) => reader.root(&root),
         Ok(None) => {}
         Err(error) => reader.note(error.line, ProblemKind::Void(error.message)),

@@ -1,7 +1,6 @@
 //! Claude Code's settings files: which of them count, what they register, and how to edit them.
 
 mod hooks;
-mod json;
 mod options;
 mod register;
 mod silencers;
@@ -11,7 +10,6 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 pub use hooks::{Hook, Problem, ProblemKind, Switch};
-pub use json::{Document, Emptied, JsonError};
 pub use options::{LoadingOptions, approves_outside_imports, enabled_plugins};
 pub use silencers::{names_a_silencer, new_silencer};
 

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::hooks::{self, Hook, ProblemKind, names_habits};
-use super::json::{self, Document, JsonError, JsonStep, field, quote, text_field};
+use super::hooks::{self, Hook, ProblemKind};
 use super::{EVENTS, Layer};
+use crate::agent::command::names_habits;
+use crate::agent::document::{self, Document, JsonError, JsonStep, field, quote, text_field};
 
 /// In seconds. Claude Code's own default would let a stuck hook hold a session for ten minutes.
 const TIMEOUT: u32 = 30;
@@ -81,14 +82,14 @@ impl Document {
     }
 
     fn server_program(&self) -> Result<Option<String>, JsonError> {
-        let root = json::parse(self.source())?;
+        let root = document::parse(self.source())?;
         let server = (root.as_ref()).and_then(|root| field(field(root, SERVERS)?, SERVER));
         Ok(server.map(|it| text_field(it, "command").unwrap_or_default().to_owned()))
     }
 
     fn count(&self, path: &[JsonStep]) -> Result<usize, JsonError> {
-        let root = json::parse(self.source())?;
-        let list = (root.as_ref()).and_then(|root| json::find(root, path)?.as_array());
+        let root = document::parse(self.source())?;
+        let list = (root.as_ref()).and_then(|root| document::find(root, path)?.as_array());
         Ok(list.map_or(0, |list| list.elements.len()))
     }
 
@@ -118,7 +119,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::agent::claude::settings::{Emptied, TEAM_COMMAND, armed_events};
+    use crate::agent::Emptied;
+    use crate::agent::claude::settings::{TEAM_COMMAND, armed_events};
 
     const COMMAND: &str = "'/my tools/habits' hook";
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub(super) use notice::{notices, tagged};
 pub(super) use outcome::{Reply, rejection_words, shows_evidence};
 
-use super::json::{Field, Index};
+use crate::agent::json::{Field, Index};
 use crate::evidence::{Call, Replacement, Tool};
 use crate::failure::Failure;
 use crate::world::resolve;

@@ -7,7 +7,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::notice::{leading_number, tagged, task_status};
-use crate::agent::claude::json::{Field, lossy};
+use crate::agent::json::{Field, lossy};
 use crate::evidence::{Call, Original, Outcome, Refusal, Status, Tool};
 
 /// Claude Code keeps this many characters of a command's output.

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::*;
-use crate::agent::{Author, TranscriptRecord};
+use crate::agent::transcript::*;
+use crate::agent::{Author, TranscriptEntry, TranscriptRecord};
+use crate::evidence::Event;
 use crate::evidence::Tool;
 use crate::project::Env;
 use crate::text::Encoding;

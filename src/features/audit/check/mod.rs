@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::agent::claude::{protocol, transcript};
+use crate::agent::{own_session, transcript};
 use crate::card::{CaseSource, CaseVerdict, Id};
 use crate::evidence::Refusal;
 use crate::failure::Failure;
@@ -188,7 +188,7 @@ pub(super) fn transcript_of(
         // Inside a session, another session's transcript is no answer.
         let latest = || {
             let mut all = transcript::of_project(&workspace.env, workspace.root());
-            all.pop().filter(|_| protocol::own_session().is_none())
+            all.pop().filter(|_| own_session().is_none())
         };
         return Ok(current.or_else(latest));
     };

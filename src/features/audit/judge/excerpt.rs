@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::agent::claude::transcript::Subagents;
+use crate::agent::transcript::Subagents;
 use crate::agent::{TranscriptEntry, TranscriptRecord};
 use crate::evidence::{Call, Event, Outcome, Refusal, Status, Tool};
 use crate::failure::Failure;

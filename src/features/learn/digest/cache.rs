@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Digest;
 use super::miner::Miner;
-use crate::agent::claude::transcript::{Bookmark, Reader, Subagents};
+use crate::agent::transcript::{Bookmark, Reader, Subagents};
 use crate::change::{Durability, create_private_folder, replace_file};
 use crate::store::Workspace;
 use crate::text::stable_hash;

@@ -10,7 +10,7 @@ use super::index::{self, Index};
 use super::memory::Memory;
 use super::segment::{Segment, SegmentSource};
 use super::{sessions, written};
-use crate::agent::claude::transcript::{self, Subagents};
+use crate::agent::transcript::{self, Subagents};
 use crate::features::learn::digest;
 use crate::project::{self, Env};
 use crate::rules::cards::Cards;

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::agent::TranscriptEntry;
 use crate::agent::claude::loading::{self, Listed, ListedKind, Origin};
-use crate::agent::claude::transcript::{self, Reader, Subagents};
+use crate::agent::transcript::{self, Reader, Subagents};
 use crate::evidence::{Event, Tool};
 use crate::store::Workspace;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::{Subject, command, drop_command};
-use crate::agent::claude::transcript;
+use crate::agent::transcript;
 use crate::card::Scope;
 use crate::features::lint::{Finding, Rule, Severity};
 use crate::project::{self, git};

@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::projects::Project;
 use super::{Subject, command, drop_command};
-use crate::agent::claude::transcript::Reader;
+use crate::agent::transcript::Reader;
 use crate::card::{Scope, Stakes};
 use crate::features::lint::{Finding, Rule, Severity};
 use crate::gate::{Action, Gate, quote_operand};

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Conversation, Position};
-use crate::agent::claude::json::Field;
+use super::Rows;
 use crate::agent::claude::tools::{self, Reply};
 use crate::agent::claude::transcript::prompt::UserText;
+use crate::agent::json::Field;
+use crate::agent::transcript::Position;
 use crate::agent::{Author, Place, TranscriptEntry};
 use crate::evidence::{Call, Event, Original, Outcome, Status};
 
-impl Conversation {
+impl Rows<'_> {
     pub(super) fn take_user(&mut self, row: Field, place: &Place, position: Position) {
         let content = row.get("message").get("content");
         let is_result = |block: &Field| block.get("type").is("tool_result");
@@ -46,16 +47,13 @@ impl Conversation {
     ) {
         match text {
             UserText::Injected => {}
-            UserText::Interrupt => {
-                self.last_words = None;
-                self.tell(place, TranscriptEntry::Interrupted);
-            }
+            UserText::Interrupt => self.interrupt(place),
             UserText::Prompt(words, author) => self.begin_turn(words, turn, author, place),
             UserText::SlashCommand { name, arguments } => {
                 let words = format!("/{name} {arguments}");
                 self.begin_turn(words.trim_end(), turn, Author::SlashCommand, place);
                 let call = users_call("Skill", "skill", name, place);
-                self.finish(call, &Reply::default(), place);
+                self.take_outcome(call, &Reply::default(), place);
             }
             UserText::ShellInput(command) => {
                 self.end_turn();
@@ -78,18 +76,8 @@ impl Conversation {
                     self.tell_event(place, Event::Notified(notice));
                 }
             }
-            UserText::StopFeedback(reason) => {
-                self.end_turn();
-                self.tell(place, TranscriptEntry::StopBlocked(reason.to_owned()));
-            }
+            UserText::StopFeedback(reason) => self.block_stop(reason, place),
         }
-    }
-
-    fn begin_turn(&mut self, words: &str, id: Option<String>, author: Author, place: &Place) {
-        self.end_turn();
-        self.turn_start = place.line;
-        self.tell(place, TranscriptEntry::Turn { id, author });
-        self.tell_event(place, Event::Prompt(words.to_owned()));
     }
 
     pub(super) fn take_attachment(&mut self, attachment: Field, place: &Place) {

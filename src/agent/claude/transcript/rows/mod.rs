@@ -1,63 +1,49 @@
-//! Turns lines into records: pairs each result with its call, and finds each turn's last words.
+//! What each row of a transcript means.
 
 mod user;
 
-use std::collections::VecDeque;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::glance;
-use crate::agent::claude::json::{Field, Index};
 use crate::agent::claude::tools::{self, Reply};
-use crate::agent::{Place, Setting, TranscriptEntry, TranscriptRecord};
-use crate::evidence::{Call, Event, Refusal, Status};
+use crate::agent::json::Field;
+use crate::agent::transcript::{Conversation, Dialect, Position};
+use crate::agent::{Place, Setting, TranscriptEntry};
+use crate::evidence::{Call, Refusal, Status};
 
-/// The most calls that wait for a result. Past that, the oldest is given up.
-const MOST_OPEN_CALLS: usize = 256;
+/// Each row says all that is needed to read it, so this remembers nothing.
+pub struct Transcript;
 
-/// The start of a line.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position {
-    pub offset: u64,
-    /// How many lines come before.
-    pub lines: usize,
-}
-
-#[derive(Default)]
-pub struct Conversation {
-    pub ready: VecDeque<TranscriptRecord>,
-    index: Index,
-    setting: Arc<Setting>,
-    open_calls: VecDeque<(Arc<Call>, Position)>,
-    /// Calls from before this line have most likely been abandoned.
-    turn_start: usize,
-    /// What the agent has said since its last call, and where it last spoke.
-    last_words: Option<(String, Place)>,
-}
-
-impl Conversation {
-    pub fn first_open_call(&self) -> Option<Position> {
-        let mut positions = self.open_calls.iter().map(|(_, position)| *position);
-        positions.find(|position| position.lines + 1 >= self.turn_start)
+impl Dialect for Transcript {
+    fn glance(&mut self, line: &[u8], position: Position, into: &mut Conversation) -> bool {
+        glance::is_bookkeeping(line) || Rows(into).take_unread(line, position)
     }
 
-    /// Gives whether the line was understood.
-    pub fn take(&mut self, line: &[u8], position: Position) -> bool {
-        let line = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line);
-        let line = line.trim_ascii();
-        if line.is_empty() || glance::is_bookkeeping(line) || self.take_unread(line, position) {
-            return true;
-        }
-        let mut index = std::mem::take(&mut self.index);
-        let row = index.object(line);
-        let is_understood = row.map(|row| self.take_row(row, position)).is_ok();
-        self.index = index;
-        is_understood
+    fn take_row(&mut self, row: Field, position: Position, into: &mut Conversation) {
+        Rows(into).take_row(row, position);
     }
+}
 
+struct Rows<'a>(&'a mut Conversation);
+
+impl Deref for Rows<'_> {
+    type Target = Conversation;
+
+    fn deref(&self) -> &Conversation {
+        self.0
+    }
+}
+
+impl DerefMut for Rows<'_> {
+    fn deref_mut(&mut self) -> &mut Conversation {
+        self.0
+    }
+}
+
+impl Rows<'_> {
     fn take_row(&mut self, row: Field, position: Position) {
-        let place = self.place(row, position);
+        let place = self.place_of(row, position);
         let message = row.get("message");
         match row.get("type").escaped() {
             Some(b"assistant") => self.take_reply(message, &place, position),
@@ -72,22 +58,7 @@ impl Conversation {
         }
     }
 
-    pub fn end_turn(&mut self) {
-        if let Some((words, place)) = self.last_words.take() {
-            self.tell_event(&place, Event::Stopped(words));
-        }
-    }
-
-    fn tell(&mut self, place: &Place, entry: TranscriptEntry) {
-        let place = place.clone();
-        self.ready.push_back(TranscriptRecord { place, entry });
-    }
-
-    fn tell_event(&mut self, place: &Place, event: Event) {
-        self.tell(place, TranscriptEntry::Event(event));
-    }
-
-    fn place(&mut self, row: Field, position: Position) -> Place {
+    fn place_of(&mut self, row: Field, position: Position) -> Place {
         let known = &self.setting;
         let is_as_before = known.subagent.is_none()
             && !row.get("isSidechain").is_true()
@@ -98,7 +69,7 @@ impl Conversation {
             self.take_setting(row);
         }
         let time = row.get("timestamp").text();
-        self.place_with(position, row.get("uuid").text().as_deref(), time.as_deref())
+        self.place(position, row.get("uuid").text().as_deref(), time.as_deref())
     }
 
     fn take_setting(&mut self, row: Field) {
@@ -123,27 +94,6 @@ impl Conversation {
         }
     }
 
-    fn place_with(&self, position: Position, uuid: Option<&str>, time: Option<&str>) -> Place {
-        Place {
-            line: position.lines + 1,
-            time: time.and_then(|time| time.parse().ok()),
-            uuid: uuid.unwrap_or_default().to_owned(),
-            setting: Arc::clone(&self.setting),
-        }
-    }
-
-    fn open(&mut self, call: Arc<Call>, position: Position) {
-        if self.open_calls.len() == MOST_OPEN_CALLS {
-            self.open_calls.pop_front();
-        }
-        self.open_calls.push_back((call, position));
-    }
-
-    fn close(&mut self, is_it: impl Fn(&Call) -> bool) -> Option<Arc<Call>> {
-        let index = self.open_calls.iter().rposition(|(call, _)| is_it(call))?;
-        self.open_calls.remove(index).map(|(call, _)| call)
-    }
-
     /// Takes, without parsing it, a result that holds only the text of a source file.
     fn take_unread(&mut self, line: &[u8], position: Position) -> bool {
         let call = glance::result_of(line).and_then(|id| {
@@ -152,12 +102,12 @@ impl Conversation {
             })
         });
         let Some(call) = call else { return false };
-        let place = self.place_with(
+        let place = self.place(
             position,
             glance::UUID.value(line),
             glance::TIMESTAMP.value(line),
         );
-        self.finish(call, &Reply::default(), &place);
+        self.take_outcome(call, &Reply::default(), &place);
         true
     }
 
@@ -168,11 +118,11 @@ impl Conversation {
         }
         let content = message.get("content");
         if let Some(words) = content.text() {
-            self.take_words(&words, place);
+            self.say(&words, place);
         }
         for block in content.items() {
             if let Some(words) = block.get("text").text() {
-                self.take_words(&words, place);
+                self.say(&words, place);
             } else if block.get("type").is("tool_use") {
                 let call = tools::call_with(
                     block.get("id").string().unwrap_or_default(),
@@ -181,22 +131,9 @@ impl Conversation {
                     &place.setting.cwd,
                     place.setting.subagent.clone(),
                 );
-                let call = Arc::new(call);
-                self.last_words.take_if(|_| call.subagent.is_none());
-                self.open(Arc::clone(&call), position);
-                self.tell_event(place, Event::Called(call));
+                self.call(call.into(), place, position);
             }
         }
-    }
-
-    fn take_words(&mut self, words: &str, place: &Place) {
-        if place.setting.subagent.is_some() || words.trim().is_empty() {
-            return;
-        }
-        let mut all = (self.last_words.take()).map_or_else(String::new, |(all, _)| all + "\n\n");
-        all.push_str(words);
-        self.last_words = Some((all, place.clone()));
-        self.tell(place, TranscriptEntry::Said(words.to_owned()));
     }
 
     fn take_result(&mut self, row: Field, block: Field, place: &Place) {
@@ -212,16 +149,15 @@ impl Conversation {
             is_interrupt: false,
             refusal: is_error.then(|| refusal(row)).flatten(),
         };
-        self.finish(call, &reply, place);
+        self.take_outcome(call, &reply, place);
     }
 
-    fn finish(&mut self, call: Arc<Call>, reply: &Reply, place: &Place) {
-        self.last_words.take_if(|_| call.subagent.is_none());
+    fn take_outcome(&mut self, call: Arc<Call>, reply: &Reply, place: &Place) {
         let outcome = reply.outcome(&call);
         let objection = (outcome.status == Status::Refused(Refusal::ByUser))
             .then(|| tools::rejection_words(&outcome.output).map(str::to_owned))
             .flatten();
-        self.tell_event(place, Event::Finished(call, outcome));
+        self.finish(call, outcome, place);
         if let Some(words) = objection {
             self.tell(place, TranscriptEntry::Objected(words));
         }

@@ -1,4 +1,4 @@
-//! Claude Code's JSON, indexed in one pass and decoded only where it is asked for.
+//! An agent's JSON, indexed in one pass and decoded only where it is asked for.
 //!
 //! Most of a transcript is long strings that nobody asks for. A general parser stops at each of
 //! their escapes, and goes over a nested value again for each level; this one leaps from quote to
@@ -17,7 +17,7 @@ pub use string::lossy;
 use self::index::Node;
 
 /// A value. One that is missing, null or of another type than was hoped for reads as nothing, so a
-/// change to one field of Claude Code's costs only that field.
+/// change to one of an agent's fields costs only that field.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Field<'a> {
     text: &'a [u8],

@@ -2,12 +2,16 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::conversation::{Conversation, Position};
 use super::lines::{Line, Lines};
+use super::{Dialect, agent_of, writer_of};
+use crate::agent::Setting;
 use crate::agent::TranscriptRecord;
+use crate::agent::json::Index;
 
 /// Reading and judging take turns in stretches this long, so that each finds its code in the
 /// processor's caches.
@@ -16,7 +20,7 @@ const STRETCH: u64 = 256 << 10;
 /// Gives a transcript's records in the order of its lines.
 pub struct Reader {
     lines: Lines,
-    conversation: Conversation,
+    rows: Rows,
     /// How many lines have been read.
     count: usize,
     /// Lines up to here are read only for the calls that they leave open.
@@ -28,6 +32,26 @@ pub struct Reader {
     has_ended: bool,
     skipped: usize,
     error: Option<io::Error>,
+}
+
+/// Turns lines into records.
+struct Rows {
+    index: Index,
+    dialect: Box<dyn Dialect>,
+    conversation: Conversation,
+}
+
+impl Rows {
+    /// Gives whether the line was understood.
+    fn take(&mut self, line: &[u8], position: Position) -> bool {
+        let line = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line);
+        let (line, into) = (line.trim_ascii(), &mut self.conversation);
+        if line.is_empty() || self.dialect.glance(line, position, into) {
+            return true;
+        }
+        let take = |row| self.dialect.take_row(row, position, into);
+        self.index.object(line).map(take).is_ok()
+    }
 }
 
 /// How far a transcript has been read. The default is its start.
@@ -65,9 +89,19 @@ impl Reader {
     }
 
     pub(super) fn new(file: &Path, bookmark: Bookmark, is_live: bool) -> io::Result<Self> {
-        Ok(Self {
-            lines: Lines::open(file, bookmark.from.offset)?,
+        let mut lines = Lines::open(file, bookmark.from.offset)?;
+        let agent = match bookmark.from.offset {
+            0 => writer_of(lines.head()?),
+            _ => agent_of(file),
+        };
+        let rows = Rows {
+            index: Index::default(),
+            dialect: agent.dialect(file),
             conversation: Conversation::default(),
+        };
+        Ok(Self {
+            lines,
+            rows,
             count: bookmark.from.lines,
             told: bookmark.told,
             is_live,
@@ -76,6 +110,20 @@ impl Reader {
             skipped: 0,
             error: None,
         })
+    }
+
+    /// The session and the folder, as the first row that names a folder has them.
+    pub fn opening(file: &Path) -> Option<Arc<Setting>> {
+        let mut reader = Self::open(file).ok()?;
+        while !reader.has_ended {
+            reader.read_line();
+            let conversation = &mut reader.rows.conversation;
+            if !conversation.setting.cwd.as_os_str().is_empty() {
+                return Some(Arc::clone(&conversation.setting));
+            }
+            conversation.ready.clear();
+        }
+        None
     }
 
     /// For a caller that takes every record, and does much with each.
@@ -89,7 +137,7 @@ impl Reader {
     /// Where to resume, once every record has been taken.
     pub fn bookmark(&self) -> Bookmark {
         Bookmark {
-            from: (self.conversation.first_open_call()).unwrap_or(self.here()),
+            from: (self.rows.conversation.first_open_call()).unwrap_or(self.here()),
             told: self.lines.offset,
         }
     }
@@ -105,7 +153,7 @@ impl Reader {
     }
 
     #[cfg(test)]
-    pub(super) fn limit_lines_to(&mut self, bytes: usize) {
+    pub(in crate::agent) fn limit_lines_to(&mut self, bytes: usize) {
         self.lines.longest = bytes;
     }
 
@@ -123,20 +171,20 @@ impl Reader {
             None
         });
         let is_understood = match line {
-            Some(Line::Whole(line)) => self.conversation.take(line, position),
-            Some(Line::Open(line)) if !self.is_live => self.conversation.take(line, position),
+            Some(Line::Whole(line)) => self.rows.take(line, position),
+            Some(Line::Open(line)) if !self.is_live => self.rows.take(line, position),
             Some(Line::TooLong) => false,
             Some(Line::Open(_)) | None => {
                 self.has_ended = true;
                 if !self.is_live {
-                    self.conversation.end_turn();
+                    self.rows.conversation.end_turn();
                 }
                 return;
             }
         };
         self.count += 1;
         if position.offset < self.told {
-            self.conversation.ready.clear();
+            self.rows.conversation.ready.clear();
         } else if !is_understood {
             self.skipped += 1;
         }
@@ -147,12 +195,12 @@ impl Iterator for Reader {
     type Item = TranscriptRecord;
 
     fn next(&mut self) -> Option<TranscriptRecord> {
-        while self.conversation.ready.is_empty() && !self.has_ended {
+        while self.rows.conversation.ready.is_empty() && !self.has_ended {
             let end = self.lines.offset + self.stretch;
             while self.lines.offset <= end && !self.has_ended {
                 self.read_line();
             }
         }
-        self.conversation.ready.pop_front()
+        self.rows.conversation.ready.pop_front()
     }
 }

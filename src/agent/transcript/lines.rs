@@ -58,6 +58,15 @@ impl Lines {
         })
     }
 
+    /// The first bytes, which stay unread.
+    pub fn head(&mut self) -> io::Result<&[u8]> {
+        const HEAD: usize = 1024;
+        if self.end == 0 {
+            self.end = self.source.read(&mut self.buffer[..HEAD])?;
+        }
+        Ok(&self.buffer[..self.end.min(HEAD)])
+    }
+
     pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
         let (mut searched, mut dropped) = (0, 0);
         loop {

@@ -1,0 +1,68 @@
+//! The JSON in which a hook answers. The agents share its keys, and differ in which they heed.
+
+use serde::Serialize;
+
+use super::Wire;
+
+/// Past 10,000 characters, Claude Code and Codex give the model only a part.
+pub const LONGEST_TEXT: usize = 9_500;
+
+#[derive(Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Output<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hook_specific_output: Option<Specific<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub system_message: Option<String>,
+}
+
+#[derive(PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Specific<'a> {
+    hook_event_name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permission_decision: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permission_decision_reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    additional_context: Option<String>,
+}
+
+impl<'a> Specific<'a> {
+    /// `permission` is `ask` or `deny`, with the reason. `None` if there is nothing to say.
+    pub fn of(
+        event_name: &'a str,
+        permission: Option<(&'a str, String)>,
+        context: Option<String>,
+    ) -> Option<Self> {
+        let (decision, reason) = permission.unzip();
+        (decision.is_some() || context.is_some()).then(|| Self {
+            hook_event_name: event_name,
+            permission_decision: decision,
+            permission_decision_reason: reason.map(bounded),
+            additional_context: context,
+        })
+    }
+}
+
+impl Output<'_> {
+    pub fn wire(self) -> Wire {
+        if self == Self::default() {
+            return Wire::Silence;
+        }
+        serde_json::to_string(&self).map_or(Wire::Silence, Wire::Json)
+    }
+}
+
+/// Several texts as one, a paragraph each.
+pub(super) fn joined(texts: &[String]) -> Option<String> {
+    (!texts.is_empty()).then(|| bounded(texts.join("\n\n")))
+}
+
+pub(super) fn bounded(mut text: String) -> String {
+    if text.len() > LONGEST_TEXT {
+        text.truncate(text.floor_char_boundary(LONGEST_TEXT));
+        text.push('…');
+    }
+    text
+}
