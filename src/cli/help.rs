@@ -7,10 +7,10 @@ use clap::CommandFactory;
 use super::Cli;
 
 const GROUPS: &[(&str, &str)] = &[
-    ("See", "board show context cases review lint"),
+    ("See", "board show context cases log review lint"),
     (
         "Change",
-        "setup add edit move pause resume drop lapse enforce adopt import export undo",
+        "setup add edit move pause resume allow drop lapse enforce adopt import export undo",
     ),
     ("Prove", "try check judge audit debt"),
     ("Remember", "learn recall note brief profile task"),

@@ -2,6 +2,7 @@
 
 mod add;
 mod adopt;
+mod allow;
 mod audit;
 mod board;
 mod brief;
@@ -25,6 +26,7 @@ mod lapse;
 mod learn;
 mod lint;
 mod loaded;
+mod log;
 mod mcp;
 mod move_card;
 mod note;
@@ -88,6 +90,7 @@ enum Command {
     Show(show::Args),
     Context(loaded::Args),
     Cases(cases::Args),
+    Log(log::Args),
     Review(review::Args),
     Lint(lint::Args),
     Setup(setup::Args),
@@ -96,6 +99,7 @@ enum Command {
     Move(move_card::Args),
     Pause(pause::Args),
     Resume(resume::Args),
+    Allow(allow::Args),
     Drop(drop::Args),
     Lapse(lapse::Args),
     Enforce(enforce::Args),
@@ -129,6 +133,7 @@ impl Command {
             Self::Show(args) => args.run(context),
             Self::Context(args) => args.run(context),
             Self::Cases(args) => args.run(context),
+            Self::Log(args) => args.run(context),
             Self::Review(args) => args.run(context),
             Self::Lint(args) => args.run(context),
             Self::Setup(args) => args.run(context),
@@ -137,6 +142,7 @@ impl Command {
             Self::Move(args) => args.run(context),
             Self::Pause(args) => args.run(context),
             Self::Resume(args) => args.run(context),
+            Self::Allow(args) => args.run(context),
             Self::Drop(args) => args.run(context),
             Self::Lapse(args) => args.run(context),
             Self::Enforce(args) => args.run(context),

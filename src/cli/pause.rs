@@ -1,13 +1,13 @@
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::features::cards;
+use crate::features::{blocks, cards};
 
-/// Rest a card and its gates
+/// Pause a card and its gates
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  habits pause PRJ-03\n  habits pause PRJ-03 --session --apply")]
 pub struct Args {
-    /// The card, by its id or name
+    /// The card, by its id or name; or completion-gate, with --session
     id: String,
     /// For this session only, with no rules file changed
     #[arg(long)]
@@ -18,6 +18,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
+        if blocks::names_completion_gate(&self.id) {
+            return context.propose(self.apply, || {
+                blocks::pause_completion_gate(&context.workspace, self.session)
+            });
+        }
         context.propose(self.apply, || {
             cards::pause(&context.workspace, &self.id, self.session)
         })

@@ -6,6 +6,7 @@
 
 pub mod adopt;
 pub mod audit;
+pub mod blocks;
 pub mod board;
 pub mod cards;
 pub mod debt;

@@ -92,6 +92,11 @@ impl Gate {
             .map_err(|fault| fault.in_line(&self.source))
     }
 
+    /// Whether it holds claims against the evidence, on a card or by default.
+    pub fn is_completion_gate(&self) -> bool {
+        self.action == Action::Builtin(super::Builtin::UnverifiedClaim)
+    }
+
     /// Whether it may ask a session for a detail.
     pub fn needs(&self, detail: Detail) -> bool {
         let names_command = |condition: &Condition| match condition {

@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 
 use super::run::HookRun;
-use super::verdicts;
+use super::{blocked, verdicts};
 use crate::agent::claude::protocol;
 use crate::agent::{Decision, HookResponse};
 use crate::evidence::{Call, FileEffect, ParsedCall};
@@ -26,7 +26,10 @@ pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
     } else {
         None
     };
-    let results: GateResults = results.unwrap_or_default();
+    let mut results: GateResults = results.unwrap_or_default();
+    if results.verdict().is_some_and(Verdict::blocks) && blocked::is_allowed(run, call) {
+        results.fired.clear();
+    }
     if parsed.script.over_limit && !results.unknown.is_empty() {
         run.note(view::HookWarning::LongCommand);
     }
@@ -34,6 +37,7 @@ pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
 
     // Every copy of the hook refuses a call, so that no refusal rests on another process.
     if results.verdict() == Some(Verdict::Deny) {
+        blocked::keep(run, call, &verdicts::with(&results, &[Verdict::Deny]));
         let all = verdicts::with(&results, &[Verdict::Deny, Verdict::Ask, Verdict::Warn]);
         return HookResponse::blocking(view::refused_call(&all));
     }

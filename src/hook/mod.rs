@@ -4,6 +4,7 @@
 
 mod after_call;
 mod before_call;
+mod blocked;
 mod briefing;
 mod prompt;
 mod run;

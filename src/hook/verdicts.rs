@@ -34,28 +34,40 @@ pub fn fresh_warnings<'r, 'g>(
     warnings
 }
 
-/// Counts each card that fired, once for the moment with this name.
+/// Counts each card that fired, and the completion gate, once for the moment with this name.
 pub fn count(run: &HookRun, results: &GateResults, moment: Option<&str>) {
     let env = &run.workspace.env;
     let mut counted = Vec::new();
     for fired in &results.fired {
-        let Some(card) = fired.card.filter(|card| !counted.contains(&&card.id)) else {
+        let card = fired.card.map_or("", |card| &card.id);
+        if counted.contains(&card) {
             continue;
-        };
-        counted.push(&card.id);
-        let seen = moment.map(|moment| run.once(&format!("caught {moment} {}", card.id)));
+        }
+        counted.push(card);
+        let seen = moment.map(|moment| run.once(&format!("caught {moment} {card}")));
         if seen == Some(Once::Again) {
             continue;
         }
-        let subject = fired.firings.first().map_or("", |it| &it.subject);
         let catch = Catch {
             time: env.now,
             root: run.workspace.root().to_owned(),
             session: run.origin.session.clone().unwrap_or_default(),
-            card: card.id.clone(),
+            card: card.to_owned(),
+            gate: Some(gate_line(fired)),
             verdict: fired.verdict.to_string(),
-            subject: clip(&one_line(&mask(subject)), LONGEST_SUBJECT).into_owned(),
+            subject: subject(fired),
         };
         let _ = catch.save(env);
     }
+}
+
+/// The gate, as it may be stored.
+pub fn gate_line(fired: &Fired) -> String {
+    mask(&fired.gate.to_string()).into_owned()
+}
+
+/// What matched, as it may be stored.
+pub fn subject(fired: &Fired) -> String {
+    let subject = fired.firings.first().map_or("", |it| &it.subject);
+    clip(&one_line(&mask(subject)), LONGEST_SUBJECT).into_owned()
 }

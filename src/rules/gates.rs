@@ -10,11 +10,12 @@ use crate::agent::claude::loading::Trigger;
 use crate::card::GateLine;
 use crate::evidence::Call;
 use crate::gate::{
-    Action, Builtin, EvalContext, Firing, Gate, GateError, GateErrorKind, GateResult, Moment,
-    Verdict,
+    Builtin, EvalContext, Firing, Gate, GateError, GateErrorKind, GateResult, Moment, Verdict,
 };
 use crate::store::config::{Config, Strictness};
 
+/// What the completion gate is called where a card's id would stand.
+pub const COMPLETION_GATE: &str = "completion-gate";
 /// Some thirty times what the budgets leave room for in the context.
 const MOST_GATES: usize = 1000;
 
@@ -88,6 +89,9 @@ impl Gates {
             Strictness::Off => {}
             Strictness::Warn => gates.add_completion_gate(Verdict::Warn),
             Strictness::Deny => gates.add_completion_gate(Verdict::Deny),
+        }
+        if cards.is_paused_for_session(COMPLETION_GATE) {
+            gates.live.retain(|live| !live.gate.is_completion_gate());
         }
         gates
     }
@@ -285,10 +289,12 @@ impl<'a> GateResults<'a> {
     }
 
     fn add(&mut self, live: &'a LiveGate, firings: Vec<Firing>) {
-        let is_completion = |gate: &Gate| gate.action == Action::Builtin(Builtin::UnverifiedClaim);
         // The default completion gate comes last, and lends its verdict to a card's.
-        let on_a_card = (live.card.is_none() && is_completion(&live.gate))
-            .then(|| self.fired.iter_mut().find(|it| is_completion(it.gate)));
+        let on_a_card = (live.card.is_none() && live.gate.is_completion_gate()).then(|| {
+            self.fired
+                .iter_mut()
+                .find(|it| it.gate.is_completion_gate())
+        });
         match on_a_card.flatten() {
             Some(fired) => fired.verdict = fired.verdict.max(live.gate.verdict),
             None => self.fired.push(Fired {

@@ -8,13 +8,16 @@ use std::process::ExitCode;
 use crate::agent::Wire;
 use crate::gate::Firing;
 use crate::rules::cards::LiveCard;
-use crate::rules::gates::{Fired, GateCard};
+use crate::rules::gates::{COMPLETION_GATE, Fired, GateCard};
 use crate::store::task::Task;
 use crate::text::{clip, list, mask, one_line, plain};
 
 /// How many of one gate's matches are spelled out.
 const MOST_MATCHES: usize = 5;
 const LONGEST_LINE: usize = 600;
+/// Of the card and of what it matched, in a block's first line.
+const LONGEST_TITLE: usize = 60;
+const LONGEST_BRIEF: usize = 160;
 
 /// Something that kept the hook from doing all its work.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,25 +69,55 @@ impl fmt::Display for HookWarning {
     }
 }
 
+/// The terminal shows only the first line, so that has all that the user needs.
 pub fn refused_call(fired: &[&Fired]) -> String {
-    let mut text = report("habits blocked this call.", fired);
-    let mut cards = fired.iter().filter_map(|fired| fired.card);
-    if let Some(card) = cards.find(|card| !card.is_task()) {
-        let _ = write!(
-            text,
-            "\n\nDo not work around a gate. If this one is wrong here, tell the user, who can rest \
-             it with `habits pause {} --session --apply`.",
-            line(&card.id)
-        );
-    } else {
-        text.push_str("\n\nDo not work around the plan. The user can change it in task_plan.md.");
-    }
-    text
+    let headline = format!(
+        "habits blocked this call. {} To let it through once, the user can type: !habits allow --apply",
+        in_brief(fired)
+    );
+    let advice = match pause_command(fired) {
+        Some(pause) => format!(
+            "Do not work around a gate. If this one is wrong here, tell the user, who can allow \
+             the call, or pause the gate with `{pause}`."
+        ),
+        None => "Do not work around the plan. The user can change it in task_plan.md.".to_owned(),
+    };
+    format!("{}\n\n{advice}", report(&headline, fired))
 }
 
 pub fn refused_stop(fired: &[&Fired]) -> String {
-    report("habits: the turn cannot end like this.", fired)
+    let pause =
+        pause_command(fired).map(|it| format!(" If that is wrong, the user can type: !{it}"));
+    let headline = format!(
+        "habits: the turn cannot end like this. {}{}",
+        in_brief(fired),
+        pause.unwrap_or_default()
+    );
+    report(&headline, fired)
         + "\n\nPut this right, or tell the user plainly what is undone, unchecked or failing."
+}
+
+/// The strictest card, and what it matched.
+fn in_brief(fired: &[&Fired]) -> String {
+    let brief = fired.first().and_then(|fired| {
+        let (title, reason) = (title(fired.card), reason(fired.firings.first()?));
+        Some(format!(
+            "{}: {}",
+            clip(&title, LONGEST_TITLE),
+            clip(&reason, LONGEST_BRIEF)
+        ))
+    });
+    brief.unwrap_or_default()
+}
+
+/// `None` if only the task's plan has fired, which cannot be paused.
+fn pause_command(fired: &[&Fired]) -> Option<String> {
+    let id = fired.iter().find_map(|fired| match fired.card {
+        // Pausing its card would leave the default gate to fire in its place.
+        _ if fired.gate.is_completion_gate() => Some(COMPLETION_GATE),
+        card => card.filter(|card| !card.is_task()).map(|card| &*card.id),
+    })?;
+    Some(format!("habits pause {} --session --apply", line(id)))
 }
 
 /// For the user, who is asked to approve a call. Where there is no user, the agent reads it.
@@ -148,8 +181,7 @@ fn report(headline: &str, fired: &[&Fired]) -> String {
 
 fn paragraph(gates: &[&Fired]) -> String {
     let card = gates[0].card;
-    let title = card.map(|card| line(&format!("{} · {}", card.id, card.name)));
-    let mut lines = vec![title.unwrap_or_else(|| "The completion gate".to_owned())];
+    let mut lines = vec![title(card)];
     for fired in gates {
         lines.extend(fired.firings.iter().take(MOST_MATCHES).map(matched));
         let more = fired.firings.len().saturating_sub(MOST_MATCHES);
@@ -163,12 +195,22 @@ fn paragraph(gates: &[&Fired]) -> String {
     lines.join("\n  ")
 }
 
-fn matched(firing: &Firing) -> String {
+fn title(card: Option<&GateCard>) -> String {
+    let title = card.map(|card| line(&format!("{} · {}", card.id, card.name)));
+    title.unwrap_or_else(|| "The completion gate".to_owned())
+}
+
+fn reason(firing: &Firing) -> String {
     let mut reason = sentence(&firing.reason);
     // A reason may also start with a path, whose case must stay.
     if reason.starts_with("the ") {
         reason.replace_range(..1, "T");
     }
+    reason
+}
+
+fn matched(firing: &Firing) -> String {
+    let reason = reason(firing);
     if firing.missing.is_empty() {
         return reason;
     }

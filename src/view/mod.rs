@@ -2,6 +2,7 @@
 
 pub mod adopt;
 pub mod audit;
+pub mod blocks;
 pub mod board;
 pub mod brief;
 pub mod cards;

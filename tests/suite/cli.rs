@@ -10,7 +10,7 @@ fn every_command_is_in_a_group_and_has_an_example() {
     let commands: Vec<_> = listed
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .collect();
-    assert_eq!(commands.len(), 36, "{help}");
+    assert_eq!(commands.len(), 38, "{help}");
     for command in commands {
         sandbox
             .habits(&[command, "--help"])

@@ -19,7 +19,7 @@ fn card(id: &str, name: &str, gate: &str) -> String {
 }
 
 /// A project with a card for each gate.
-fn project(gates: &[&str]) -> Sandbox {
+pub fn project(gates: &[&str]) -> Sandbox {
     let mut sandbox = Sandbox::new();
     sandbox.set_var("HABITS_STATE_DIR", state(&sandbox).to_str().unwrap());
     let numbered = gates.iter().zip(1..);
@@ -33,7 +33,7 @@ fn state(sandbox: &Sandbox) -> PathBuf {
 }
 
 /// A session that the hook has watched from its start, in its first turn.
-fn session(sandbox: &Sandbox) -> Agent<'_> {
+pub fn session(sandbox: &Sandbox) -> Agent<'_> {
     let mut agent = Agent::new(sandbox, "one");
     agent.start("startup");
     agent.play(&Step::user("Fix it."));
@@ -85,7 +85,7 @@ fn a_block_names_every_card_what_matched_and_what_to_do() {
     let blocked = run(&mut session(&sandbox), "cd web && npm i zod && git push").exits(2);
     assert_eq!(blocked.stdout, "");
     insta::assert_snapshot!(blocked.stderr, @r"
-    habits blocked this call.
+    habits blocked this call. PRJ-02 · Rule 2: This runs `npm i zod`. To let it through once, the user can type: !habits allow --apply
 
     PRJ-02 · Rule 2
       This runs `npm i zod`.
@@ -97,7 +97,7 @@ fn a_block_names_every_card_what_matched_and_what_to_do() {
       Gate: warn run git push
       Do: Rule 1, please.
 
-    Do not work around a gate. If this one is wrong here, tell the user, who can rest it with `habits pause PRJ-02 --session --apply`.
+    Do not work around a gate. If this one is wrong here, tell the user, who can allow the call, or pause the gate with `habits pause PRJ-02 --session --apply`.
     ");
 }
 
@@ -107,7 +107,7 @@ fn a_false_claim_is_blocked_with_no_card() {
     let mut agent = session(&sandbox);
     agent.play_all(&[Step::bash("pytest", PASSED), edit(&sandbox, "calc.py")]);
     insta::assert_snapshot!(agent.attempt(&Step::say(CLAIM)).exits(2).stderr, @r#"
-    habits: the turn cannot end like this.
+    habits: the turn cannot end like this. The completion gate: The message says "All tests pass", but calc.py changed after `pytest`. If that is wrong, the user can type: !habits pause completion-gate --session --apply
 
     The completion gate
       The message says "All tests pass", but calc.py changed after `pytest`.
@@ -303,7 +303,7 @@ fn copies_of_the_hook_warn_block_and_count_once() {
     assert_eq!(speaking("PreToolUse", call("make")), 1);
     assert_eq!(speaking("PreToolUse", call("npm")), 4);
     assert_eq!(speaking("Stop", stop(&json!({}))), 1);
-    assert_eq!(catches(&sandbox), 2);
+    assert_eq!(catches(&sandbox), 3);
 }
 
 #[test]

@@ -30,7 +30,7 @@ const LAYERS: &[&str] = &[
 /// The same, for the modules of `features`.
 const FEATURES: &[&str] = &[
     "mod",
-    "audit board debt install learn lint memory task",
+    "audit blocks board debt install learn lint memory task",
     "adopt lapse setup transfer",
     "cards intake",
     "enforce",

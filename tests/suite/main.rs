@@ -3,6 +3,7 @@
 
 mod adopt;
 mod audit;
+mod blocks;
 mod cards;
 mod cases;
 mod check;

@@ -165,6 +165,11 @@ impl Cards {
         Self::from_loading(workspace, &loading, session)
     }
 
+    /// Whether the session has paused what goes by this name.
+    pub fn is_paused_for_session(&self, name: &str) -> bool {
+        self.paused_for_session.iter().any(|it| it == name)
+    }
+
     pub fn from_loading(
         workspace: &Workspace,
         loading: &Loading,

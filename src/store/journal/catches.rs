@@ -1,4 +1,4 @@
-//! How often each card's gate has spoken up.
+//! Each time that a gate has fired.
 
 use std::fs;
 use std::io;
@@ -11,13 +11,17 @@ use serde::{Deserialize, Serialize};
 use super::{KEPT_FOR, append_line};
 use crate::project::Env;
 
-/// One call or stop at which a card's gate fired.
+/// One call or stop at which a gate fired.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Catch {
     pub time: Timestamp,
     pub root: PathBuf,
     pub session: String,
+    /// Empty for the completion gate.
     pub card: String,
+    /// The first release did not keep it.
+    #[serde(default)]
+    pub gate: Option<String>,
     /// As a gate spells it.
     pub verdict: String,
     /// What matched, masked.
@@ -49,6 +53,11 @@ impl Catches {
         catches.retain(|catch| catch.time >= since);
         catches.sort_by_key(|catch| catch.time);
         Self(catches)
+    }
+
+    /// Oldest first.
+    pub fn all(&self) -> &[Catch] {
+        &self.0
     }
 
     /// A card's catches, oldest first: in one project, or with no root in all, as for a system card.

@@ -10,10 +10,12 @@
 //! projects/HASH.json          when the hook last ran in a project
 //! packets/ID.{md,json}        what a judge was given
 //! caught/DATE.jsonl           what gates have stopped
+//! blocked/                    each project's latest blocked call, and leave to make it once
 //! ```
 //!
 //! Any of it may be missing, torn or read-only, which costs only time.
 
+mod blocked;
 mod catches;
 mod entries;
 mod runs;
@@ -24,6 +26,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use blocked::{BlockedCall, BlockedCalls, BlockingGate};
 pub use catches::{Catch, Catches};
 pub use entries::{Checkpoint, JournalEntry, Slot};
 pub use runs::LastRun;
@@ -134,7 +137,7 @@ pub fn prune(env: &Env) {
         written.is_ok_and(|written| written.elapsed().is_ok_and(|age| age > KEPT_FOR))
     };
     let Some(state) = &env.state_dir else { return };
-    for kind in ["packets", "projects", "caught", "recall"] {
+    for kind in ["packets", "projects", "caught", "blocked", "recall"] {
         for file in entries(&state.join(kind)).filter(is_old) {
             let _ = fs::remove_file(file.path());
         }
@@ -210,6 +213,7 @@ mod tests {
                 root: root.into(),
                 session: String::new(),
                 card: card.into(),
+                gate: None,
                 verdict: "deny".into(),
                 subject: String::new(),
             };

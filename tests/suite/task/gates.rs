@@ -13,7 +13,7 @@ fn an_edit_is_refused_under_wont_and_warned_of_outside_will() {
     let mut agent = session(&sandbox, "one");
     let refused = agent.attempt(&write(&sandbox, "db/a.sql", "x")).exits(2);
     assert_snapshot!(refused.stderr, @"
-    habits blocked this call.
+    habits blocked this call. TASK · Overdue invoices: what it won't change: This creates `db/a.sql`. To let it through once, the user can type: !habits allow --apply
 
     TASK · Overdue invoices: what it won't change
       This creates `db/a.sql`.
@@ -69,7 +69,7 @@ fn done_is_blocked_once_a_turn_until_the_checks_pass() {
     ]);
     agent.attempt(&Step::say("The task is not done yet.")).ok();
     assert_snapshot!(agent.attempt(&done).exits(2).stderr, @"
-    habits: the turn cannot end like this.
+    habits: the turn cannot end like this. TASK · Overdue invoices: when it is done: The message says `The task is done`. No type check has passed since the last edit.
 
     TASK · Overdue invoices: when it is done
       The message says `The task is done`. No type check has passed since the last edit.

@@ -1,0 +1,18 @@
+use anyhow::Result;
+
+use super::{Apply, Context, Exit};
+use crate::features::blocks;
+
+/// Let the latest blocked call through, once
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  habits allow\n  habits allow --apply")]
+pub struct Args {
+    #[command(flatten)]
+    apply: Apply,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        context.propose(self.apply, || blocks::allow(&context.workspace))
+    }
+}
