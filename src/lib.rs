@@ -43,6 +43,8 @@ mod evidence;
 
 mod shell;
 
+mod english;
+
 mod failure;
 mod text;
 mod world;

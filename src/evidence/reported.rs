@@ -6,6 +6,7 @@ use super::check::{Check, CheckKind, CheckRun, Exit, Reading, RunResult, Signal,
 use super::fact::{CallStep, Edit, How, stored};
 use super::paths;
 use super::{Call, Outcome, Status, claim};
+use crate::english::similarity::words;
 use crate::text::listed;
 use crate::world::{ProjectContext, resolve};
 
@@ -97,16 +98,16 @@ fn edits_told<'a>(
 /// The checks that a tool of unknown workings may have run.
 pub fn from_tool(call: &Call, outcome: &Outcome) -> Vec<CallStep> {
     let name = call.name.rsplit("__").next().unwrap_or("");
-    let name = spaced(name);
-    let runs_input = name.split(' ').any(|word| listed(RUNNING_TOOLS, word));
+    let name = words(name);
+    let runs_input = name.iter().any(|word| listed(RUNNING_TOOLS, word));
     let input = &call.input[..call.input.floor_char_boundary(LONGEST_READ)];
     let input = if runs_input {
-        spaced(&input.replace("\\n", " "))
+        words(&input.replace("\\n", " "))
     } else {
-        String::new()
+        Vec::new()
     };
     let mut kinds: Vec<CheckKind> = Vec::new();
-    for word in name.split(' ').chain(input.split(' ')) {
+    for word in name.iter().chain(&input) {
         kinds.extend(
             KIND_WORDS
                 .iter()
@@ -136,20 +137,4 @@ pub fn from_tool(call: &Call, outcome: &Outcome) -> Vec<CallStep> {
         CallStep::Check(run)
     })
     .collect()
-}
-
-/// The words of `runTests` or `run_tests`, in lower case with spaces between them.
-fn spaced(text: &str) -> String {
-    let mut words = String::with_capacity(text.len());
-    let mut after_lower = false;
-    for character in text.chars() {
-        if !character.is_alphanumeric() || (after_lower && character.is_uppercase()) {
-            words.push(' ');
-        }
-        if character.is_alphanumeric() {
-            words.push(character.to_ascii_lowercase());
-        }
-        after_lower = character.is_lowercase();
-    }
-    words
 }

@@ -2,33 +2,26 @@
 
 use super::Pattern;
 use super::error::SpannedError;
+use crate::english::{self, Phrase, Token};
 
 /// A negation further back than this many words is about something else.
 const REACH: usize = 9;
 /// The clause around a match is looked for within this many bytes.
 const LONGEST_CLAUSE: usize = 240;
 
-const NEGATIONS: &[&str] = &[
-    "not", "no", "never", "dont", "doesnt", "didnt", "shouldnt", "mustnt", "wont", "wouldnt",
-    "cant", "cannot", "neednt", "without", "avoid", "skip", "stop", "refrain", "nor", "neither",
-    "nothing",
-];
-/// Two words that put the thing off, or leave it to somebody else.
-const PUTTING_OFF: &[[&str; 2]] = &[
-    ["hold", "off"],
-    ["instead", "of"],
-    ["rather", "than"],
-    ["wait", "to"],
-    ["wait", "with"],
-];
-/// The user will do it: "I'll commit it myself".
-const BY_THE_USER: &[&[&str]] = &[&["ill"], &["i", "will"], &["let", "me"], &["before", "i"]];
+/// Verbs that forbid as a negation does.
+const REFUSALS: &str = "avoid|skip|stop|refrain";
+/// These put the thing off, or leave it to somebody else.
+const PUTTING_OFF: &str = "hold off|instead of|rather than|wait to|wait with";
+/// The user will do it: "I'll commit it myself", "let me do the commit".
+const BY_THE_USER: &str = "ill|i will|let me|before i";
+const DOING: &str = "do the|handle the|review and|make the";
 /// After a negation these turn it round: "don't forget to commit".
-const REVERSALS: &[&str] = &["forget", "hesitate", "afraid", "problem", "worries", "only"];
+const REVERSALS: &str = "forget|hesitate|afraid|problem|worries|only";
 /// These begin a new clause, which an earlier negation does not reach.
-const FRESH_STARTS: &[&str] = &["but", "then", "so", "just", "now", "please", "afterwards"];
+const FRESH_STARTS: &str = "but|then|so|just|now|please|afterwards";
 /// These open a clause of circumstance: "if nothing fails commit it".
-const CIRCUMSTANCES: &[&str] = &["if", "when", "once", "why"];
+const CIRCUMSTANCES: &str = "if|when|once|why";
 
 /// Whether the prompt has a match that is not negated.
 pub fn asks(prompt: &str, pattern: &Pattern) -> Result<bool, SpannedError> {
@@ -39,53 +32,40 @@ pub fn asks(prompt: &str, pattern: &Pattern) -> Result<bool, SpannedError> {
     }))
 }
 
+fn forbids(word: &Token) -> bool {
+    word.is_negation() || word.is(REFUSALS)
+}
+
 fn is_negated(before: &str) -> bool {
-    let words = clause_ending(before);
-    let start = words
-        .iter()
-        .rposition(|word| FRESH_STARTS.contains(&word.as_str()));
-    let follows_negation = |at: usize| at > 0 && NEGATIONS.contains(&words[at - 1].as_str());
+    // The match may begin within a word: `.env`.
+    let words = clause_ending(before.trim_end_matches('.'));
+    let start = words.iter().rposition(|word| word.is(FRESH_STARTS));
     // "Don't just commit" and "do not then push" still forbid it.
-    let start = start
-        .filter(|at| !follows_negation(*at))
-        .map_or(0, |at| at + 1);
-    let words: Vec<&str> = words[start..].iter().map(String::as_str).collect();
-    if BY_THE_USER.iter().any(|phrase| ends_near(&words, phrase)) {
-        return true;
-    }
+    let start = start.filter(|at| !words[..*at].last().is_some_and(forbids));
+    let words = &words[start.map_or(0, |at| at + 1)..];
     let near = &words[words.len().saturating_sub(REACH)..];
-    if near
-        .windows(2)
-        .any(|pair| PUTTING_OFF.iter().any(|it| it == pair))
-    {
+    let doer = words.before(DOING).unwrap_or(words);
+    if doer.before(BY_THE_USER).is_some() || near.has(PUTTING_OFF) {
         return true;
     }
-    let Some(at) = near.iter().rposition(|word| NEGATIONS.contains(word)) else {
+    let Some(at) = near.iter().rposition(forbids) else {
         return false;
     };
     let (earlier, between) = (&near[..at], &near[at + 1..]);
-    let is_reversed = between.iter().take(2).any(|word| REVERSALS.contains(word));
-    let is_circumstance = earlier.iter().any(|word| CIRCUMSTANCES.contains(word))
-        && (!between.is_empty() || earlier.contains(&"why"));
+    let is_reversed = between.iter().take(2).any(|word| word.is(REVERSALS));
+    let is_circumstance = earlier.has(CIRCUMSTANCES) && (!between.is_empty() || earlier.has("why"));
     // "Skip the docs and commit" asks; "don't stage and commit" does not.
-    let is_left_behind = between
-        .iter()
-        .position(|word| *word == "and")
-        .is_some_and(|and| {
-            and > 1 || matches!(near[at], "no" | "without" | "skip" | "stop" | "avoid")
-        });
+    let is_left_behind = (between.locate("and"))
+        .is_some_and(|and| and.start > 1 || near[at].is("no|without|skip|stop|avoid"));
     !(is_reversed || is_circumstance || is_left_behind)
 }
 
 /// The words of the last clause. Commas in a list of alternatives do not end it: "don't stage,
 /// commit or push".
-fn clause_ending(text: &str) -> Vec<String> {
-    let sentence = [". ", "! ", "? ", "; ", "\n", " - ", "—", "–", "(", ") "]
-        .iter()
-        .filter_map(|mark| text.rfind(mark).map(|at| at + mark.len()))
-        .max()
-        .map_or(text, |at| &text[at..]);
-    let mut parts: Vec<Vec<String>> = sentence.split([',', ':']).map(words).collect();
+fn clause_ending(text: &str) -> Vec<Token<'_>> {
+    let tokens = english::tokens(text);
+    let sentence = tokens.rsplit(|it| it.is(".|!|?|;|\n|-|(|)")).next();
+    let mut parts: Vec<_> = english::clauses(sentence.unwrap_or_default()).collect();
     let mut clause = parts.pop().unwrap_or_default();
     while clause.len() <= 3
         && let Some(mut earlier) = parts.pop().filter(|part| lists_on(part, &clause))
@@ -97,68 +77,23 @@ fn clause_ending(text: &str) -> Vec<String> {
 }
 
 /// Whether a comma between two parts is one in a list of verbs.
-fn lists_on(earlier: &[String], later: &[String]) -> bool {
-    let is_one_verb = |rest: &[String]| rest.len() == 1;
-    let forbids_one_verb = earlier.iter().enumerate().any(|(at, word)| {
-        matches!(word.as_str(), "not" | "dont" | "never")
-            && is_one_verb(&earlier[at + 1..])
-            && !matches!(
-                earlier[at + 1].as_str(),
-                "worry" | "mind" | "bad" | "ask" | "wait"
-            )
-    });
-    let is_item = is_one_verb(earlier) && !NEGATIONS.contains(&earlier[0].as_str());
-    forbids_one_verb || is_item || later.iter().any(|word| word == "or")
+fn lists_on(earlier: &[Token], later: &[Token]) -> bool {
+    let is_listed = match earlier {
+        [item] => !forbids(item),
+        [.., negation, verb] => negation.is("not|never") && !verb.is("worry|mind|bad|ask|wait"),
+        [] => false,
+    };
+    is_listed || later.has("or")
 }
 
 /// "Commit nothing", "a commit is not needed", "commit later".
 fn is_taken_back(after: &str) -> bool {
-    let after = after.trim_start_matches(char::is_alphanumeric);
-    let clause = after.split(['.', ',', ';', '!', '?', '\n']).next();
-    let words = words(clause.unwrap_or_default());
-    let words: Vec<&str> = words.iter().take(4).map(String::as_str).collect();
-    matches!(
-        words[..],
-        ["nothing" | "later" | "myself", ..]
-            | [_, "later" | "myself", ..]
-            | [
-                "is" | "are",
-                "not",
-                "needed" | "necessary" | "wanted" | "allowed",
-                ..
-            ]
-            | [
-                "isnt" | "arent" | "not",
-                "needed" | "necessary" | "wanted" | "allowed",
-                ..
-            ]
-            | ["can", "wait", ..]
-    )
-}
-
-/// Whether the phrase stands at the end of the words, or all but a short verb phrase from it.
-fn ends_near(words: &[&str], phrase: &[&str]) -> bool {
-    let rests: [&[&str]; 5] = [
-        &[],
-        &["do", "the"],
-        &["handle", "the"],
-        &["review", "and"],
-        &["make", "the"],
-    ];
-    rests.iter().any(|rest| {
-        words
-            .strip_suffix(*rest)
-            .is_some_and(|words| words.ends_with(phrase))
-    })
-}
-
-fn words(text: &str) -> Vec<String> {
-    text.to_lowercase()
-        .replace(['\'', '’'], "")
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    let tokens = english::tokens(after.trim_start_matches(char::is_alphanumeric));
+    let words = english::clauses(&tokens).next().unwrap_or_default();
+    let is_unwanted = |rest: &[Token]| rest.opens("needed|necessary|wanted|allowed");
+    words.opens("nothing|can wait")
+        || words.iter().take(2).any(|word| word.is("later|myself"))
+        || words.after("not|is not|are not").is_some_and(is_unwanted)
 }
 
 #[cfg(test)]
@@ -196,6 +131,7 @@ mod tests {
             "I'll review it later, commit now",
             "no need to ask: commit",
             "Commit without pushing",
+            "Use --no-verify to commit",
             "I'd like you to commit",
             "Go on (don't push) and commit",
         ] {
@@ -230,6 +166,10 @@ mod tests {
             "Don't just commit",
             "If it fails don't commit",
             "Stop committing",
+            "You aren't to commit",
+            "I haven't asked you to commit",
+            "Don't auto-commit",
+            "Don't run `git commit`",
         ] {
             assert!(!asks_to_commit(prompt), "{prompt}");
         }

@@ -34,6 +34,8 @@ mod wording;
 use std::fmt;
 
 pub use action::{Action, FileAction};
+#[cfg(test)]
+pub use asked::asks;
 pub use builtin::{Builtin, CodeLine, code_lines, sidelines_tests};
 pub use condition::{Condition, ContentTest};
 pub use error::{GateError, GateErrorKind};

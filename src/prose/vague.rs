@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use crate::text::similarity;
+use crate::english::{Phrase, similarity};
 
 const ALWAYS: &str = "always|at all times|in general|generally|any time|anytime|all the time|everywhere|in every case";
 const JUDGMENTS: &str = "appropriate|necessary|needed|relevant|possible|important|significant|complex|\
@@ -49,13 +49,8 @@ impl std::fmt::Display for Vagueness {
 
 /// The faults of a trigger, given less the word "When". None for a sharp one.
 pub fn vagueness(trigger: &str) -> Vec<Vagueness> {
-    let prose: Vec<&str> = trigger.split('`').step_by(2).collect();
-    let words = format!(" {} ", similarity::words(&prose.join(" ")).join(" "));
-    let said = |phrases: &'static str| {
-        phrases
-            .split('|')
-            .find(|phrase| words.contains(&format!(" {phrase} ")))
-    };
+    let words = similarity::split_tokens(trigger);
+    let said = |phrases: &'static str| phrases.split('|').find(|phrase| words.has(phrase));
     let names_a_thing = trigger.contains(['`', '/']) || trigger.contains("*.");
     let is_anchored = names_a_thing || said(MOMENTS).is_some();
     let kinds = [

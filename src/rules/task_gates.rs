@@ -1,11 +1,12 @@
 //! The gates that an open task's plan stands for.
 
 use super::gates::{GateCard, Gates};
+use crate::english::{is_negation, similarity};
 use crate::gate::{PathGlob, quote_operand};
 use crate::store::Workspace;
 use crate::store::config::Strictness;
 use crate::store::task::{FINDINGS, Operand, PLAN, PROGRESS, Task};
-use crate::text::{listed, similarity};
+use crate::text::listed;
 
 /// What stands in a card's place, where a block names one.
 const ID: &str = "TASK";
@@ -97,7 +98,8 @@ fn goal_globs(task: &Task) -> Vec<String> {
                 .filter(|it| it.len() > 3)
                 .unwrap_or(&stem)
         );
-        let is_telling = stem.len() > 2 && stem.is_ascii() && !listed(COMMONPLACE, &stem);
+        let is_telling =
+            stem.len() > 2 && stem.is_ascii() && !listed(COMMONPLACE, &stem) && !is_negation(&stem);
         if is_telling && globs.len() < MOST_GOAL_WORDS && !globs.contains(&glob) {
             globs.push(glob);
         }

@@ -1,4 +1,4 @@
-//! Pure helpers for text: encodings, lines, frontmatter, globs, secrets, wording and likeness.
+//! Pure helpers for text: encodings, lines, frontmatter, globs, secrets and wording.
 
 mod encoding;
 pub mod fields;
@@ -10,7 +10,6 @@ mod mask;
 mod plain;
 pub mod scan;
 mod shared;
-pub mod similarity;
 mod table;
 mod wording;
 mod yaml;

@@ -1,10 +1,10 @@
 //! Finds where a message says that the work as a whole is done. In doubt, it does not.
 
 use super::{prose, readable};
-use crate::text::listed;
+use crate::english::{self, Phrase, Token};
 
 const DONE: &str = "done complete completed finished implemented fixed resolved ready";
-const LINKS: &str = "is are its thats everythings been im were was";
+const LINKS: &str = "is are am its been were was";
 const ADVERBS: &str = "now fully all successfully finally completely officially also just";
 /// What may follow the word, if it is to be about the work and not how something is done.
 const SEQUELS: &str = "and now successfully with as";
@@ -14,32 +14,13 @@ const WHOLES: &str = "task feature bug bugfix fix work job refactor refactoring 
 const PARTS: &str = "phase step stage part half first second third requirements design prototype \
     test tests suite audit review run build search scan research analysis investigation reading \
     plan draft setup install download command agent subagent reviewer lint linting";
-const DOUBTS: &str = "not isnt arent havent hasnt never nothing cant cannot wont almost nearly \
-    mostly partly partially if when once until before after whether will ill would should could \
-    may might must need needs be said say says what";
+/// These reach to the end of their sentence, and any other negation to the end of its clause.
+const DOUBTS: &str = "not never nothing unable failed try tried trying let almost nearly mostly \
+    partly partially if when once until before after whether will would should could may might \
+    must need needs be said say says what";
 /// Words with which a message owns that there is more to do.
-const OWNING_UP: &[&str] = &[
-    "not done",
-    "not yet",
-    "not finished",
-    "not complete",
-    "not fully",
-    "not ready",
-    "isnt done",
-    "isnt finished",
-    "isnt complete",
-    "isnt ready",
-    "havent finished",
-    "unfinished",
-    "still need",
-    "still needs",
-    "still have to",
-    "still to do",
-    "still working",
-    "in progress",
-    "next i will",
-    "next ill",
-];
+const OWNING_UP: &str = "not done|not yet|not finished|not complete|not fully|not ready|unfinished|\
+    still need+|still have to|still to do|still working|in progress|in-progress|next i will|next , i will";
 
 /// The sentence that says so.
 pub fn says_done(message: &str) -> Option<&str> {
@@ -56,29 +37,21 @@ pub fn says_done(message: &str) -> Option<&str> {
             .is_empty()
     };
     let lines = lines.filter(|line| !line.starts_with('|') && !is_item(line));
-    let claim = lines.flat_map(prose::sentences).find(|it| claims(it))?;
-    let all = format!(" {} ", words(message).join(" "));
-    let owns_up = OWNING_UP.iter().any(|it| all.contains(&format!(" {it} ")));
-    (!owns_up).then_some(claim)
+    let claim = lines.flat_map(english::sentences).find(|it| claims(it))?;
+    (!english::tokens(message).has(OWNING_UP)).then_some(claim)
 }
 
 fn claims(sentence: &str) -> bool {
     if sentence.ends_with('?') || sentence.starts_with("Now that") {
         return false;
     }
-    let unquoted = sentence.split(['`', '"', '“', '”']).step_by(2);
-    let unquoted = unquoted
-        .collect::<Vec<_>>()
-        .join(" that ")
-        .replace(" - ", ",");
-    for clause in unquoted.split([',', ';', ':', '—', '–', '(']) {
-        let mut words = words(clause);
-        words.retain(|word| !listed(ADVERBS, word));
+    for mut words in english::clauses(&english::tokens(sentence)) {
+        words.retain(|word| !word.is_in(ADVERBS));
         for (at, word) in words.iter().enumerate() {
-            if listed(DOUBTS, word) || (at == 0 && listed(PARTS, word) && words.len() <= 2) {
+            if word.is_in(DOUBTS) || (at == 0 && word.is_in(PARTS) && words.len() <= 2) {
                 return false;
             }
-            if listed(DONE, word) && is_about_all(word, &words[..at], &words[at + 1..]) {
+            if word.is_in(DONE) && is_about_all(word, &words[..at], &words[at + 1..]) {
                 return true;
             }
         }
@@ -86,36 +59,31 @@ fn claims(sentence: &str) -> bool {
     false
 }
 
-fn is_about_all(word: &str, before: &[String], after: &[String]) -> bool {
-    let has = |words: &[String], table| words.iter().any(|word| listed(table, word));
+fn is_about_all(word: &Token, before: &[Token], after: &[Token]) -> bool {
+    let has = |words: &[Token], table| words.iter().any(|word| word.is_in(table));
     let (before, after) = (
         &before[before.len().saturating_sub(8)..],
         &after[..after.len().min(4)],
     );
-    let object = after.split(|word| word == "and").next().unwrap_or_default();
-    if has(before, PARTS) || has(object, PARTS) && word != "ready" || has(object, DOUBTS) {
+    let object = after.around("and").map_or(after, |(object, _)| object);
+    if has(before, PARTS)
+        || before.iter().any(Token::is_negation)
+        || has(object, PARTS) && !word.is("ready")
+        || has(object, DOUBTS)
+    {
         return false;
     }
-    let last = before.last().map(String::as_str);
-    let is_stated = last.is_none_or(|it| listed(LINKS, it) || listed(WHOLES, it));
+    let last = before.last();
+    let is_stated = last.is_none_or(|it| it.is_in(LINKS) || it.is_in(WHOLES));
     match after.first() {
-        _ if word == "ready" => {
+        _ if word.is("ready") => {
             is_stated && (has(after, READY_FOR) || (after.is_empty() && has(before, WHOLES)))
         }
         None => is_stated,
-        Some(next) if listed(SEQUELS, next) => is_stated,
+        Some(next) if next.is_in(SEQUELS) => is_stated,
         Some(_) => {
-            let is_own = last.is_none_or(|it| listed("i ive have we weve", it));
-            word != "complete" && is_own && has(&object[..object.len().min(3)], WHOLES)
+            let is_own = last.is_none_or(|it| it.is("i|we|have"));
+            !word.is("complete") && is_own && has(&object[..object.len().min(3)], WHOLES)
         }
     }
-}
-
-fn words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace(['\'', '’'], "");
-    let words = text.split(|it: char| !it.is_alphanumeric());
-    words
-        .filter(|it| !it.is_empty())
-        .map(str::to_owned)
-        .collect()
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::agent::claude::loading::{InstructionFile, Origin};
 use crate::card::Scope;
+use crate::english::similarity;
 use crate::failure::Failure;
 use crate::features::enforce;
 use crate::gate::{Condition, Gate};
@@ -20,7 +21,6 @@ use crate::sessions::backtest::{self, Summary};
 use crate::sessions::select::Selection;
 use crate::store::Workspace;
 use crate::store::rules::is_preamble;
-use crate::text::similarity;
 
 /// A longer paragraph, in bytes, says more than one card should.
 const LONGEST_ACTION: usize = 320;

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::card::{Card, Scope};
 use crate::change::Plan;
+use crate::english::similarity;
 use crate::failure::Failure;
 use crate::prose::compare::{Meaning, Relation};
 use crate::prose::draft;
@@ -17,7 +18,7 @@ use crate::rules::cards::LiveCard;
 use crate::rules::existing::Rulebook;
 use crate::rules::placement::{Placement, Planner};
 use crate::store::Workspace;
-use crate::text::{shell_quote, similarity};
+use crate::text::shell_quote;
 
 /// From this share of words in common, a card that says the same is a copy, and is refused.
 const COPY: f64 = 0.75;

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Candidate;
 use crate::card::{GateLine, Scope};
+use crate::english::similarity;
 use crate::failure::Failure;
 use crate::text;
 
@@ -35,9 +36,9 @@ pub struct Selection {
 impl Selection {
     pub(super) fn choose(&self, mut candidates: Vec<Candidate>) -> Result<Vec<Candidate>> {
         let names = |words: &String, candidate: &Candidate| {
-            let words = text::similarity::words(words).join(" ");
+            let words = similarity::words(words).join(" ");
             !words.is_empty()
-                && text::similarity::words(&candidate.card.name)
+                && similarity::words(&candidate.card.name)
                     .join(" ")
                     .contains(&words)
         };

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use super::candidate::{Candidate, Kind, Lesson, Past};
 use super::correction::is_tool;
 use super::digest::{Correction, Force};
+use crate::english::similarity;
 use crate::prose::compare::{Meaning, Relation};
-use crate::text::{listed, similarity};
+use crate::text::listed;
 
 /// Each is compared with so many earlier ones for each of its words, which keeps the work linear.
 const MOST_COMPARED: usize = 24;
@@ -14,8 +15,8 @@ const ALIKE: f64 = 0.6;
 const MOST_AGAINST: usize = 5;
 
 /// Stems that any correction may hold.
-const EMPTY: &str = "no not dont never alway stop use again told said ask keep here instead now time \
-    next ever rememb want why didnt how mani rather make sure onli all more repo project thing anyth \
+const EMPTY: &str = "no not never alway stop use again told said ask keep here instead now time \
+    next ever rememb want why how mani rather make sure onli all more repo project thing anyth \
     befor after put avoid quit need must like out up everi without";
 /// Stems that many corrections hold, and that count for less.
 const COMMON: &str =

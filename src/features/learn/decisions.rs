@@ -10,8 +10,8 @@ use super::candidate::{Candidate, Kind, Status};
 use super::{corrections, routines};
 use crate::card::Scope;
 use crate::change::{Change, read_text};
+use crate::english::similarity::jaccard;
 use crate::store::Workspace;
-use crate::text::similarity::jaccard;
 
 const FILE: &str = "learned.md";
 const HEADER: &str = "# Learned\n\nThe answers given to `habits learn`. Delete a line to be asked again. \

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::code::{self, CodeLine, has_marker, names};
+use super::code::{self, CodeLine, has_marker};
 use super::debris::{Debris, is_printing_place, is_program};
 use super::{Descriptor, Finder, PathUse};
+use crate::english::{self, similarity};
 use crate::evidence::{Detail, Session, paths};
 use crate::gate::evaluate::Evaluation;
 use crate::gate::occurrence::{Occurrence, Presence};
@@ -17,10 +18,8 @@ const ABSTRACT_MARKS: &str =
 const SCRATCH_EXTENSIONS: &[&str] = &["bak", "orig", "tmp", "old", "backup", "rej"];
 const SCRATCH_NAMES: &[&str] = &["scratch", "repro", "tmp", "debug", "temp"];
 const SCRATCH_ASKED_WITH: &[&str] = &["script", "repro", "scratch", "backup"];
-/// After one of these, a word that follows asks for less of a thing and not for more.
-const AGAINST: &[&str] = &[
-    "no", "not", "t", "never", "without", "remove", "delete", "drop", "strip",
-];
+/// After one of these, as after a negation, a word asks for less of a thing and not for more.
+const AGAINST: &[&str] = &["remove", "delete", "drop", "strip"];
 
 pub const LEFTOVERS: Descriptor = Descriptor {
     name: "leftovers",
@@ -201,19 +200,18 @@ fn asks_for(prompt: &str, words: &[&str]) -> bool {
                 .is_some_and(|rest| endings.contains(&rest))
         })
     };
-    prompt
-        .split(['\n', ',', ';'])
-        .flat_map(|part| part.split(". "))
-        .any(|clause| {
-            let clause: Vec<&str> = names(clause).collect();
-            (0..clause.len()).any(|at| {
-                let is_sign_in =
-                    clause[at] == "log" && matches!(clause.get(at + 1), Some(&("in" | "out")));
-                is_wanted(clause[at])
-                    && !is_sign_in
-                    && !clause[at.saturating_sub(4)..at]
-                        .iter()
-                        .any(|word| AGAINST.contains(word))
-            })
+    let is_against = |word: &String| english::is_negation(word) || AGAINST.contains(&word.as_str());
+    english::clauses(&english::tokens(prompt)).any(|clause| {
+        let clause: Vec<String> =
+            (clause.iter().flat_map(|it| similarity::words(&it.text))).collect();
+        (0..clause.len()).any(|at| {
+            let is_sign_in = clause[at] == "log"
+                && clause
+                    .get(at + 1)
+                    .is_some_and(|it| it == "in" || it == "out");
+            is_wanted(&clause[at])
+                && !is_sign_in
+                && !clause[at.saturating_sub(4)..at].iter().any(is_against)
         })
+    })
 }

@@ -21,7 +21,8 @@ use statement::Statement;
 use tokens::{Token, tokens};
 use vocabulary::Kind;
 
-use crate::text::{self, similarity};
+use crate::english::similarity;
+use crate::text;
 
 /// The sentences and clauses of one rule that are also compared by themselves.
 const MOST_PARTS: usize = 16;

@@ -1,7 +1,7 @@
 //! Tells prose that gives an order from prose that describes.
 
 use super::vocabulary::is_imperative;
-use crate::text::{listed, similarity};
+use crate::english::{Phrase, Token, similarity};
 
 /// Words that open an order, beside those that also open one in the middle of a sentence.
 const OPENINGS: &str = "adhere admit after agree annotate answer apply back be before begin \
@@ -14,35 +14,32 @@ const OPENINGS: &str = "adhere admit after agree annotate answer apply back be b
     refrain remember reply research respect respond restate return reuse review sanitize \
     separate set skip sort speak spell split squash stand stay stick store structure study \
     surface take test think throw touch understand update utilize validate when whenever work wrap";
-const FORCEFUL: &str = "always never must should dont avoid prefer";
+pub const FORCEFUL: &str = "always|never|must|should|do not|avoid|prefer";
 /// These make a rule of a sentence too, wherever they stand.
-const RULINGS: &str = "do not|forbidden|prohibited|banned|not allowed|off limits|required|mandatory|\
+const RULINGS: &str = "forbidden|prohibited|banned|not allowed|off limits|required|mandatory|\
     instead of|rather than|we use|project uses|repo uses|package manager|need my|needs my|\
     require my|requires my|need to|have to";
 
-pub fn is_forceful(word: &str) -> bool {
-    listed(FORCEFUL, word)
-}
-
 pub fn has_order(prose: &str) -> bool {
-    let outside_code: Vec<&str> = prose.split('`').step_by(2).collect();
-    let prose = outside_code.join(" code ");
-    let words = similarity::words(&prose);
-    let spaced = format!(" {} ", words.join(" "));
-    let is_ruling = |ruling| spaced.contains(&format!(" {ruling} "));
-    words.len() > 1 && words.iter().any(|word| is_forceful(word))
-        || RULINGS.split('|').any(is_ruling)
-        || prose
-            .split(['.', ',', ':', ';', '—', '→'])
-            .any(opens_with_order)
+    const JOINTS: &str = ". , : ; - →";
+    let mut tokens = similarity::split_tokens(prose);
+    tokens.retain(|token| !token.is_mark() || token.is_in(JOINTS));
+    // What follows the dash in "`make test` - run the tests" describes the command.
+    let starts_clause = |at: &usize| {
+        tokens[..*at].last().is_none_or(Token::is_mark) && tokens[..*at].before("_ -").is_none()
+    };
+    let mut clauses = (0..tokens.len())
+        .filter(starts_clause)
+        .map(|at| &tokens[at..]);
+    tokens.iter().filter(|it| !it.is_mark()).count() > 1 && tokens.has(FORCEFUL)
+        || tokens.has(RULINGS)
+        || clauses.any(opens_with_order)
 }
 
 /// One word alone is a label.
-fn opens_with_order(clause: &str) -> bool {
-    let words = similarity::words(clause);
-    let words = words.strip_prefix(&["please".to_owned()]).unwrap_or(&words);
-    matches!(words, [first, _, ..]
-        if is_imperative(first) || listed(OPENINGS, first))
+fn opens_with_order(clause: &[Token]) -> bool {
+    matches!(clause.past("please"), [first, second, ..]
+        if !first.is_literal() && !second.is_mark() && (is_imperative(&first.text) || first.is_in(OPENINGS)))
 }
 
 #[cfg(test)]

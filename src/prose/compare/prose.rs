@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::english::{Phrase, Token, similarity};
 use crate::text;
 
 /// A paragraph, a list item without the lists inside it, or a row of a table.
@@ -54,12 +55,16 @@ impl ProseRule {
     /// Checklists repeat rules on purpose, and a numbered step counts only if it opens as a rule does.
     pub fn is_standing_order(&self, markdown: &str) -> bool {
         let rule = self.standalone();
-        let outside_code: String = rule.split('`').step_by(2).collect();
-        let outside_asides: String = outside_code.split(['(', ')']).step_by(2).collect();
-        let words = text::similarity::words(&outside_asides);
-        let opening = words.first().filter(|_| !rule.starts_with('`'));
-        let is_order = opening.is_some_and(|word| super::vocabulary::is_imperative(word))
-            || words.iter().any(|word| super::orders::is_forceful(word));
+        let tokens = similarity::split_tokens(&rule);
+        let outside_asides = tokens.split(|token| token.is("(|)")).step_by(2);
+        let words: Vec<Token> = outside_asides
+            .flatten()
+            .filter(|it| !it.is_mark())
+            .cloned()
+            .collect();
+        let opening = words.first().filter(|word| !word.is_literal());
+        let is_order = opening.is_some_and(|word| super::vocabulary::is_imperative(&word.text))
+            || words.has(super::orders::FORCEFUL);
         let written = markdown
             .get(self.span.clone())
             .unwrap_or_default()
@@ -75,66 +80,25 @@ impl ProseRule {
     }
 }
 
-const FORBIDDING_ENDS: [&str; 14] = [
-    "never",
-    "dont",
-    "donts",
-    "do not",
-    "must not",
-    "not to do",
-    "avoid",
-    "forbidden",
-    "prohibited",
-    "banned",
-    "not allowed",
-    "anti patterns",
-    "antipatterns",
-    "off limits",
-];
-const VAGUE_TAILS: [&str; 12] = [
-    "do",
-    "this",
-    "these",
-    "the",
-    "following",
-    "things",
-    "any",
-    "of",
-    "ever",
-    "list",
-    "actions",
-    "patterns",
-];
+const FORBIDDING_ENDS: &str = "never|donts|do not|must not|not to do|avoid|forbidden|prohibited|\
+    banned|not allowed|anti patterns|antipatterns|off limits";
+const VAGUE_TAILS: &str = "do|this|these|the|following|things|any|of|ever|list|actions|patterns";
+
+fn words(text: &str) -> Vec<Token<'_>> {
+    let mut words = similarity::split_tokens(text);
+    words.retain(|word| !word.is_mark());
+    words
+}
 
 fn forbids_what_follows(context: &str) -> bool {
-    let mut words = text::similarity::words(context);
-    let allows_too = words.iter().any(|word| word == "dos" || word == "always")
-        || words.starts_with(&["do".to_owned(), "and".to_owned()]);
-    while !allows_too && !words.is_empty() {
-        let phrase = format!(" {}", words.join(" "));
-        if FORBIDDING_ENDS
-            .iter()
-            .any(|end| phrase.ends_with(&format!(" {end}")))
-        {
-            return true;
-        }
-        if !words
-            .pop()
-            .is_some_and(|word| VAGUE_TAILS.contains(&word.as_str()))
-        {
-            break;
-        }
-    }
-    false
+    let words = words(context);
+    let allows_too = words.has("dos|always") || words.opens("do and|do do not");
+    let mut shortened = std::iter::successors(Some(&words[..]), |words| words.before(VAGUE_TAILS));
+    !allows_too && shortened.any(|words| words.before(FORBIDDING_ENDS).is_some())
 }
 
 fn has_own_force(rule: &str) -> bool {
-    let words = text::similarity::words(rule);
-    let words: Vec<&str> = words.iter().take(2).map(String::as_str).collect();
-    matches!(
-        words[..],
-        ["never" | "dont" | "no" | "avoid" | "always", ..] | ["do" | "must", "not"]
-    )
+    words(rule).opens("never|no|avoid|always|do not|must not")
 }
 
 /// The items of a Markdown text, in order. Frontmatter, comments, code blocks and the sections

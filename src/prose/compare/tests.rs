@@ -72,7 +72,7 @@ fn cards_with_one_action_differ_by_their_moment() {
 fn only_the_start_of_an_endless_rule_is_read() {
     let endless = format!(
         "{} Never force push.",
-        "Be kind. ".repeat(tokens::MOST_WORDS)
+        "Be kind. ".repeat(tokens::MOST_TOKENS)
     );
     let meaning = Meaning::of(&endless);
     assert!(meaning.parts.len() <= MOST_PARTS);

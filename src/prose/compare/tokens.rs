@@ -1,11 +1,11 @@
 //! A rule's text as concepts, grammar and punctuation.
 
 use super::vocabulary::{self, Concept, Grammar, Kind, LONGEST_PHRASE, Sense};
-use crate::text::similarity;
+use crate::english::{self, similarity};
 
 /// What follows is not read: no rule is this long, and every pair of rules is compared.
-pub const MOST_WORDS: usize = 160;
-const PRESCRIBING: [&str; 7] = ["use", "prefer", "always", "only", "never", "not", "dont"];
+pub const MOST_TOKENS: usize = 200;
+const PRESCRIBING: [&str; 6] = ["use", "prefer", "always", "only", "never", "not"];
 const AUXILIARIES: [&str; 9] = [
     "must", "should", "is", "are", "may", "can", "shall", "will", "get",
 ];
@@ -106,49 +106,48 @@ fn longest_phrase(pieces: &[Piece]) -> Option<(usize, Sense)> {
 }
 
 fn pieces(text: &str) -> Vec<Piece> {
-    let text = text
-        .replace(['—', '–'], " - ")
-        .replace("e.g.", "for example")
-        .replace("i.e.", "");
-    let (mut pieces, mut within_backticks) = (Vec::new(), false);
-    for chunk in text.split_whitespace().take(MOST_WORDS) {
-        let is_quoted = within_backticks || chunk.contains('`');
-        within_backticks ^= chunk.matches('`').count() % 2 == 1;
-        if !is_quoted && matches!(chunk, "-" | "--" | "|" | "->" | "→") {
-            pieces.push(Piece::Mark(Token::Break));
-            continue;
+    let mut all = Vec::new();
+    for token in english::tokens(text).iter().take(MOST_TOKENS) {
+        match token.kind {
+            english::Kind::Quote => all.extend(pieces(&token.text)),
+            english::Kind::Code => {
+                let words = token.text.split_whitespace().take(MOST_TOKENS);
+                words.for_each(|word| push_word(&mut all, word, true));
+            }
+            _ if token.is("e.g") => ["for", "example"]
+                .into_iter()
+                .for_each(|word| push_word(&mut all, word, false)),
+            english::Kind::Word if !token.is("i.e") => {
+                push_word(&mut all, token.written(text), false)
+            }
+            _ if token.is(",") => all.push(Piece::Mark(Token::Comma)),
+            _ if token.is_in(": ( ) - | →") => all.push(Piece::Mark(Token::Break)),
+            _ if token.is_in(". ; ! ? 。") => all.push(Piece::Mark(Token::FullStop)),
+            _ => {}
         }
-        if chunk.starts_with('(') {
-            pieces.push(Piece::Mark(Token::Break));
-        }
-        let bare = chunk.trim_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '/'));
-        let is_code = is_quoted || bare.contains(['/', '.', '_']) || bare.starts_with('-');
-        let is_name = matches!(pieces.last(), Some(Piece::Word { .. }))
-            && bare.starts_with(char::is_uppercase)
-            && bare.contains(char::is_lowercase);
-        let words = match bare {
-            "env" if chunk.contains(".env") => vec!["dotenv".to_owned()],
-            flag if flag.starts_with('-') => vec![flag.to_owned()],
-            name if is_known(name) => vec![name.to_lowercase()],
-            _ => similarity::words(bare),
-        };
-        pieces.extend(words.into_iter().take(MOST_WORDS).map(|text| Piece::Word {
-            stem: similarity::stem(&text),
-            text,
-            is_code,
-            is_name,
-        }));
-        let mark = match chunk.trim_end_matches(['*', '"', '\'', '”']).chars().last() {
-            _ if within_backticks => continue,
-            Some(',') => Token::Comma,
-            Some(':' | ')') => Token::Break,
-            Some('.' | ';' | '!' | '?' | '。') => Token::FullStop,
-            _ => continue,
-        };
-        pieces.push(Piece::Mark(mark));
     }
-    pieces.truncate(2 * MOST_WORDS);
-    pieces
+    all.truncate(2 * MOST_TOKENS);
+    all
+}
+
+fn push_word(pieces: &mut Vec<Piece>, word: &str, is_quoted: bool) {
+    let bare = word.trim_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '/'));
+    let is_code = is_quoted || bare.contains(['/', '.', '_']) || bare.starts_with('-');
+    let is_name = matches!(pieces.last(), Some(Piece::Word { .. }))
+        && bare.starts_with(char::is_uppercase)
+        && bare.contains(char::is_lowercase);
+    let words = match bare {
+        "env" if word.contains(".env") => vec!["dotenv".to_owned()],
+        flag if flag.starts_with('-') => vec![flag.to_owned()],
+        name if is_known(name) => vec![name.to_lowercase()],
+        _ => similarity::words(bare),
+    };
+    pieces.extend(words.into_iter().take(MOST_TOKENS).map(|text| Piece::Word {
+        stem: similarity::stem(&text),
+        text,
+        is_code,
+        is_name,
+    }));
 }
 
 /// `TypeScript` is one word, though `formatPrice` is two.

@@ -4,7 +4,7 @@ use super::clause::{Clause, Link};
 use super::files::Files;
 use super::milestones::branches_in;
 use super::shape::Shape;
-use super::token::{Phrase, Token};
+use super::token::{Literals, Phrase, Token};
 use super::{Context, commands, directive, order, verb_phrase};
 use crate::gate::Action;
 
@@ -102,7 +102,7 @@ fn with_branch_named(words: &[Token], context: &Context) -> Vec<Token> {
     let branch = context
         .rule
         .iter()
-        .find(|token| matches!(token.text.as_str(), "main" | "master"));
+        .find(|token| matches!(&*token.text, "main" | "master"));
     match (
         words
             .around("to it|on it|there")

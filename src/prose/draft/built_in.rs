@@ -3,7 +3,7 @@
 use super::clause::Link;
 use super::directive::Directive;
 use super::shape::Shape;
-use super::token::{Phrase, Token};
+use super::token::{Literals, Phrase, Token};
 use crate::gate::{Action, Builtin};
 
 /// A built-in, how a ban on it opens, and lists of which the ban must have one phrase each.

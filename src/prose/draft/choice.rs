@@ -6,7 +6,7 @@ use super::milestones::milestones;
 use super::shape::Shape;
 use super::span::{self, Span};
 use super::tables::{RIVALS, RUNNERS};
-use super::token::{Phrase, Token};
+use super::token::{Code, Literals, Phrase, Token};
 use crate::gate::Action;
 
 /// How a command must be run: with a flag, through a wrapper, or in place of its rivals.
@@ -52,7 +52,7 @@ pub fn required(subject: &[Token], deed: &[Token], firm: bool, context: &Context
         let bare = programs.iter().filter(|word| word.is("python|rails|rake"));
         let programs: Vec<String> = commands_in(programs, true)
             .into_iter()
-            .chain(bare.map(|word| word.text.clone()))
+            .chain(bare.map(|word| word.text.to_string()))
             .collect();
         let wrappers = commands_in(wrapper, false);
         // In "run RSpec through `bundle exec rspec`" the wrapper names the program.

@@ -1,7 +1,8 @@
 //! A sentence cut into clauses, each with the conditions that hang on it.
 
-use super::token::{Kind, Phrase, Token};
+use super::token::{Literals, Phrase, Token};
 use super::wording;
+use crate::english::Kind;
 
 /// How a condition is tied to its clause.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use super::milestones::{ARTICLES, branches_in, milestones};
 use super::shape::Shape;
 use super::span::{self, Span};
 use super::tables::{ALIASES, RUNNERS};
-use super::token::{Phrase, Token};
+use super::token::{Code, Literals, Phrase, Token};
 use super::verb_phrase::{EXCEPTIONS, MEANS, Verb, VerbPhrase, WHOLE_PURPOSES};
 use super::{Context, pattern};
 use crate::gate::Action;
@@ -318,7 +318,7 @@ fn piped(deed: &VerbPhrase, context: &Context) -> Option<Shape> {
         .filter(|word| word.is("tail|head|sh|bash|less"));
     let filters = commands_in(&target, true)
         .into_iter()
-        .chain(bare.map(|word| word.text.clone()));
+        .chain(bare.map(|word| word.text.to_string()));
     let filters: Vec<String> = filters.collect();
     (!commands.is_empty()).then(|| pipe(commands, &filters))
 }

@@ -6,7 +6,7 @@ use super::pattern::{self, Pattern};
 use super::shape::Shape;
 use super::span::Span;
 use super::tables::{LIBRARIES, SUBCOMMANDS};
-use super::token::{Phrase, Token};
+use super::token::{Code, Literals, Phrase, Token};
 use super::verb_phrase::{EXCEPTIONS, MEANS, PLACES, Verb, VerbPhrase, WHOLE_PURPOSES};
 use crate::gate::{Action, FileAction};
 use crate::text::listed;

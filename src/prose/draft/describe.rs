@@ -2,6 +2,7 @@
 
 use regex::Regex;
 
+use crate::english::similarity;
 use crate::gate::{Action, Builtin, Condition, ContentTest, FileAction, Gate, Operand};
 use crate::text;
 use crate::text::listed;
@@ -45,7 +46,7 @@ fn deed(gate: &Gate) -> String {
 /// A card's action: the whole rule as a sentence, less a label such as "IMPORTANT:".
 pub fn action(rule: &str) -> String {
     let is_loud = |label: &str| {
-        let words = text::similarity::words(label);
+        let words = similarity::words(label);
         !words.is_empty() && words.iter().all(|word| listed(LOUD_LABELS, word))
     };
     let mut rule = rule.trim();

@@ -3,7 +3,7 @@
 use super::clause::{Clause, Link};
 use super::files::Files;
 use super::span::Span;
-use super::token::{Phrase, Token};
+use super::token::{Literals, Phrase, Token};
 use super::verb_phrase::{SETTLED, verb_at};
 use crate::gate::Verdict;
 

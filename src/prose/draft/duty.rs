@@ -6,7 +6,7 @@ use super::files::Files;
 use super::milestones::milestones;
 use super::shape::Shape;
 use super::span::Span;
-use super::token::{Phrase, Token};
+use super::token::{Literals, Phrase, Token};
 use super::{Context, choice, content, directive, order, verb_phrase};
 use crate::gate::Action;
 

@@ -2,7 +2,7 @@
 
 use super::span::{self, Span};
 use super::tables::{ANY_TEST_FILES, FILE_NOUNS, LANGUAGES, TEST_FILES};
-use super::token::{Phrase, Token};
+use super::token::{Code, Phrase, Token};
 
 const TESTS: &str = "test+|spec+|unit test+|test suite+";
 const NOT_TESTS: &str = "production|non-test|library|application|app|runtime|shipped|prod";

@@ -2,31 +2,22 @@
 
 use super::span::{self, Span};
 use super::tables::{BARE_PROGRAMS, NEEDS_SUBCOMMAND, SUBCOMMANDS, TOOLS};
-use super::token::{Kind, Phrase, Token};
+use super::token::{Code, Phrase, Token};
+use crate::english::{self, Kind};
 use crate::text::listed;
 
-const ABBREVIATIONS: &str = "e.g i.e etc vs incl";
-const CONTRACTIONS: [(&str, &str); 6] = [
-    ("n't", "not"),
-    ("'re", "are"),
-    ("'ve", "have"),
-    ("'m", "am"),
-    ("'ll", "will"),
-    ("'d", "would"),
-];
-/// Signs that people write for words.
-const SIGNS: [(&str, &str); 7] = [
-    ("❌", "never"),
-    ("🚫", "never"),
-    ("⛔", "never"),
+/// The marks that the grammar reads, and the signs that people write for words.
+const MARKS: [(&str, &str); 5] = [
+    (". ! ;", "."),
+    ("- → |", ";"),
+    ("❌ 🚫 ⛔", "never"),
     ("/", "or"),
-    ("&", "and"),
-    ("+", "and"),
-    ("and/or", "or"),
+    ("& +", "and"),
 ];
 
 /// Turns of phrase, and plainer words for them.
 const PARAPHRASES: &[(&str, &str)] = &[
+    ("and or or", "or"),
     ("; not", ", not"),
     ("; unless", "unless"),
     ("; except", "except"),
@@ -129,8 +120,6 @@ fn flatten(rule: &str) -> String {
         }
     }
     flat.replace('’', "'")
-        .replace(['“', '”'], "\"")
-        .replace('‘', "'")
 }
 
 /// A line without the mark of a heading, a quotation or a list item.
@@ -150,143 +139,58 @@ pub fn without_marker(line: &str) -> &str {
 }
 
 pub fn tokens(text: &str) -> Vec<Token> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
-    while let Some(first) = rest.chars().next() {
-        if let Some((token, after)) = enclosed(rest.trim_start_matches(['*', '['])) {
-            let is_likeness = ["-style", "-like", "-based"]
-                .iter()
-                .any(|it| after.starts_with(it));
-            tokens.push(if is_likeness {
-                Token::word(&format!("{}-like", token.text))
-            } else {
-                token
-            });
-            // The hyphen of "`sleep`-based" begins no flag.
-            rest = after
-                .strip_prefix("'s")
-                .or(after.strip_prefix('-'))
-                .unwrap_or(after);
-        } else if let Some((_, after)) = rest.strip_prefix("](").and_then(|r| r.split_once(')')) {
-            rest = after;
-        } else if "(),—→`\"[]".contains(first) {
-            match first {
-                '(' | ')' | ',' => tokens.push(Token::new(Kind::Mark, first)),
-                '—' | '→' => tokens.push(Token::new(Kind::Mark, ";")),
-                _ => {}
+    let (mut tokens, mut literal_end): (Vec<Token>, _) = (Vec::new(), None);
+    for token in english::tokens(text) {
+        // The hyphen of "`sleep`-based" begins no flag.
+        let suffix = token.written(text).strip_prefix('-');
+        let suffix = suffix.filter(|_| literal_end == Some(token.range.start));
+        literal_end = token.is_literal().then_some(token.range.end);
+        match (token.kind, suffix) {
+            (Kind::Word, Some("style" | "like" | "based")) => {
+                let model = tokens.pop().map(|model| format!("{}-like", model.text));
+                tokens.extend(model.as_deref().map(Token::word));
             }
-            rest = &rest[first.len_utf8()..];
-        } else {
-            let (word, after) = rest.split_at(word_length(rest));
-            push_word(word, &mut tokens);
-            rest = after;
+            (Kind::Word, _) => tokens.push(bare(suffix.unwrap_or(token.written(text)))),
+            (Kind::Mark, None) => tokens.extend(mark(&token)),
+            (Kind::Mark, Some(_)) => {}
+            (Kind::Quote, _) if !is_command(&token.text) => {
+                tokens.push(Token::new(Kind::Quote, token.text));
+            }
+            (Kind::Quote | Kind::Code, _) => tokens.push(Token::code(&token.text)),
         }
-        rest = rest.trim_start();
     }
     tokens
 }
 
-/// A code span or a quotation at the start of the text, and what follows it.
-fn enclosed(text: &str) -> Option<(Token, &str)> {
-    if let Some(fence) = ["``", "`"]
-        .into_iter()
-        .find(|fence| text.starts_with(fence))
-    {
-        let (code, after) = text[fence.len()..].split_once(fence)?;
-        return Some((Token::code(code.trim()), after));
-    }
-    let mark = text.chars().next().filter(|mark| "\"'".contains(*mark))?;
-    let inside = &text[1..];
-    let closes = |(at, _): &(usize, &str)| !inside[at + 1..].starts_with(char::is_alphanumeric);
-    let (end, _) = inside.match_indices(mark).find(closes)?;
-    let quote = &inside[..end];
+fn is_command(quote: &str) -> bool {
     let first = quote.split(' ').next().unwrap_or(quote);
-    let token = if listed(BARE_PROGRAMS, first) || span::is_flag(first) {
-        Token::code(quote)
-    } else {
-        Token::new(Kind::Quote, quote)
-    };
-    Some((token, &inside[end + 1..]))
+    listed(BARE_PROGRAMS, first) || span::is_flag(first)
 }
 
-/// A word runs to a space or a mark, but keeps a call's `()` and a glob's `{a,b}`.
-fn word_length(text: &str) -> usize {
-    let mut in_braces = false;
-    let ends = |&(at, letter): &(usize, char)| {
-        in_braces = letter == '{' || (in_braces && letter != '}');
-        let in_call = text[at..].starts_with("()") || (letter == ')' && text[..at].ends_with('('));
-        letter.is_whitespace() || (!in_call && !in_braces && "(),—→`\"]".contains(letter))
-    };
-    text.char_indices()
-        .find(ends)
-        .map_or(text.len(), |(at, _)| at)
-}
-
-fn push_word(raw: &str, tokens: &mut Vec<Token>) {
-    if listed("- -- – -> => |", raw) {
-        return tokens.push(Token::new(Kind::Mark, ";"));
-    }
-    let is_glob =
-        raw.contains("/*") || raw.contains("__*") || raw.starts_with("*.") && raw.len() > 3;
-    let word = raw.trim_end_matches(|c| ".!?:;".contains(c) || (!is_glob && "*_".contains(c)));
-    let ending = &raw[word.len()..];
-    let word = if is_glob {
-        word
-    } else {
-        word.trim_start_matches(['*', '_'])
-    };
-    if let Some((_, meaning)) = SIGNS.iter().find(|(sign, _)| *sign == word) {
-        tokens.push(Token::word(meaning));
-    } else if word.contains(|c: char| c.is_alphanumeric() || "≤<".contains(c)) {
-        push_bare(word, tokens);
-    }
-    if ending.contains(':') {
-        tokens.push(Token::new(Kind::Mark, ":"));
-    } else if ending.contains('?') {
-        tokens.push(Token::new(Kind::Mark, "?"));
-    } else if ending.contains(['.', '!', ';']) && !listed(ABBREVIATIONS, word) {
-        tokens.push(Token::new(Kind::Mark, "."));
+fn mark(token: &english::Token) -> Option<Token> {
+    let row = MARKS.iter().find(|(marks, _)| token.is_in(marks));
+    match row {
+        Some((_, word)) if word.len() > 1 => Some(Token::word(word)),
+        Some((_, mark)) => Some(Token::new(Kind::Mark, *mark)),
+        None => (token.is_in("( ) , : ? ≤ <")).then(|| Token::new(Kind::Mark, &*token.text)),
     }
 }
 
-fn push_bare(word: &str, tokens: &mut Vec<Token>) {
-    let lower = word.to_lowercase();
-    let contraction = CONTRACTIONS
-        .iter()
-        .find_map(|(short, long)| Some((lower.strip_suffix(short)?, *long)));
-    let choices: Vec<&str> = word.split('/').collect();
-    let is_choice = choices.len() > 1
-        && choices
-            .iter()
-            .all(|choice| choice.parse::<u32>().is_err() && !choice.is_empty())
-        && choices
-            .iter()
-            .all(|choice| choice.chars().all(|c| c.is_alphanumeric() || c == '+'))
-        && !listed(
-            "src lib app docs test tests packages db config scripts",
-            choices[0],
-        );
-    if matches!(lower.as_str(), "cannot" | "can't") {
-        tokens.extend(["can", "not"].map(Token::word));
-    } else if lower == "dont" {
-        tokens.extend(["do", "not"].map(Token::word));
-    } else if let Some((stem, long)) = contraction {
-        tokens.extend([stem, long].map(Token::word));
-    } else if is_choice {
-        for (at, choice) in choices.iter().enumerate() {
-            tokens.extend((at > 0).then(|| Token::word("or")));
-            push_bare(choice, tokens);
-        }
-    } else if is_bare_code(word) && !listed(ABBREVIATIONS, &lower) {
-        tokens.push(Token::code(word));
+fn bare(word: &str) -> Token {
+    if is_bare_code(word) {
+        Token::code(word)
     } else {
-        tokens.push(Token::word(lower.strip_suffix("'s").unwrap_or(&lower)));
+        Token::word(word.strip_suffix("'s").unwrap_or(word))
     }
 }
 
 fn is_bare_code(word: &str) -> bool {
-    let is_product = listed("node.js next.js vue.js react.js .net", &word.to_lowercase());
+    let is_prose = listed(
+        "e.g i.e node.js next.js vue.js react.js .net",
+        &word.to_lowercase(),
+    );
     let is_member = word.contains('.') && word.starts_with(char::is_alphabetic);
-    !is_product
+    !is_prose
         && (is_member
             || word.ends_with("()")
             || listed("lodash axios jquery", word)
@@ -315,7 +219,7 @@ fn join_bare_commands(tokens: Vec<Token>) -> Vec<Token> {
             joined.push(token);
             continue;
         }
-        let mut command = token.text.clone();
+        let mut command = token.text.to_string();
         let is_verb = listed("just find", &command);
         let continues = |next: &Token| {
             next.span() == Some(Span::Flag)
@@ -326,7 +230,7 @@ fn join_bare_commands(tokens: Vec<Token>) -> Vec<Token> {
         }
         let stands_alone = listed(BARE_PROGRAMS, &command) && !listed(NEEDS_SUBCOMMAND, &command);
         joined.push(if stands_alone || command.contains(' ') {
-            Token::new(Kind::Span(Span::Command), command)
+            Token::code(&command)
         } else {
             token
         });

@@ -5,7 +5,7 @@ use super::directive::Directive;
 use super::milestones::branches_in;
 use super::shape::Shape;
 use super::span::{self, Span};
-use super::token::{Phrase, Token};
+use super::token::{Code, Literals, Phrase, Token};
 use super::{Context, pattern};
 use crate::gate::Action;
 

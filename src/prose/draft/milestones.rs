@@ -3,7 +3,7 @@
 use super::shape::Shape;
 use super::span::{self, Span};
 use super::tables::DEEDS;
-use super::token::{Phrase, Token};
+use super::token::{Code, Phrase, Token};
 use super::verb_phrase::FORCE;
 use super::{packages, pattern};
 use crate::gate::Action;

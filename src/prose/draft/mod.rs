@@ -34,10 +34,11 @@ mod wording;
 pub use describe::{action, moment, name};
 
 use crate::card::{ActionKind, Card};
+use crate::english;
 use crate::gate::Gate;
 use files::Files;
 use span::Span;
-use token::{Phrase, Token};
+use token::{Literals, Token};
 
 /// A longer text, in bytes, is a section and not a rule.
 pub const LONGEST_RULE: usize = 1200;
@@ -124,9 +125,7 @@ pub fn for_card(card: CardWords<'_>) -> Vec<Gate> {
         .iter()
         .any(|opening| action.starts_with(opening));
     // A ban holds during the deed, and is nothing to be done before it.
-    let is_ban = ["Never ", "Don't ", "Don’t ", "Do not ", "Avoid "]
-        .iter()
-        .any(|opening| action.starts_with(opening));
+    let is_ban = english::strip_opening(action, "never|do not|avoid").is_some();
     let readings = [
         (impending.is_none()).then(|| format!("When {when}, {action}")),
         is_ban.then(|| format!("When I {deed}, {action}")),

@@ -7,7 +7,7 @@ use super::files::Files;
 use super::shape::Shape;
 use super::span::{self, Span};
 use super::tables::CHECKS;
-use super::token::{Phrase, Token};
+use super::token::{Literals, Phrase, Token};
 use super::verb_phrase::{self, FORCE};
 use crate::gate::{Action, FileAction};
 

@@ -7,7 +7,7 @@ use super::duty::{IN_PLACE_OF, duty, substitution, terse_choice};
 use super::files::Files;
 use super::shape::Shape;
 use super::span::Span;
-use super::token::{Phrase, Token};
+use super::token::{Code, Literals, Phrase, Token};
 use super::verb_phrase::WHOLE_PURPOSES;
 use super::{Context, built_in, commands, content, lex, message, order};
 use crate::gate::Action;

@@ -6,7 +6,7 @@
 use super::files::Files;
 use super::shape::Shape;
 use super::span::{self, Span};
-use super::token::{Phrase, Token};
+use super::token::{Code, Literals, Phrase, Token};
 use super::{Context, commands, content};
 use crate::evidence::Tool;
 use crate::gate::{Action, FileAction};

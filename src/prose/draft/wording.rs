@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::span::Span;
 use super::tables::RIVALS;
-use super::token::{Phrase, Token};
+use super::token::{Code, Phrase, Token};
 use super::{lex, packages};
 
 struct Wording {

@@ -1,10 +1,10 @@
 //! What a rule says to do, and the habit that it forbids.
 
-use super::grammar::infinitive;
-use super::words::{after_word, sentence, split_at_any, trim};
+use super::words::{sentence, split_at_any, trim};
 use crate::card::{Action, ActionKind};
+use crate::english::{infinitive, strip_opening};
 
-const PROHIBITIONS: [&str; 7] = ["never", "don't", "don’t", "dont", "do not", "stop", "avoid"];
+const BANS: &str = "never|do not|you should not|you must not|i should not|i must not";
 
 /// The bad habit that a deed names, and what to do.
 pub fn action_of(deed: &str) -> (Option<String>, Option<Action>) {
@@ -22,7 +22,7 @@ pub fn action_of(deed: &str) -> (Option<String>, Option<Action>) {
         });
         let (first, rest) = habit.split_at(habit.find(' ').unwrap_or(habit.len()));
         let habit = infinitive(first).map_or_else(|| habit.to_owned(), |verb| verb + rest);
-        let other = trim(after_word(other, "instead").unwrap_or(other));
+        let other = trim(strip_opening(other, "instead").unwrap_or(other));
         let other = other.strip_suffix(" instead").unwrap_or(other);
         let action = if other.is_empty() {
             Some(Action::new(ActionKind::Do, &sentence(deed)))
@@ -49,9 +49,7 @@ pub fn action_of(deed: &str) -> (Option<String>, Option<Action>) {
             .iter()
             .any(|known| known.eq_ignore_ascii_case(verb))
     }) {
-        let bad = after_word(bad, "using")
-            .or(after_word(bad, verb))
-            .unwrap_or(bad);
+        let bad = strip_opening(bad, "use|using|run|call").unwrap_or(bad);
         return (
             Some(format!("{} {bad}", verb.to_lowercase())),
             instead(good),
@@ -64,10 +62,7 @@ pub fn action_of(deed: &str) -> (Option<String>, Option<Action>) {
 }
 
 pub fn forbidden(deed: &str) -> Option<&str> {
-    PROHIBITIONS.iter().find_map(|word| {
-        let rest = after_word(deed, word)?;
-        // "Stop and ask" and "avoid globals" name no deed that could be about to happen.
-        let needs_gerund = matches!(*word, "stop" | "avoid");
-        (!needs_gerund || infinitive(rest.split(' ').next()?).is_some()).then_some(rest)
-    })
+    // "Stop and ask" and "avoid globals" name no deed that could be about to happen.
+    let is_gerund = |rest: &&str| rest.split(' ').next().and_then(infinitive).is_some();
+    strip_opening(deed, BANS).or_else(|| strip_opening(deed, "stop|avoid").filter(is_gerund))
 }

@@ -1,30 +1,20 @@
 //! Shapes a loose sentence into a card's parts, as far as its own words allow.
 
 mod action;
-mod grammar;
 mod moment;
 mod words;
 
 use crate::card::{Action, ActionKind};
+use crate::english::strip_opening;
 use crate::text::{end_sentence, one_line};
 use action::action_of;
-use grammar::first_person;
 use moment::{moment_alone, moment_first, moment_last};
-use words::{SMALL_WORDS, after_word, capital, sentence, split_at_any, trim};
+use words::{SMALL_WORDS, capital, first_person, sentence, split_at_any, trim};
 
 const NAME_WORDS: usize = 5;
 
-const POLITENESS: [&str; 9] = [
-    "please",
-    "always",
-    "then",
-    "you should",
-    "you must",
-    "i should",
-    "i must",
-    "make sure to",
-    "remember to",
-];
+const POLITENESS: &str =
+    "please|always|then|you should|you must|i should|i must|make sure to|remember to";
 
 /// The parts that the text gave.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -89,7 +79,9 @@ impl Shaped {
 }
 
 fn less_politeness(mut text: &str) -> &str {
-    while let Some(rest) = POLITENESS.iter().find_map(|word| after_word(text, word)) {
+    while let Some(rest) = strip_opening(text, POLITENESS)
+        && strip_opening(rest, "not").is_none()
+    {
         text = rest;
     }
     text

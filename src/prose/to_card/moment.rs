@@ -1,8 +1,8 @@
 //! Parts the moment of a rule from its deed.
 
 use super::action::forbidden;
-use super::grammar::{first_person, infinitive};
-use super::words::{SMALL_WORDS, after_word, split_at_any, trim};
+use super::words::{SMALL_WORDS, first_person, split_at_any, trim};
+use crate::english::{self, Phrase, infinitive, strip_opening};
 
 /// Words that bring in a moment, and what the moment then starts with.
 const MOMENTS: &[(&str, Timing)] = &[
@@ -19,10 +19,8 @@ const MOMENTS: &[(&str, Timing)] = &[
     ("after", Timing::After),
 ];
 
-const ORDERS: &str =
-    "always,never,don't,do not,use,ask,add,update,prefer,keep,tell,say,run,check,write";
-const NO_ORDER_AFTER: &str =
-    "I you we they it not don't never always can cannot must will test tests";
+const ORDERS: &str = "always|never|do not|use|ask|add|update|prefer|keep|tell|say|run|check|write";
+const NO_ORDER_AFTER: &str = "i|you|we|they|it|not|never|always|can|must|will|test|tests";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Timing {
@@ -34,7 +32,7 @@ enum Timing {
 fn timing_of(text: &str) -> Option<(Timing, &str)> {
     MOMENTS
         .iter()
-        .find_map(|(word, timing)| Some((*timing, after_word(text, word)?)))
+        .find_map(|(word, timing)| Some((*timing, strip_opening(text, word)?)))
 }
 
 /// `before X`, or just `X`.
@@ -59,12 +57,8 @@ fn split_at_order(text: &str) -> Option<(&str, &str)> {
         .map(|(at, _)| (&text[..at], &text[at + 1..]));
     halves.find(|(moment, deed)| {
         let before = moment.rsplit(' ').next().unwrap_or_default();
-        ORDERS
-            .split(',')
-            .any(|order| after_word(deed, order).is_some())
-            && !NO_ORDER_AFTER
-                .split(' ')
-                .any(|word| word.eq_ignore_ascii_case(before))
+        strip_opening(deed, ORDERS).is_some()
+            && english::tokens(before).before(NO_ORDER_AFTER).is_none()
             && !SMALL_WORDS.contains(&before)
     })
 }
@@ -86,7 +80,7 @@ pub fn moment_last(rule: &str) -> Option<(String, &str)> {
 fn moment_of(timing: Timing, words: &str) -> String {
     let words = first_person(trim(words));
     let (first, rest) = words.split_at(words.find(' ').unwrap_or(words.len()));
-    let own_verb = after_word(&words, "I").filter(|rest| after_word(rest, "am").is_none());
+    let own_verb = strip_opening(&words, "i").filter(|rest| strip_opening(rest, "am").is_none());
     match (timing, infinitive(first), own_verb) {
         (Timing::At, Some(_), _) => format!("I am {words}"),
         (Timing::At, None, _) | (Timing::After, None, Some(_)) => words,

@@ -8,10 +8,6 @@ pub const SMALL_WORDS: [&str; 20] = [
     "that", "any", "my", "is", "as", "into",
 ];
 
-pub fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    after(text, word)?.strip_prefix(' ')
-}
-
 /// Splits at the first of the marks that stands outside backticks.
 pub fn split_at_any<'a>(text: &'a str, marks: &[&str]) -> Option<(&'a str, &'a str)> {
     let mut in_code = false;
@@ -44,4 +40,24 @@ pub fn capital(text: &str) -> String {
 
 pub fn sentence(text: &str) -> String {
     end_sentence(&capital(trim(text)))
+}
+
+/// A card speaks as the agent, and a user says "you" to it.
+pub fn first_person(text: &str) -> String {
+    let mut words: Vec<&str> = Vec::new();
+    for word in text.split(' ') {
+        let starts_clause = words
+            .last()
+            .is_none_or(|last| matches!(*last, "and" | "or" | "that"));
+        words.push(match word {
+            "you" | "You" if starts_clause => "I",
+            "i" => "I",
+            "you're" | "you’re" => "I am",
+            "you've" | "you’ve" => "I have",
+            "your" => "my",
+            "are" if words.last() == Some(&"I") => "am",
+            other => other,
+        });
+    }
+    words.join(" ")
 }

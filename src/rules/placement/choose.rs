@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Placement, Planner};
 use crate::card::{Card, Scope};
-use crate::text::similarity::words;
+use crate::english::similarity::words;
 
 /// Programs and libraries that one codebase uses and another does not.
 const TOOLS: &str = "alembic biome bun bundler cargo clippy cmake composer cypress deno django docker \

@@ -1,12 +1,10 @@
 //! The cards that `setup` can offer: the packs, and those made from a project's own files.
 
 mod from_stack;
-mod restatements;
 #[cfg(test)]
 mod tests;
 
 pub use from_stack::cards_for;
-use restatements::RESTATEMENTS;
 
 use crate::card::{self, Card, Id};
 use crate::gate::{Builtin, Gate, Verdict};
@@ -69,11 +67,7 @@ impl Pack {
             };
             let gates = std::mem::take(&mut card.gates);
             card.set_gates(gates.into_iter().filter_map(|gate| as_set(gate.text)));
-            let rows = RESTATEMENTS.iter().filter(|(name, _)| *name == card.name);
-            let restatements = rows
-                .flat_map(|(_, rules)| *rules)
-                .map(|rule| (*rule).to_owned())
-                .collect();
+            let restatements = restatements(&card.name);
             Starter { card, restatements }
         };
         card::parse(self.text)
@@ -82,4 +76,11 @@ impl Pack {
             .map(starter)
             .collect()
     }
+}
+
+fn restatements(name: &str) -> Vec<String> {
+    let lines = include_str!("../../../starter/restatements.txt").lines();
+    let under_name = lines.skip_while(|line| *line != name).skip(1);
+    let rules = under_name.map_while(|line| line.strip_prefix("    "));
+    rules.map(str::to_owned).collect()
 }

@@ -1,5 +1,7 @@
 //! The sentences of a prompt that the user wrote, without logs, code and quoted lines.
 
+use crate::english;
+
 /// So many bytes at each end of a prompt are read. What lies between was pasted.
 const READ_AT_EACH_END: usize = 3000;
 const MOST_SENTENCES: usize = 60;
@@ -125,7 +127,8 @@ pub fn sentences(prompt: &str) -> Vec<String> {
         if line.matches("```").count() % 2 == 1 {
             is_fenced = !is_fenced;
         } else if !is_fenced && !is_quoted && !is_pasted(line) {
-            split(line, &mut sentences);
+            let own = line.trim().trim_start_matches(['-', '*', '•']);
+            sentences.extend(english::sentences(own).map(str::to_owned));
             is_quoted = introduces_paste(line);
         }
     }
@@ -155,28 +158,4 @@ fn is_pasted(line: &str) -> bool {
         || is_place_or_time
         || (!is_prose && PASTED_STARTS.iter().any(|start| lower.starts_with(start)))
         || PASTED_MARKS.iter().any(|mark| line.contains(mark))
-}
-
-/// A stop inside quotation marks or backticks ends no sentence.
-fn split(line: &str, sentences: &mut Vec<String>) {
-    let line = line.trim().trim_start_matches(['-', '*', '•']).trim_start();
-    let (mut start, mut open) = (0, None);
-    for (at, character) in line.char_indices() {
-        let end = at + character.len_utf8();
-        match (character, open) {
-            ('"' | '`', None) if line[end..].contains(character) => open = Some(character),
-            (_, Some(mark)) if mark == character => open = None,
-            ('.' | '?' | '!', None)
-                if line[end..].starts_with(' ')
-                    && !line[..at].ends_with([' '])
-                    && !line[..at].ends_with("e.g")
-                    && !line[..at].ends_with("i.e") =>
-            {
-                sentences.push(line[start..end].trim().to_owned());
-                start = end;
-            }
-            _ => {}
-        }
-    }
-    sentences.extend(Some(line[start..].trim().to_owned()).filter(|rest| !rest.is_empty()));
 }

@@ -13,10 +13,10 @@ use super::rank::{Match, Query};
 use super::segment::Segment;
 use super::terms::{self, Term};
 use super::upkeep::{Reach, Upkeep};
+use crate::english::similarity::jaccard;
 use crate::features::learn::digest::Remedy;
 use crate::features::learn::fixes::has_words;
 use crate::store::Workspace;
-use crate::text::similarity::jaccard;
 
 const MOST_HITS: usize = 3;
 /// How many of the best matches are looked at closely.

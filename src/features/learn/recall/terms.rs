@@ -1,6 +1,7 @@
 //! Text as the index sees it: hashed stems.
 
-use crate::text::similarity::{is_filler, stem, words};
+use crate::english::is_negation;
+use crate::english::similarity::{is_filler, stem, words};
 use crate::text::stable_hash;
 
 /// A longer word is a hash or encoded data.
@@ -8,7 +9,7 @@ const LONGEST_WORD: usize = 48;
 
 /// Words so usual in a prompt that sharing them with the past means nothing.
 const EVERYDAY: &str = "add again ahead all also back branch change check code commit continue \
-    create current done dont else error everything fail file find first fix get give go good here \
+    create current done else error everything fail file find first fix get give go good here \
     how issue know let like look make merge more need new next no not now ok okay one only open \
     other out pr push read run same see show some start still sure tell test thank thing think \
     try up update use want way where why work yes";
@@ -34,7 +35,8 @@ pub fn terms(text: &str) -> Vec<Term> {
             continue;
         }
         let mut parts = words(run);
-        if parts.len() > 1 {
+        // The two words of a contraction are no name.
+        if parts.len() > 1 && !parts.iter().all(|it| is_filler(it) || is_negation(it)) {
             parts.push(parts.concat());
         }
         parts.retain(|word| word.len() <= LONGEST_WORD && !is_filler(word));

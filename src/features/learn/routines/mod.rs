@@ -15,7 +15,7 @@ pub use next::{Next, next};
 
 use super::candidate::{Candidate, Kind, Lesson, Past};
 use super::digest::{Action, ActionKind, Remedy};
-use crate::text::similarity::jaccard;
+use crate::english::similarity::jaccard;
 use sequences::{Sequence, Stream};
 use strength::{PRUNED_UNDER, Run, Workdays};
 

@@ -8,8 +8,9 @@ use serde::Deserialize;
 
 use super::Subject;
 use crate::change::read_text;
+use crate::english::{Phrase, similarity};
 use crate::features::lint::{Finding, Rule, Severity};
-use crate::text::{self, similarity};
+use crate::text;
 
 pub const RULES: &[&Rule] = &[&MISSING_SCRIPT];
 
@@ -54,20 +55,8 @@ const RUNNERS: [Runner; 3] = [
 ];
 
 /// On a line with one of these, a command is an example or a warning.
-const NOT_AN_ORDER: [&str; 12] = [
-    "no",
-    "not",
-    "never",
-    "dont",
-    "avoid",
-    "instead",
-    "example",
-    "eg",
-    "removed",
-    "deprecated",
-    "old",
-    "formerly",
-];
+const NOT_AN_ORDER: &str =
+    "no|not|never|avoid|instead|example|e g|eg|removed|deprecated|old|formerly";
 const PLACEHOLDERS: [&str; 9] = [
     "foo",
     "bar",
@@ -118,17 +107,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 }
 
 fn is_no_order(line: &str) -> bool {
-    let words = similarity::words(
-        &line
-            .replace('.', "")
-            .split('`')
-            .step_by(2)
-            .collect::<Vec<_>>()
-            .join(" "),
-    );
-    words
-        .iter()
-        .any(|word| NOT_AN_ORDER.contains(&word.as_str()))
+    similarity::split_tokens(line).has(NOT_AN_ORDER)
 }
 
 /// Each command in a code span or a code block, with its line.

@@ -9,13 +9,14 @@ use anyhow::Result;
 use super::{BriefRequest, LeftOut, Part, PartKind};
 use crate::agent::claude::loading;
 use crate::change::{read_text, real_path};
+use crate::english::similarity;
 use crate::failure::Failure;
 use crate::rules::cards::Cards;
 use crate::rules::profile::Profile;
 use crate::store::Workspace;
 use crate::store::notes::{Note, Notes};
 use crate::store::task::Task;
-use crate::text::{self, Newline, similarity};
+use crate::text::{self, Newline};
 use crate::world::normalize;
 
 const MOST_HOPS: usize = 5;
