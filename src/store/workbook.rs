@@ -66,7 +66,10 @@ impl Workbook {
 
     /// Plans that a card's text goes to the archive.
     pub fn archive(&self, change: &mut Change, card: &str, why: &str) -> Result<()> {
-        let (card, why) = (Newline::Lf.apply(card.trim_end()), card::prose(why));
+        let (card, why) = (
+            Newline::Lf.apply(card.trim_end()),
+            card::prose(&text::mask(why)),
+        );
         change.append(
             &self.archive_file(),
             ARCHIVE_HEADER,

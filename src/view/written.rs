@@ -146,17 +146,14 @@ impl ShownDiff {
     }
 }
 
-/// A settings file may hold a key next to the lines that change. Those lines themselves are
-/// shown as they will be written.
+/// A settings file may hold a key next to the lines that change, or on one of them. New lines are
+/// shown as they will be written, unless they take over a secret from an old one.
 fn mask_context(hunks: &str) -> String {
-    let lines = hunks.split_inclusive('\n');
-    lines
-        .map(|line| {
-            if line.starts_with(' ') {
-                text::mask(line)
-            } else {
-                line.into()
-            }
-        })
-        .collect()
+    let lines = || hunks.split_inclusive('\n');
+    let moves_secret = lines().any(|line| line.starts_with('-') && text::mask(line) != line);
+    let shown = lines().map(|line| match line.split_at_checked(1) {
+        Some((mark, rest)) if mark != "+" || moves_secret => [mark, &text::mask(rest)].concat(),
+        _ => line.to_owned(),
+    });
+    shown.collect()
 }
