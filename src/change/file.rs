@@ -120,6 +120,26 @@ pub fn replace_file(path: &Path, bytes: &[u8], durability: Durability) -> io::Re
     Ok(stage(path, bytes, durability)?.persist(path)?)
 }
 
+/// Writes where the user sent a command's output. If that fails, a file there is as it was.
+pub fn write_output(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let entry = fs::metadata(path).ok();
+    // `/dev/stdout` may lead to a file, which the shell holds open.
+    let is_stream = entry.as_ref().is_some_and(|it| !it.is_file())
+        || ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+            .iter()
+            .any(|it| path.starts_with(it));
+    if is_stream {
+        return File::options().append(true).open(path)?.write_all(bytes);
+    }
+    if entry.is_some_and(|it| it.permissions().readonly()) {
+        return Err(io::Error::new(
+            ErrorKind::PermissionDenied,
+            "it is read-only",
+        ));
+    }
+    replace_file(&real_path(path), bytes, Durability::Synced)
+}
+
 /// Writes a file's next version beside it. Dropping the result removes that again.
 pub(super) fn stage(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<TempPath> {
     let (folder, prefix) = staging_place(path);

@@ -13,22 +13,29 @@ use serde::{Deserialize, Serialize};
 
 use super::Change;
 use super::file::{Durability, create_private_folder, remove_staged, replace_file};
+use super::recorded::RecordedEdit;
 
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct UndoRecord {
     version: u32,
     /// The project in which the command ran.
     pub root: PathBuf,
-    pub change: Change,
+    pub change: RecordedChange,
     /// Folders that the change makes, innermost first.
     pub new_folders: Vec<PathBuf>,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct RecordedChange {
+    pub title: String,
+    pub edits: Vec<RecordedEdit>,
+}
+
 impl UndoRecord {
-    pub fn new(root: &Path, change: Change) -> Self {
+    pub fn new(root: &Path, change: &Change) -> Self {
         let mut new_folders: Vec<PathBuf> = change
             .files()
             .flat_map(|file| {
@@ -43,7 +50,10 @@ impl UndoRecord {
         Self {
             version: VERSION,
             root: root.to_owned(),
-            change,
+            change: RecordedChange {
+                title: change.title.clone(),
+                edits: change.effective().map(RecordedEdit::of).collect(),
+            },
             new_folders,
         }
     }

@@ -5,6 +5,7 @@ mod diff;
 mod file;
 mod history;
 mod put;
+mod recorded;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -13,13 +14,15 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 pub use diff::{FileDiff, FileFate};
-pub use file::{Durability, create_private_folder, read_text, real_path, replace_file};
+pub use file::{
+    Durability, create_private_folder, read_text, real_path, replace_file, write_output,
+};
 pub use writer::{Applied, Writer};
 
-use crate::text::{self, Encoding, Newline};
+use crate::text::{Encoding, Newline};
 use file::Bytes;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Change {
     /// What `undo` will say that it takes back, such as `add PRJ-03`.
     pub title: String,
@@ -111,7 +114,7 @@ impl Change {
         self.effective().map(diff::of)
     }
 
-    fn effective(&self) -> impl DoubleEndedIterator<Item = &Edit> {
+    fn effective(&self) -> impl Iterator<Item = &Edit> {
         self.edits.iter().filter(|edit| edit.changes_anything())
     }
 
@@ -132,25 +135,5 @@ impl Change {
             });
         }
         Ok(&mut self.edits[index])
-    }
-
-    /// The change less the files that it only read.
-    fn trimmed(&self) -> Self {
-        Self {
-            title: self.title.clone(),
-            edits: self.effective().cloned().collect(),
-        }
-    }
-
-    fn reversed(&self) -> Self {
-        let reverse = |edit: &Edit| Edit {
-            path: edit.path.clone(),
-            before: edit.after.clone(),
-            after: edit.before.clone(),
-        };
-        Self {
-            title: format!("undo {}", text::one_line(&self.title)),
-            edits: self.effective().rev().map(reverse).collect(),
-        }
     }
 }

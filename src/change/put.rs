@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::Change;
 use super::file::{self, Bytes, Durability, real_path, remove_staged};
 use super::history::UndoRecord;
-use super::{Change, Edit};
+use super::recorded::{Found, RecordedEdit};
 use crate::failure::Failure;
 
 /// A write that failed.
@@ -91,13 +92,15 @@ pub(super) fn put_all(change: &Change) -> Result<(), WriteError<'_>> {
 /// Restores each file that the change reached, and says whether no trace of it is left. A file
 /// that holds anything else has been edited since, and is left.
 pub(super) fn roll_back(record: &UndoRecord) -> bool {
-    let restore = |edit: &Edit| {
-        let is_swept = remove_staged(&real_path(&edit.path));
-        let is_reached = file::read(&edit.path).is_ok_and(|now| now == edit.after);
-        let put_back = || Staged::new(&edit.path, edit.before.as_ref())?.put();
-        (!is_reached || put_back().is_ok()) && is_swept
+    let restore = |edit: &RecordedEdit| {
+        let is_swept = remove_staged(&real_path(edit.path()));
+        let Ok(Found::Edited(back)) = file::read(edit.path()).map(|now| edit.find(now)) else {
+            return is_swept;
+        };
+        let put_back = Staged::new(&back.path, back.after.as_ref()).and_then(Staged::put);
+        put_back.is_ok() && is_swept
     };
-    let edits = record.change.effective().rev();
+    let edits = record.change.edits.iter().rev();
     let failures = edits.filter(|edit| !restore(edit)).count();
     remove_if_empty(&record.new_folders);
     failures == 0

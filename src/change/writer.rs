@@ -10,7 +10,9 @@ use super::Change;
 use super::file::{self, create_private_folder, real_path};
 use super::history::{History, UndoRecord};
 use super::put::{WriteError, put_all, remove_if_empty, roll_back};
+use super::recorded::Found;
 use crate::failure::Failure;
+use crate::text::one_line;
 
 /// The right to write. No other process has one until this is dropped.
 #[derive(Debug)]
@@ -79,7 +81,7 @@ impl Writer {
             return Ok(Applied::WithUndo);
         }
         self.check(change)?;
-        let record = UndoRecord::new(&self.root, change.trimmed());
+        let record = UndoRecord::new(&self.root, change);
         let history = (self.history.as_ref()).filter(|history| history.begin(&record).is_ok());
         let finish = |history: &History| match history.commit() {
             Ok(()) => Ok(Applied::WithUndo),
@@ -102,19 +104,31 @@ impl Writer {
     /// The reverse of the latest change that was made in this project or to the user's own files.
     pub fn latest(&self) -> Result<Undo> {
         let concerns_us = |record: &UndoRecord| {
-            record.root == self.root || record.change.files().all(|file| self.is_users(file))
+            record.root == self.root
+                || record
+                    .change
+                    .edits
+                    .iter()
+                    .all(|it| self.is_users(it.path()))
         };
         let mut records = self.history.iter().flat_map(History::latest_first);
         let Some((record, file)) = records.find(|(record, _)| concerns_us(record)) else {
             return Err(Failure::refused("there is nothing to undo").into());
         };
-        let mut change = record.change.reversed();
-        // A file that is already as it was, by `git restore` say, needs nothing.
-        (change.edits).retain(|edit| !file::read(&edit.path).is_ok_and(|now| now == edit.after));
-        if let Some(file) = first_stale(&change)? {
-            let message = format!("cannot {}: the file has been edited since", change.title);
-            let copy = "Undoing would lose that edit, so nothing was changed.";
-            return Err(Failure::refused(message).in_file(file).detail(copy).into());
+        let mut change = Change::new(format!("undo {}", one_line(&record.change.title)));
+        for edit in record.change.edits.iter().rev() {
+            match edit.find(file::read(edit.path())?) {
+                Found::Edited(back) => change.edits.push(back),
+                // A file that is already as it was, by `git restore` say, needs nothing.
+                Found::Untouched => {}
+                Found::Other => {
+                    let message =
+                        format!("cannot {}: the file has been edited since", change.title);
+                    let copy = "Undoing would lose that edit, so nothing was changed.";
+                    let failure = Failure::refused(message).in_file(edit.path());
+                    return Err(failure.detail(copy).into());
+                }
+            }
         }
         Ok(Undo {
             title: record.change.title,
@@ -131,7 +145,7 @@ impl Writer {
         let history = history.ok_or_else(|| unrecorded(io::ErrorKind::PermissionDenied.into()))?;
         history.reopen(&undo.record).map_err(unrecorded)?;
         if let Err(fault) = put_all(&undo.change) {
-            let is_back = roll_back(&UndoRecord::new(&self.root, undo.change.clone()));
+            let is_back = roll_back(&UndoRecord::new(&self.root, &undo.change));
             return Err(if is_back && history.close(&undo.record).is_ok() {
                 fault.harmless()
             } else {
@@ -252,7 +266,7 @@ mod tests {
     fn a_writer_that_dies_at_any_step_is_rolled_back_by_the_next() {
         for steps in 0..=3 {
             let scratch = Scratch::new();
-            let record = UndoRecord::new(&scratch.root, scratch.change());
+            let record = UndoRecord::new(&scratch.root, &scratch.change());
             scratch
                 .writer()
                 .history

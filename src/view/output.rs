@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::{Line, Page};
-use crate::change::FileFate;
+use crate::change::{FileFate, write_output};
 use crate::failure::Failure;
 use crate::project::Env;
 use crate::text;
@@ -117,7 +117,7 @@ impl Output {
     /// Text that is another program's input, such as an export: not styled, wrapped or cleaned.
     pub fn write(&self, text: &str) -> Result<()> {
         match &self.file {
-            Some(file) => std::fs::write(file, text)
+            Some(file) => write_output(file, text.as_bytes())
                 .with_context(|| format!("cannot write {}", file.display())),
             None => print(io::stdout().lock(), text),
         }
