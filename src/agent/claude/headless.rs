@@ -11,11 +11,12 @@ use crate::text;
 
 pub const PROGRAM: &str = "claude";
 
-/// The session is not saved and runs no hook, or it would become the project's latest.
+/// The session is not saved and runs no hook, or it would become the project's latest. It loads
+/// no settings of the project, which can name programs to run, such as an `apiKeyHelper`.
 #[rustfmt::skip]
-const READ_ONLY: &[&str] = &[
+const ISOLATED: &[&str] = &[
     "-p",
-    "--tools", "Read,Grep,Glob",
+    "--setting-sources", "user",
     "--permission-mode", "dontAsk",
     "--strict-mcp-config",
     "--disable-slash-commands",
@@ -23,10 +24,25 @@ const READ_ONLY: &[&str] = &[
     "--settings", r#"{"disableAllHooks":true}"#,
 ];
 
+/// What the model may do before it answers.
+#[derive(Debug, Clone, Copy)]
+pub struct Tools(&'static str);
+
+impl Tools {
+    pub const READING: Self = Self("Read,Grep,Glob");
+}
+
 /// The model's last words.
-pub fn ask(client: &Path, folder: &Path, prompt: &str, model: Option<&str>) -> Result<String> {
+pub fn ask(
+    client: &Path,
+    folder: &Path,
+    tools: Tools,
+    prompt: &str,
+    model: Option<&str>,
+) -> Result<String> {
     let mut child = Command::new(client)
-        .args(READ_ONLY)
+        .args(ISOLATED)
+        .args(["--tools", tools.0])
         .args(model.map(|model| format!("--model={model}")))
         .current_dir(folder)
         .stdin(Stdio::piped())

@@ -10,6 +10,7 @@ use crate::failure::Failure;
 use crate::rules::cards::{Cards, LiveCard};
 use crate::rules::placement::Placement;
 use crate::store::Workspace;
+use crate::text::plain;
 
 const HEADER: &str = "# Habits\n\n<!-- To take these cards: habits import FILE -->\n";
 /// The keys that say where a card stood, since an export is one file.
@@ -62,7 +63,7 @@ pub fn export(workspace: &Workspace, ids: &[String], scope: Option<Scope>) -> Re
     }
     let blocks = chosen
         .iter()
-        .map(|card| without_record(portable(workspace, card)));
+        .map(|card| plain(&without_record(portable(workspace, card))).into_owned());
     let listed = |card: &&LiveCard| Exported {
         id: card.id.to_string(),
         name: card.name.clone(),

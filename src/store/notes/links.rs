@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
-use crate::text::{LineCounter, Newline, without_lone_cr};
+use crate::text::{self, LineCounter, Newline, without_lone_cr};
 use crate::world::resolve;
 
 const RELATED: &str = "## Related";
@@ -122,10 +122,9 @@ pub fn without_links(file: &Path, text: &str, target: &Path) -> String {
         .rev()
         .filter(|link| link.target == target)
     {
-        let start = text[..link.span.start].rfind('\n').map_or(0, |at| at + 1);
-        let end = text[link.span.end..]
-            .find('\n')
-            .map_or(text.len(), |at| link.span.end + at + 1);
+        let line_with = |offset: usize| text::lines(&text).find(|line| line.next > offset);
+        let start = line_with(link.span.start).map_or(0, |line| line.start);
+        let end = line_with(link.span.end).map_or(text.len(), |line| line.next);
         if matches!(text[start..link.span.start].trim(), "-" | "*")
             && text[link.span.end..end].trim().is_empty()
         {

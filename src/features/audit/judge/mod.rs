@@ -71,7 +71,13 @@ pub fn ask(workspace: &Workspace, packet: &Packet, model: Option<&str>) -> Resul
             .next(format!("habits judge{review} --packet"))
             .into());
     };
-    let reply = headless::ask(&client, workspace.root(), &packet.text(), model)?;
+    let reply = headless::ask(
+        &client,
+        workspace.root(),
+        headless::Tools::READING,
+        &packet.text(),
+        model,
+    )?;
     conclude(workspace, packet, &JudgeAnswer::read(&reply)?)
 }
 
