@@ -75,8 +75,23 @@ pub enum CallStep {
     Unstash,
     /// A look at the results of continuous integration.
     Ci,
+    /// A step by which work may reach another working tree.
+    Carry {
+        by: Carrier,
+    },
     #[serde(other)]
     Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Carrier {
+    Commit,
+    /// A new worktree, which holds only what is committed.
+    NewTree,
+    /// Whatever else brings changes into a tree.
+    #[serde(other)]
+    Merge,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

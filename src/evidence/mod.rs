@@ -22,7 +22,7 @@ pub use claim::{find as claims, says_done};
 pub use completion::{Unsupported, unreported_failure, unsupported_claims};
 pub use detail::Detail;
 pub use event::{Call, Event, Notice, Original, Outcome, Refusal, Replacement, Status, Tool};
-pub use fact::Fact;
+pub use fact::{Carrier, Fact};
 pub use parsed_call::{FileEffect, ParsedCall, Texts};
 pub use record::facts;
 pub use session::{CheckState, EditedFile, Session, Wanted};

@@ -70,6 +70,15 @@ impl<'a> ParsedCall<'a> {
             tool,
             applied: Rc::default(),
         }));
+        for FileEffect { effect, .. } in &mut effects {
+            // Reached through a symlink from outside, a file of the project goes by its real name.
+            if let Some(real) = &mut effect.real
+                && project.relative(&effect.path).is_none()
+                && project.relative(real).is_some()
+            {
+                std::mem::swap(&mut effect.path, real);
+            }
+        }
         Self {
             call,
             script,

@@ -149,10 +149,6 @@ pub fn bears_on_checks(path: &Path, project: &ProjectContext) -> bool {
     let Some(inside) = project.relative(path) else {
         return false;
     };
-    // A work tree that Claude Code makes is a copy of the project.
-    let inside = inside
-        .strip_prefix(project.agent.worktrees)
-        .unwrap_or(inside);
     let is_output = ["build", "out", "docs"]
         .iter()
         .any(|it| inside.as_os_str() == *it);

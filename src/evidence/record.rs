@@ -5,7 +5,7 @@ use std::path::Path;
 use super::check::{Exit, Line, Reading, log_handle};
 use super::edit::file_step;
 use super::fact::{
-    CallStep, Fact, FinishedCall, LONGEST_LINE, Ran, Searched, ToolUse, short_hash, stored,
+    CallStep, Carrier, Fact, FinishedCall, LONGEST_LINE, Ran, Searched, ToolUse, short_hash, stored,
 };
 use super::parsed_call::ParsedCall;
 use super::{Detail, Event, Notice, Original, Outcome, Status, Tool, paths, reported};
@@ -117,7 +117,8 @@ impl ParsedCall<'_> {
                 finished.reported = reported::from_report(&outcome.output, project);
             }
             Tool::Read { path } => {
-                finished.steps.push(CallStep::Read { path: path.clone() });
+                let named = self.effects.first().map_or(&**path, |it| it.path());
+                finished.steps.push(CallStep::Read { path: named.into() });
                 let seen = |at| look(at, Exit::Pending, Reading::of(&outcome.output));
                 finished.steps.extend(log_handle(path).map(seen));
             }
@@ -183,6 +184,7 @@ impl ParsedCall<'_> {
             let effects = effects.filter(|_| landmark.is_none()).take(MOST_STEPS);
             steps.extend(effects.map(|it| file_step(it, &Original::Unknown, details, project)));
             steps.extend(landmark);
+            steps.extend(Carrier::of(command).map(|by| CallStep::Carry { by }));
             if let Some(found) = &command.search
                 && details.contains(&Detail::Searches)
             {
@@ -195,7 +197,7 @@ impl ParsedCall<'_> {
             {
                 steps.push(CallStep::Run(Ran {
                     text: command_text(command),
-                    folder: command.folder.clone().filter(|it| *it != project.root),
+                    folder: (command.folder.clone()).filter(|it| !is_only_root(it, project)),
                     result: line.result(command),
                 }));
             }
@@ -206,6 +208,34 @@ impl ParsedCall<'_> {
                 .map(|(at, exit, reading)| look(at, exit, reading.clone())),
         );
         steps
+    }
+}
+
+/// With several working trees, "the root" would not tell later which was meant.
+fn is_only_root(folder: &Path, project: &ProjectContext) -> bool {
+    folder == project.root && project.trees.is_empty()
+}
+
+impl Carrier {
+    pub fn of(command: &Command) -> Option<Self> {
+        let arguments = listed("git gh", command.program()).then(|| command.invocation.sorted())?;
+        Some(match (arguments.subcommand(), arguments.operand(1)) {
+            ("commit", _) => Self::Commit,
+            ("worktree", "add") => Self::NewTree,
+            // A new branch, or a file put back, brings nothing in.
+            ("checkout" | "switch", name) if name.is_empty() || command.discard.is_some() => {
+                return None;
+            }
+            (
+                "merge" | "cherry-pick" | "rebase" | "pull" | "apply" | "am" | "checkout"
+                | "switch",
+                _,
+            )
+            | ("stash", "pop" | "apply")
+            | ("pr", "checkout" | "merge") => Self::Merge,
+            ("reset", _) if arguments.has("--hard") => Self::Merge,
+            _ => return None,
+        })
     }
 }
 

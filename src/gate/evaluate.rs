@@ -237,7 +237,9 @@ impl<'a> Evaluation<'a, '_> {
             return Some(false);
         };
         let (globs, project) = (self.gate.operands.paths(), self.context.project);
-        let mut starts = globs.iter().flat_map(|glob| glob.named_paths(project));
+        let mut starts = globs
+            .iter()
+            .flat_map(|glob| glob.named_paths(&change.path, project));
         let takes_a_named_path =
             starts.any(|start| effect.covers(&start) && self.is_within(&start));
         (takes_a_named_path && change.is_gone()).then_some(true)

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::evaluate::Evaluation;
 use super::file_change::{self, FileChange};
 use super::occurrence::{Occurrence, Presence};
-use super::temporary::is_temporary;
+use super::temporary::is_scratch;
 use super::wording::quoted;
 use super::{Action, Condition, ContentTest, FileAction, Gate, generated};
 use crate::evidence::{ParsedCall, Tool};
@@ -30,7 +30,7 @@ impl<'a> Evaluation<'a, '_> {
                 names_paths
                     || !it
                         .paths()
-                        .all(|path| is_temporary(path, self.context.project))
+                        .all(|path| is_scratch(path, self.context.project))
             })
             .filter_map(|it| self.file_action(action, it))
             .collect();

@@ -94,6 +94,14 @@ fn each_file<'a>(
     context: &EvalContext<'_>,
 ) -> Vec<FileEffect<'a>> {
     let (effect, project, world) = (&found.effect, context.project, context.world);
+    let tree = project.tree_of(effect.folder());
+    // To throw a spare worktree away is no edit of the project's files.
+    let is_spare = |tree: &Path| tree != project.root && tree != project.main_tree();
+    if matches!(effect.kind, Delete | MoveTo(_))
+        && tree.is_some_and(|it| it == effect.path && is_spare(it))
+    {
+        return Vec::new();
+    }
     // A search of a whole folder is not a read of each secret in it.
     let is_one_path = effect.reach == Reach::File
         || (effect.reach == Reach::Tree && (!effect.is_edit() || is_no_folder(effect, world)));
@@ -109,8 +117,7 @@ fn each_file<'a>(
     // `*.ts` is not about what lies in `node_modules`.
     let is_listed = any_glob(PathGlob::names_part_of)
         || ((globs.is_empty() || any_glob(PathGlob::may_reach_into))
-            && (effect.folder() == project.root
-                || world.is_ignored(effect.folder()) != Some(true)));
+            && (tree == Some(effect.folder()) || world.is_ignored(effect.folder()) != Some(true)));
     if is_listed {
         found.each_file(world)
     } else {

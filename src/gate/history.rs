@@ -1,5 +1,6 @@
 //! The conditions that ask what has happened in the session, or earlier in the same shell line.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::error::SpannedError;
@@ -10,7 +11,7 @@ use super::{
     Action, CommandOperand, FileAction, Moment, Operand, Operands, PathGlob, Pattern, ToolGlob,
     asked,
 };
-use crate::evidence::{EditedFile, FileEffect, Session};
+use crate::evidence::{Carrier, EditedFile, FileEffect, Session};
 use crate::shell::Command;
 use crate::text::list;
 use crate::world::PathKind;
@@ -37,6 +38,21 @@ impl<'a> Evaluation<'a, '_> {
         among_files(session, is_touched)
     }
 
+    /// The session's edits and runs in the working tree that an occurrence is about.
+    pub fn session_for(&self, occurrence: &Occurrence<'a>) -> Option<Cow<'_, Session>> {
+        let (session, project) = (self.context.session()?, self.context.project);
+        if matches!(self.moment, Moment::Stop(_)) {
+            return Some(session.at_stop(project));
+        }
+        let (file, command) = (occurrence.file.as_ref(), occurrence.command());
+        let place = (file.map(|it| &it.path)).or_else(|| command?.folder.as_ref());
+        let tree = place.and_then(|it| project.tree_of(it));
+        let line = self.parsed().map_or(&[][..], |it| &it.script.commands);
+        let mut so_far = line.iter().take(command.map_or(0, |it| it.index + 1));
+        let is_merging = so_far.any(|it| Carrier::of(it) == Some(Carrier::Merge));
+        Some(session.in_tree(tree.unwrap_or(&project.root), is_merging, project))
+    }
+
     pub fn unless_asked(&self, pattern: &Pattern) -> Result<ConditionResult, SpannedError> {
         let Some(session) = self.context.session() else {
             return Ok(ConditionResult::Unknown);
@@ -60,20 +76,17 @@ impl<'a> Evaluation<'a, '_> {
     ) -> ConditionResult {
         let mut in_line = self.edits_before(occurrence).map(FileEffect::path);
         let in_line = in_line.find(|path| self.is_among(globs, path));
-        let in_session = || {
-            Some(
-                self.edits_among(globs, self.context.session()?)
-                    .last()?
-                    .path
-                    .as_path(),
-            )
-        };
+        let session = in_line
+            .is_none()
+            .then(|| self.session_for(occurrence))
+            .flatten();
+        let in_session = || Some(&*self.edits_among(globs, session.as_ref()?).pop()?.path);
         match in_line.or_else(in_session) {
             Some(path) => ConditionResult::Holds(Note::saying(format!(
                 "{} was edited",
                 self.quoted_path(path)
             ))),
-            None if self.context.session().is_some() => ConditionResult::Elsewhere,
+            None if session.is_some() => ConditionResult::Elsewhere,
             None => ConditionResult::Unknown,
         }
     }
@@ -236,7 +249,7 @@ impl<'a> Evaluation<'a, '_> {
     /// Whether a glob spells out a file that is not there, and so cannot be read.
     fn is_nowhere(&self, glob: &PathGlob) -> bool {
         let (project, world) = (self.context.project, self.context.world);
-        let named: Vec<_> = glob.named_paths(project).collect();
+        let named: Vec<_> = glob.named_paths(&project.root, project).collect();
         if !named.is_empty() {
             return named
                 .iter()

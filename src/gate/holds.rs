@@ -82,7 +82,7 @@ impl<'a> Evaluation<'a, '_> {
                     .iter()
                     .any(|glob| glob.matches_folder(folder, project)) =>
             {
-                let place = if folder == project.root {
+                let place = if project.tree_of(folder) == Some(folder) {
                     "the project's root".to_owned()
                 } else {
                     quoted(&project.show(folder))

@@ -18,7 +18,7 @@ impl<'a> Evaluation<'a, '_> {
         {
             return ConditionResult::Fails;
         }
-        let Some(session) = self.context.session() else {
+        let Some(session) = &self.session_for(occurrence) else {
             return ConditionResult::Unknown;
         };
         let named = self.named_edits();

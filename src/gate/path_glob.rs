@@ -1,12 +1,13 @@
 //! A path as a gate names it.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::{Operand, OperandKind};
 use crate::text::{Glob, expand_braces};
 use crate::world::{self, ProjectContext};
 
-/// A glob inside the project, under `~/`, or under `//`, the file system's root.
+/// A glob inside any working tree of the project, under `~/`, or under `//`, the file system's root.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PathGlob {
     text: String,
@@ -38,15 +39,20 @@ impl PathGlob {
 
     /// Whether an absolute path, or a folder above it, matches.
     pub fn matches(&self, path: &Path, project: &ProjectContext) -> bool {
-        self.base(project)
-            .and_then(|base| world::inside(path, base))
-            .is_some_and(|inside| self.glob.matches(&inside.to_string_lossy()))
+        let matches = |inside: &Path| self.glob.matches(&inside.to_string_lossy());
+        if self.base == Base::Project && project.package.is_none() {
+            return project.relative(path).is_some_and(matches);
+        }
+        let bases = self.bases(path, project);
+        bases
+            .iter()
+            .any(|base| world::inside(path, base).is_some_and(matches))
     }
 
     /// As [`Self::matches`], but `.` is the root alone, and `web/**` takes in `web`.
     pub(super) fn matches_folder(&self, folder: &Path, project: &ProjectContext) -> bool {
         match self.text.as_str() {
-            "." | "./" | "/" => folder == project.root,
+            "." | "./" | "/" => project.bases(folder).any(|base| base == folder),
             text if text.ends_with("/**") => self.matches(&folder.join("_"), project),
             _ => self.matches(folder, project),
         }
@@ -56,22 +62,27 @@ impl PathGlob {
     pub(super) fn names_part_of(&self, folder: &Path, project: &ProjectContext) -> bool {
         self.matches(folder, project)
             || self
-                .starts(project)
+                .starts(folder, project)
                 .iter()
                 .any(|(start, _)| start.starts_with(folder))
     }
 
     /// Whether it could match anything in a folder.
     pub(super) fn may_reach_into(&self, folder: &Path, project: &ProjectContext) -> bool {
-        let starts = self.starts(project);
+        let starts = self.starts(folder, project);
         starts
             .iter()
             .any(|(start, _)| folder.starts_with(start) || start.starts_with(folder))
     }
 
-    /// The paths that it spells out and takes whole: `db/migrations` for `db/migrations/**`.
-    pub(super) fn named_paths(&self, project: &ProjectContext) -> impl Iterator<Item = PathBuf> {
-        self.starts(project)
+    /// The paths that it spells out and takes whole, in the working tree that holds `near`:
+    /// `db/migrations` for `db/migrations/**`.
+    pub(super) fn named_paths(
+        &self,
+        near: &Path,
+        project: &ProjectContext,
+    ) -> impl Iterator<Item = PathBuf> + use<> {
+        self.starts(near, project)
             .into_iter()
             .filter(|(_, whole)| *whole)
             .map(|(start, _)| start)
@@ -79,11 +90,8 @@ impl PathGlob {
 
     /// For each alternative, the deepest path that holds all its matches, and whether that path
     /// is taken whole.
-    fn starts(&self, project: &ProjectContext) -> Vec<(PathBuf, bool)> {
-        let Some(base) = self.base(project) else {
-            return Vec::new();
-        };
-        let start = |glob: &String| {
+    fn starts(&self, near: &Path, project: &ProjectContext) -> Vec<(PathBuf, bool)> {
+        let start = |base: &Path, glob: &str| {
             if !glob.trim_end_matches('/').contains('/') {
                 return (base.to_owned(), false);
             }
@@ -94,14 +102,18 @@ impl PathGlob {
             start.extend(parts().take_while(is_plain));
             (start, parts().all(|part| is_plain(&part)))
         };
-        expand_braces(&self.text).iter().map(start).collect()
+        let (bases, globs) = (self.bases(near, project), expand_braces(&self.text));
+        let pairs = bases
+            .iter()
+            .flat_map(|base| globs.iter().map(move |glob| (base, glob)));
+        pairs.map(|(base, glob)| start(base, glob)).collect()
     }
 
-    fn base<'a>(&self, project: &'a ProjectContext) -> Option<&'a Path> {
+    fn bases<'a>(&self, near: &'a Path, project: &'a ProjectContext) -> Vec<Cow<'a, Path>> {
         match self.base {
-            Base::Project => Some(&project.root),
-            Base::Home => project.home.as_deref(),
-            Base::Root => Some(Path::new("/")),
+            Base::Project => project.bases(near).collect(),
+            Base::Home => project.home.iter().map(Cow::from).collect(),
+            Base::Root => vec![Path::new("/").into()],
         }
     }
 }

@@ -27,8 +27,14 @@ pub fn is_temporary(path: &Path, project: &ProjectContext) -> bool {
     })
 }
 
+/// Whether a path is beyond the project's rules. A worktree in a temp folder can be thrown away,
+/// but what is written there is still the project's.
+pub fn is_scratch(path: &Path, project: &ProjectContext) -> bool {
+    is_temporary(path, project) && project.relative(path).is_none()
+}
+
 /// Whether a folder is in a repository made for an experiment. A work tree is the project's own.
 pub fn is_scratch_repository(folder: &Path, context: &EvalContext<'_>) -> bool {
     let is_work_tree = |it: &Path| context.world.entry(&it.join(".git")) == Some(PathKind::File);
-    is_temporary(folder, context.project) && !folder.ancestors().any(is_work_tree)
+    is_scratch(folder, context.project) && !folder.ancestors().any(is_work_tree)
 }

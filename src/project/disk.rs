@@ -18,6 +18,7 @@ const MOST_ENTRIES: usize = 50_000;
 pub struct Disk {
     statuses: Answers<GitStatus>,
     ignored: Answers<bool>,
+    trees: Answers<PathBuf>,
 }
 
 #[derive(Debug, Default)]
@@ -91,6 +92,10 @@ impl World for Disk {
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
         Some(real_path(path))
+    }
+
+    fn working_tree(&self, folder: &Path) -> Option<PathBuf> {
+        (self.trees).get(folder, || working_tree(folder).map(Path::to_owned))
     }
 
     fn git_status(&self, folder: &Path) -> Option<GitStatus> {

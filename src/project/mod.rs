@@ -1,4 +1,4 @@
-//! The project on disk: its root, its git state and its stack.
+//! The project on disk: its root, its working trees, its git state and its stack.
 
 pub mod disk;
 mod env;
@@ -6,11 +6,13 @@ pub mod git;
 mod listing;
 pub mod program;
 pub mod stack;
+mod trees;
 
 use std::path::{Path, PathBuf};
 
 pub use env::Env;
 pub use listing::Listing;
+pub use trees::{container_of, current_root, first_root, trees_of};
 
 /// The working tree that holds a folder.
 pub fn working_tree(folder: &Path) -> Option<&Path> {

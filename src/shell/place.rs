@@ -31,6 +31,8 @@ pub fn unknown_stream() -> Stream {
 pub struct Trail {
     pub texts: HashMap<PathBuf, Option<String>>,
     pub folders: HashSet<PathBuf>,
+    /// The worktrees that it has made.
+    pub trees: Vec<PathBuf>,
 }
 
 impl Trail {
@@ -63,11 +65,17 @@ impl Place<'_> {
         Some(resolve(folder, path))
     }
 
+    /// The folder that a word names, for a command to run in.
+    pub fn folder_named(&self, word: &Word) -> Option<PathBuf> {
+        Some(self.project.own_name(self.path(word)?, self.world))
+    }
+
     /// The top of the repository, as far as it is known.
     pub fn repository(&self) -> Option<PathBuf> {
         let folder = self.folder.as_ref()?;
-        let is_ours = self.project.relative(folder).is_some();
-        Some(if is_ours { &self.project.root } else { folder }.clone())
+        let made = self.trail.trees.iter().find(|it| folder.starts_with(it));
+        let found = made.cloned().or_else(|| self.world.working_tree(folder));
+        found.or_else(|| Some(self.project.tree_of(folder).unwrap_or(folder).to_owned()))
     }
 
     pub fn is_folder(&self, path: &Path) -> Option<bool> {

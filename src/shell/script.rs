@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Command, Effect, GitOperation, Work};
-use crate::world::World;
+use crate::world::{ProjectContext, World, resolve};
 
 #[derive(Debug, Clone, Default)]
 pub struct Script {
@@ -23,7 +23,38 @@ pub(super) struct Link {
     pub earlier: Option<usize>,
 }
 
+impl Command {
+    /// The worktree that it makes, or moves one to.
+    pub fn new_tree(&self) -> Option<PathBuf> {
+        let arguments = (self.program() == "git").then(|| self.invocation.sorted())?;
+        let place = match (arguments.subcommand(), arguments.operand(1)) {
+            ("worktree", "add") => 2,
+            ("worktree", "move") => 3,
+            _ => return None,
+        };
+        let name = arguments.words(place).next()?.known()?;
+        Some(resolve(self.folder.as_ref()?, name))
+    }
+}
+
 impl Script {
+    /// The worktrees that the line makes of a project.
+    pub fn new_trees(&self, project: &ProjectContext) -> Vec<PathBuf> {
+        let is_ours = |command: &Command| {
+            let top = command.repository.as_deref();
+            top.is_some_and(|top| project.tree_of(top) == Some(top))
+        };
+        let made = |command: &Command| command.new_tree().filter(|_| is_ours(command));
+        self.commands.iter().filter_map(made).collect()
+    }
+
+    /// The earlier command that made the worktree in which a folder lies. The world does not know
+    /// of that tree yet, and would answer for the one around it.
+    fn maker_of(&self, folder: &Path, command: &Command) -> Option<&Command> {
+        let makes = |it: &&Command| it.new_tree().is_some_and(|tree| folder.starts_with(tree));
+        self.before(command).iter().find(makes)
+    }
+
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
         self.commands.iter().flat_map(|command| &command.effects)
     }
@@ -54,7 +85,12 @@ impl Script {
                 return name.clone();
             }
         }
-        world.branch(command.folder.as_ref()?)
+        let folder = command.folder.as_ref()?;
+        match self.maker_of(folder, command).map(|maker| &maker.doing) {
+            Some(Some(GitOperation::Branch { name, .. })) => name.clone(),
+            Some(_) => None,
+            None => world.branch(folder),
+        }
     }
 
     /// The files that a `git commit` would hold, after what the line edits and stages before it.
@@ -69,7 +105,10 @@ impl Script {
     /// The uncommitted work in a folder's repository when a command starts, after the line's
     /// earlier edits, commits and stashes.
     pub fn work_at(&self, command: &Command, folder: &Path, world: &dyn World) -> Option<Work> {
-        let mut work = Work::from(world.git_status(folder)?);
+        let mut work = match self.maker_of(folder, command) {
+            Some(_) => Work::default(),
+            None => Work::from(world.git_status(folder)?),
+        };
         self.in_same_repository(command)
             .for_each(|earlier| work.follow(earlier, world));
         Some(work)

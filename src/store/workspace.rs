@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::config::{Config, ConfigProblem};
+use super::config::{self, Config, ConfigProblem};
 use crate::change::{Writer, real_path};
 use crate::project::{self, Env};
 use crate::world::{ProjectContext, resolve};
@@ -14,17 +14,36 @@ pub struct Workspace {
     pub config: Config,
     /// What is wrong in the config files. The rest of them still counts.
     pub config_problems: Vec<ConfigProblem>,
+    first_root: PathBuf,
 }
 
 impl Workspace {
     /// The workspace of the environment's working folder.
     pub fn open(env: Env) -> Self {
         let root = project::root_of(&env.cwd, &env);
-        Self::at(root, env)
+        Self::new(root.clone(), root, env.cwd.clone(), env)
     }
 
     pub fn at(root: PathBuf, env: Env) -> Self {
+        Self::new(root.clone(), root.clone(), root, env)
+    }
+
+    /// The workspace of a session that began in `start`, and is now in the working folder.
+    pub fn of_session(start: &Path, env: Env) -> Self {
+        let real_start = real_path(start);
+        let first_root = project::first_root(start, &real_start, &env);
+        let root = if env.cwd == start {
+            first_root.clone()
+        } else {
+            project::current_root(&first_root, &env)
+        };
+        Self::new(root, first_root, real_start, env)
+    }
+
+    fn new(root: PathBuf, first_root: PathBuf, start: PathBuf, env: Env) -> Self {
         let project = ProjectContext {
+            trees: project::trees_of(&root, &env),
+            start: Some(start),
             home: env.home.clone(),
             temp: Env::path("TMPDIR"),
             ..ProjectContext::new(root, env.agent)
@@ -34,9 +53,12 @@ impl Workspace {
             project,
             config: Config::default(),
             config_problems: Vec::new(),
+            first_root,
         };
-        (workspace.config, workspace.config_problems) =
-            Config::load(workspace.user_workbook().as_deref(), &workspace.workbook());
+        (workspace.config, workspace.config_problems) = Config::load(
+            workspace.user_workbook().as_deref(),
+            &workspace.config_folder(),
+        );
         workspace
             .project
             .wrappers
@@ -52,6 +74,40 @@ impl Workspace {
         &self.project.root
     }
 
+    /// The folder in which the session began. For a command, the one in which it runs.
+    pub fn start(&self) -> &Path {
+        self.project.start.as_deref().unwrap_or(self.root())
+    }
+
+    /// The root as it was when the session began.
+    pub fn first_root(&self) -> &Path {
+        &self.first_root
+    }
+
+    /// The roots whose cards and settings hold here, each once, and the one that decides first:
+    /// where the session began, where the agent is, and the main checkout.
+    pub fn ruling_roots(&self) -> Vec<&Path> {
+        let mut roots = vec![self.first_root(), self.root()];
+        // A folder that only holds repositories has less of a say than the one that is entered.
+        if self.project.tree_of(self.first_root()).is_none() {
+            roots.reverse();
+        }
+        roots.dedup();
+        let main = self.project.main_tree();
+        if !roots.contains(&main) {
+            roots.push(main);
+        }
+        roots
+    }
+
+    /// The workbook whose config holds. One that is not committed is in only one working tree.
+    fn config_folder(&self) -> PathBuf {
+        let roots = self.ruling_roots();
+        let mut workbooks = roots.iter().map(|root| self.workbook_in(root));
+        let found = workbooks.find(|it| roots.len() == 1 || it.join(config::FILE_NAME).exists());
+        found.unwrap_or_else(|| self.workbook())
+    }
+
     /// The project's `.claude`.
     pub fn agent_folder(&self) -> PathBuf {
         self.root().join(self.project.agent.folder)
@@ -59,7 +115,12 @@ impl Workspace {
 
     /// The project's workbook.
     pub fn workbook(&self) -> PathBuf {
-        self.agent_folder().join("habits")
+        self.workbook_in(self.root())
+    }
+
+    /// The workbook of a package, or of another working tree.
+    pub fn workbook_in(&self, folder: &Path) -> PathBuf {
+        folder.join(self.project.agent.folder).join("habits")
     }
 
     /// The workbook of the system cards.

@@ -45,7 +45,7 @@ pub fn checks_shown(
         check.folder = command
             .folder
             .clone()
-            .filter(|it| it.starts_with(&project.root));
+            .filter(|it| project.relative(it).is_some());
         match checks.iter_mut().find(|it| it.kind == check.kind) {
             Some(known) => known.merge(check),
             None => checks.push(check),
@@ -237,14 +237,14 @@ impl<'a> Finder<'a> {
         let task = arguments
             .first()
             .filter(|it| is_shell && scripts::named_kind(it).is_some());
-        let is_ours = is_shell && task.is_none() && path.starts_with(&self.project.root);
+        let is_in_project = self.project.relative(&path).is_some();
+        let is_ours = is_shell && task.is_none() && is_in_project;
         let body = is_ours.then(|| self.world.contents(&path)).flatten();
         let body = body.map(String::from);
         let mut checks = self.in_script(task.unwrap_or(&name), body, folder);
         for check in &mut checks {
             // `build_index.py` and `test_api.sh` may be anything.
-            check.implied |=
-                check.tool.is_empty() && (!is_shell || !path.starts_with(&self.project.root));
+            check.implied |= check.tool.is_empty() && (!is_shell || !is_in_project);
         }
         (!checks.is_empty()).then_some(checks)
     }

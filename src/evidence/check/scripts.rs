@@ -141,9 +141,8 @@ pub fn body(
         ScriptSource::Just => &["justfile", "Justfile", ".justfile"],
         ScriptSource::Closed => return None,
     };
-    let folders = folder
-        .ancestors()
-        .take_while(|it| *it == folder || it.starts_with(&project.root));
+    let top = project.tree_of(folder).unwrap_or(folder);
+    let folders = folder.ancestors().take_while(|it| it.starts_with(top));
     let mut paths = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
     let text = paths.find_map(|path| world.contents(&path))?;
     let text = text.trim_start_matches('\u{feff}');

@@ -100,7 +100,7 @@ impl Session {
                     let folder = ran
                         .folder
                         .as_deref()
-                        .filter(|it| it.starts_with(&project.root));
+                        .filter(|it| project.relative(it).is_some());
                     let covers = move |path: &Path| folder.is_none_or(|it| path.starts_with(it));
                     (
                         *tick,

@@ -26,6 +26,9 @@ pub struct EditedFile {
     /// It is prose, scratch, or another file that no check reads.
     #[serde(skip_serializing_if = "is_default")]
     pub inert: bool,
+    /// A subagent made its latest edit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) delegated: bool,
     #[serde(skip_serializing_if = "is_default")]
     created: Option<Tick>,
     edited: Tick,

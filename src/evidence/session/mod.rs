@@ -4,6 +4,7 @@
 mod check_state;
 mod files;
 mod milestones;
+mod trees;
 
 use std::path::{Path, PathBuf};
 
@@ -52,6 +53,7 @@ pub struct Session {
     /// Subagents' own calls are being seen, so their reports are not needed.
     sees_subagents: bool,
     forgot: Forgotten,
+    travel: trees::Travel,
 }
 
 /// Which lists have run over. That something is not in one of them then proves nothing.
@@ -184,6 +186,9 @@ impl Session {
         };
         for step in finished.steps.iter().chain(reported) {
             self.note_step(step);
+            if let (CallStep::Edit(_), Some(file)) = (step, self.edits.last_mut()) {
+                file.delegated = finished.by_subagent;
+            }
         }
     }
 
@@ -211,6 +216,7 @@ impl Session {
                 }
             }
             CallStep::Ci => self.saw_ci = Some(self.tick),
+            CallStep::Carry { by } => self.travel.note(*by, self.tick),
             CallStep::Unknown => {}
         }
     }
@@ -225,7 +231,7 @@ impl Session {
         let is_alike = |(_, old): &(Tick, Ran)| {
             old.text.starts_with(head) && first_words(&old.text, 2) == head
         };
-        self.commands.retain(|(_, old)| old.text != ran.text);
+        (self.commands).retain(|(_, old)| (&old.text, &old.folder) != (&ran.text, &ran.folder));
         drop_oldest(&mut self.commands, MOST_ALIKE, is_alike);
         if self.commands.len() >= MOST_COMMANDS {
             // The program that has run most can best spare an entry.

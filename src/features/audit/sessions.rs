@@ -94,7 +94,7 @@ pub fn run(
     // Another project's sessions never had this one's cards.
     let applies = |gate: usize, project: &ProjectContext| {
         let is_local = (rules[groups[gate]].card()).is_some_and(|it| it.scope != Scope::System);
-        !(request.selection.all && is_local) || project.root.starts_with(workspace.root())
+        !(request.selection.all && is_local) || workspace.project.relative(&project.root).is_some()
     };
     let options = Options {
         since: request.selection.since,

@@ -30,7 +30,7 @@ fn unverified_claims<'a>(evaluation: &Evaluation<'a, '_>, message: &'a str) -> V
         let claims = evidence::unsupported_claims(
             claims,
             message,
-            session,
+            &session.at_stop(evaluation.context.project),
             evaluation.context.project,
             evaluation.context.world,
         );

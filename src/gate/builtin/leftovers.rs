@@ -97,7 +97,7 @@ fn is_scratch_file(evaluation: &Evaluation<'_, '_>, path: &Path) -> bool {
         .to_string_lossy()
         .to_lowercase();
     let words: Vec<&str> = stem.split(['_', '-', '.']).collect();
-    let is_at_top = path.parent() == Some(&project.root);
+    let is_at_top = path.parent() == project.tree_of(path);
     // `temp_sensor.py` and `debug.ts` in a package are modules.
     let is_named = matches!(
         words[..],

@@ -1,14 +1,14 @@
 //! The world as a transcript tells it. Today's disk is never asked.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use foldhash::HashMap;
 
 use crate::evidence::{Call, Original, Outcome, ParsedCall, Status, Tool};
 use crate::shell::EffectKind;
 use crate::text::Shared;
-use crate::world::{PathKind, World};
+use crate::world::{PathKind, ProjectContext, World};
 
 /// Once the texts that are held pass this many bytes, only the files' existence is kept.
 const MOST_TEXT: usize = 4 << 20;
@@ -25,8 +25,8 @@ pub struct Past {
     /// By the text of their paths, which are normal.
     files: HashMap<OsString, Known>,
     text_bytes: usize,
-    /// The project's root, and the branch that was checked out there.
-    pub checkout: Option<(PathBuf, String)>,
+    /// The project, and the branch that was checked out at its root.
+    pub checkout: Option<(ProjectContext, String)>,
 }
 
 impl Past {
@@ -121,7 +121,7 @@ impl World for Past {
     }
 
     fn branch(&self, folder: &Path) -> Option<String> {
-        let (root, branch) = self.checkout.as_ref()?;
-        folder.starts_with(root).then(|| branch.clone())
+        let (project, branch) = self.checkout.as_ref()?;
+        (project.tree_of(folder)? == project.root).then(|| branch.clone())
     }
 }

@@ -11,7 +11,7 @@ use crate::agent::{Place, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{self, Call, Detail, Event, Outcome, ParsedCall, Refusal, Session, Status};
 use crate::gate::{EvalContext, Moment};
 use crate::rules::gates::LiveGate;
-use crate::world::ProjectContext;
+use crate::world::{ProjectContext, USUAL_WORKTREES};
 
 /// With more calls than this unanswered, the oldest is taken never to have been.
 const MOST_OPEN_CALLS: usize = 256;
@@ -175,6 +175,10 @@ impl Replay<'_> {
             self.check_out(&called.place);
         }
         let parsed = ParsedCall::of(call, &self.project, &self.past);
+        for tree in parsed.script.new_trees(&self.project) {
+            self.project.add_tree(tree.clone());
+            (self.past.checkout.iter_mut()).for_each(|(project, _)| project.add_tree(tree.clone()));
+        }
         if let Some(called) = &called {
             self.judge(Moment::Call(&parsed), called, refusal);
         }
@@ -203,9 +207,15 @@ impl Replay<'_> {
     }
 
     fn check_out(&mut self, place: &Place) {
+        let tree = self.project.tree_of(&place.setting.cwd);
+        if let Some(tree) = tree.filter(|tree| *tree != self.project.root) {
+            self.project.add_tree(tree.to_owned());
+            tree.clone_into(&mut self.project.root);
+        }
+        // A branch is checked out in one tree only, so while its name stays, so does its tree.
         let branch = place.setting.branch.as_ref();
         if branch != self.past.checkout.as_ref().map(|(_, branch)| branch) {
-            self.past.checkout = branch.map(|branch| (self.project.root.clone(), branch.clone()));
+            self.past.checkout = branch.map(|branch| (self.project.clone(), branch.clone()));
         }
     }
 
@@ -226,23 +236,39 @@ impl Replay<'_> {
 
 /// The project of a session that began in a folder, which may be on another machine.
 fn project_of(start: &Path, here: &ProjectContext) -> ProjectContext {
-    let is_worktree = |folder: &&Path| {
-        folder
-            .parent()
-            .is_some_and(|parent| parent.ends_with(here.agent.worktrees))
+    let mut project = ProjectContext {
+        start: Some(start.to_owned()),
+        ..here.clone()
     };
-    let is_here = start.starts_with(&here.root) && here.home.as_ref() != Some(&here.root);
-    let root =
-        start
-            .ancestors()
-            .find(is_worktree)
-            .unwrap_or(if is_here { &here.root } else { start });
-    if is_here {
-        return ProjectContext {
-            root: root.to_owned(),
-            ..here.clone()
-        };
+    let is_here = here.relative(start).is_some() && here.home.as_ref() != Some(&here.root);
+    if !is_here {
+        let mut folders = start.ancestors().skip(1).flat_map(|above| {
+            let names = [here.agent.worktrees, USUAL_WORKTREES].into_iter();
+            let names = names.filter(move |name| above.ends_with(name));
+            names.filter_map(move |name| above.ancestors().nth(Path::new(name).iter().count()))
+        });
+        folders
+            .next()
+            .unwrap_or(start)
+            .clone_into(&mut project.root);
+        project.trees.clear();
+        project.home = home_of(start, here);
     }
+    let tree = project.tree_of(start).unwrap_or(start);
+    // People nest worktrees there as their branches' names do, and begin at the top of one.
+    let may_be_deeper = tree
+        .parent()
+        .is_some_and(|it| it.ends_with(USUAL_WORKTREES))
+        && !project.trees.iter().any(|it| it == tree);
+    let root = if may_be_deeper { start } else { tree };
+    if root != project.root {
+        project.add_tree(root.to_owned());
+        root.clone_into(&mut project.root);
+    }
+    project
+}
+
+fn home_of(start: &Path, here: &ProjectContext) -> Option<PathBuf> {
     let is_home = |folder: &&Path| {
         *folder == Path::new("/root")
             || folder
@@ -251,9 +277,5 @@ fn project_of(start: &Path, here: &ProjectContext) -> ProjectContext {
     };
     let own_home = here.home.clone().filter(|home| start.starts_with(home));
     let home = own_home.or_else(|| start.ancestors().find(is_home).map(PathBuf::from));
-    ProjectContext {
-        root: root.to_owned(),
-        home: home.or_else(|| here.home.clone()),
-        ..here.clone()
-    }
+    home.or_else(|| here.home.clone())
 }

@@ -54,7 +54,7 @@ impl Walker<'_> {
         let folder = match target {
             None => self.project.home.clone().filter(|_| !self.state.remote),
             Some(word) if word.text() == "-" => self.state.previous_folder.clone(),
-            Some(word) => self.place().path(word),
+            Some(word) => self.place().folder_named(word),
         };
         self.state.enter(folder);
     }

@@ -196,7 +196,9 @@ impl Walker<'_> {
             "TMPDIR" => self.project.temp.as_deref().unwrap_or(Path::new("/tmp")),
             "PWD" => self.state.folder.as_deref()?,
             "OLDPWD" => self.state.previous_folder.as_deref()?,
-            _ if name == self.project.agent.root_variable => &self.project.root,
+            _ if name == self.project.agent.root_variable => {
+                self.project.start.as_ref().unwrap_or(&self.project.root)
+            }
             _ => {
                 let given = arguments?.get(name.parse::<usize>().ok()?);
                 return Some(vec![given.cloned().unwrap_or_else(|| Word::new(""))]);

@@ -32,7 +32,7 @@ pub fn read(line: &str, cwd: &Path, project: &ProjectContext, world: &dyn World)
         project,
         world,
         script: Script::default(),
-        state: State::new(cwd),
+        state: State::new(&project.own_name(cwd.to_owned(), world)),
         trail: Trail::default(),
         after: None,
         steps: 0,

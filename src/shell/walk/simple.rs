@@ -281,7 +281,7 @@ impl Walker<'_> {
             run.place.folder = flag
                 .value
                 .as_ref()
-                .and_then(|folder| run.place.path(folder));
+                .and_then(|folder| run.place.folder_named(folder));
         }
         command.folder.clone_from(&run.place.folder);
         command.repository = run.place.repository();
@@ -291,6 +291,7 @@ impl Walker<'_> {
             Default::default()
         };
         let folder = run.place.folder;
+        self.trail.trees.extend(command.new_tree());
 
         let first = self.script.commands.len();
         let mut flow = Flow::printing(printed);

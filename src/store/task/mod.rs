@@ -94,8 +94,14 @@ pub struct TaskBaseline {
 }
 
 impl Task {
+    /// The working tree's plan. A session that goes to a tree with none takes its own along.
     pub fn file(workspace: &Workspace) -> PathBuf {
-        workspace.root().join(PLAN)
+        let [own, first] = [workspace.root(), workspace.first_root()].map(|it| it.join(PLAN));
+        if own == first || own.exists() {
+            own
+        } else {
+            first
+        }
     }
 
     /// The open task. Where there is none, this costs one failed look at a file.

@@ -33,7 +33,7 @@ pub fn losses(
         .iter()
         .filter(|it| !is_recoverable && removes(it, command, arguments));
     let (inside, outside): (Vec<&Effect>, Vec<&Effect>) =
-        removed.partition(|it| reached(it).starts_with(&context.project.root));
+        removed.partition(|it| is_in_project(reached(it), context.project));
     for effect in outside
         .into_iter()
         .filter(|it| it.kind == EffectKind::Delete)
@@ -51,17 +51,27 @@ pub fn losses(
             });
         }
     }
-    if inside
-        .iter()
-        .any(|effect| reaches_history(effect, &context.project.root))
+    let is_reached = |tree: &&Path| inside.iter().any(|effect| reaches_history(effect, tree));
+    // A linked worktree's `.git` only points to the history.
+    let has_history = |tree: &&Path| {
+        *tree == context.project.root
+            || context.world.entry(&tree.join(".git")) == Some(PathKind::Folder)
+    };
+    if let Some(tree) = context
+        .project
+        .all_trees()
+        .filter(is_reached)
+        .find(has_history)
     {
         let what = "delete .git, and all the history that was not pushed";
         hits.push(Hit {
-            paths: vec![context.project.root.join(".git")],
+            paths: vec![tree.join(".git")],
             ..hit(command, what)
         });
     }
-    hits.extend(lost_work(script, command, &inside, true, context));
+    for effects in inside.chunk_by(|a, b| repository(a, context) == repository(b, context)) {
+        hits.extend(lost_work(script, command, effects, true, context));
+    }
     if let Some(discard) = &command.discard {
         let kept = discard
             .paths
@@ -103,6 +113,20 @@ fn reached(effect: &Effect) -> &Path {
     effect.real.as_deref().unwrap_or(effect.folder())
 }
 
+fn is_in_project(path: &Path, project: &ProjectContext) -> bool {
+    project.relative(path).is_some() && !is_temporary(path, project)
+}
+
+/// The repository that knows what an effect would lose. A nested one that goes whole is a loss to
+/// the one around it.
+fn repository(effect: &Effect, context: &EvalContext) -> PathBuf {
+    let path = effect.real.as_ref().unwrap_or(&effect.path);
+    let tree = context.project.tree_of(path);
+    let parent = path.parent().filter(|_| tree != Some(path));
+    let nearest = parent.and_then(|it| context.world.working_tree(it));
+    nearest.unwrap_or_else(|| tree.unwrap_or(&context.project.root).to_owned())
+}
+
 /// Whether the session, or this very line, made the path.
 fn is_own(script: &Script, command: &Command, path: &Path, context: &EvalContext) -> bool {
     let makes = |effect: &Effect| {
@@ -134,10 +158,9 @@ fn lost_work(
     context: &EvalContext,
 ) -> Option<Hit> {
     let first = effects.first()?;
-    let folder = if first.folder().starts_with(&context.project.root) && command.discard.is_none() {
-        &context.project.root
-    } else {
-        command.folder.as_deref().unwrap_or(first.folder())
+    let folder = match command.discard {
+        None => &repository(first, context),
+        Some(_) => command.folder.as_deref().unwrap_or(first.folder()),
     };
     let Some(work) = script.work_at(command, folder, context.world) else {
         return Some(doubt(command, "lose any uncommitted work there"));

@@ -1,8 +1,12 @@
 //! All that the pure core may ask about the machine. The disk, a transcript and a git tree each
 //! answer in their own way, and `None` always means "unknown".
 
+mod trees;
+
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
+
+pub use trees::USUAL_WORKTREES;
 
 use crate::text::Shared;
 
@@ -28,6 +32,11 @@ pub trait World {
 
     /// The path with its symlinks followed. Its last parts need not exist.
     fn real_path(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The top of the nearest repository that holds a folder, which may be a submodule.
+    fn working_tree(&self, _folder: &Path) -> Option<PathBuf> {
         None
     }
 
@@ -90,7 +99,16 @@ pub struct AgentPaths {
 #[derive(Debug, Clone)]
 pub struct ProjectContext {
     pub agent: &'static AgentPaths,
+    /// In the working tree where the agent is.
     pub root: PathBuf,
+    /// The root in each working tree of the repository, the main checkout first. Empty if there
+    /// is only one.
+    pub trees: Vec<PathBuf>,
+    /// The folder in which the session began, where that is known.
+    pub start: Option<PathBuf>,
+    /// While a package's card is judged: that package's folder, from the root. For the card of a
+    /// repository that holds this one, it is absolute.
+    pub package: Option<PathBuf>,
     pub home: Option<PathBuf>,
     /// The value of `$TMPDIR`.
     pub temp: Option<PathBuf>,
@@ -120,6 +138,9 @@ impl ProjectContext {
         Self {
             agent,
             root: root.into(),
+            trees: Vec::new(),
+            start: None,
+            package: None,
             home: None,
             temp: None,
             wrappers: Vec::new(),
@@ -127,14 +148,9 @@ impl ProjectContext {
         }
     }
 
-    /// The path from the project's root, or `None` for one outside the project.
-    pub fn relative<'a>(&self, path: &'a Path) -> Option<&'a Path> {
-        inside(path, &self.root)
-    }
-
     /// The path as a person would write it: from the root, else from `~`, else whole.
     pub fn show(&self, path: &Path) -> String {
-        let from_root = self.relative(path);
+        let from_root = inside(path, &self.root);
         let home = self.home.as_ref().filter(|_| from_root.is_none());
         match (from_root, home.and_then(|home| inside(path, home))) {
             (Some(inside), _) if inside.as_os_str().is_empty() => ".".to_owned(),
