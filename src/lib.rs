@@ -43,6 +43,8 @@ mod evidence;
 
 mod shell;
 
+mod toolchain;
+
 mod english;
 
 mod failure;

@@ -8,34 +8,13 @@ use super::paths;
 use super::session::Tick;
 use super::{CheckKind, EditedFile, Session};
 use crate::text::{clip, listed, mask, one_line};
+use crate::toolchain::{self, BUILD, FAMILIES, Family, Manager, Sign, has_word};
 use crate::world::{PathKind, ProjectContext, World};
 
 const LONGEST_QUOTE: usize = 100;
 const FORMATTERS: &str = "prettier dprint black isort cargo rustfmt gofmt gofumpt goimports";
 /// Files in no one language that a test or a build is sure to read.
 const READ_BY_CHECKS: &str = "sql proto graphql prisma csproj";
-
-/// A file that marks a kind of project, and the usual command of each kind of check there.
-#[rustfmt::skip]
-const USUAL_COMMANDS: &[(&str, [&str; 4])] = &[
-    ("Cargo.toml", ["cargo test", "cargo build", "cargo clippy", "cargo check"]),
-    ("go.mod", ["go test ./...", "go build ./...", "go vet ./...", "go build ./..."]),
-    ("pnpm-lock.yaml", ["pnpm test", "pnpm build", "pnpm lint", "pnpm exec tsc --noEmit"]),
-    ("yarn.lock", ["yarn test", "yarn build", "yarn lint", "yarn tsc --noEmit"]),
-    ("bun.lock", ["bun run test", "bun run build", "bun run lint", "bunx tsc --noEmit"]),
-    ("package.json", ["npm test", "npm run build", "npm run lint", "npx tsc --noEmit"]),
-    ("uv.lock", ["uv run pytest", "uv build", "uv run ruff check", "uv run mypy ."]),
-    ("pyproject.toml", ["pytest", "", "ruff check", "mypy ."]),
-    ("gradlew", ["./gradlew test", "./gradlew build", "./gradlew check", "./gradlew build"]),
-    ("pom.xml", ["mvn test", "mvn package", "", "mvn compile"]),
-    ("Gemfile", ["bundle exec rake", "", "bundle exec rubocop", ""]),
-    ("composer.json", ["vendor/bin/phpunit", "", "", "vendor/bin/phpstan"]),
-    ("Package.swift", ["swift test", "swift build", "swiftlint", "swift build"]),
-    ("pubspec.yaml", ["dart test", "", "dart analyze", "dart analyze"]),
-    ("mix.exs", ["mix test", "mix compile", "mix credo", "mix dialyzer"]),
-    ("build.sbt", ["sbt test", "sbt compile", "", "sbt compile"]),
-    ("Makefile", ["make test", "make", "make lint", ""]),
-];
 
 /// Something that a final message says, or leaves out, against the evidence.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -347,6 +326,31 @@ fn usual_command(kind: CheckKind, project: &ProjectContext, world: &dyn World) -
         return Some(own.clone());
     }
     let is_there = |file: &str| world.entry(&project.root.join(file)) == Some(PathKind::File);
-    let (_, commands) = USUAL_COMMANDS.iter().find(|row| is_there(row.0))?;
-    Some(commands[kind as usize].to_owned()).filter(|it| !it.is_empty())
+    let read = |file: &str| world.contents(&project.root.join(file)).map(String::from);
+    let of_package = |&(family, manifests, ..): &(Family, &str, &str, &str)| {
+        let files: Vec<&str> = manifests.split(' ').filter(|it| is_there(it)).collect();
+        files.first()?;
+        let text = files
+            .into_iter()
+            .filter_map(read)
+            .collect::<String>()
+            .to_lowercase();
+        let manager = Manager::of(family).find(|it| it.signs().any(is_there));
+        let shows = |sign| match sign {
+            Sign::File(name) => is_there(name),
+            Sign::Word(word) => has_word(&text, word),
+            Sign::Script(name) => has_word(&text, &format!("\"{name}\"")),
+            Sign::Likely | Sign::Always => true,
+        };
+        let command = |kind| toolchain::check_command(family, kind, manager, shows);
+        // Where the types have no check of their own, the build checks them.
+        command(kind.name()).or_else(|| command(BUILD).filter(|_| kind == CheckKind::Typecheck))
+    };
+    let command = FAMILIES.iter().find_map(of_package);
+    let command = command.or_else(|| toolchain::runner_target(kind.name(), read))?;
+    // As people write it, but `bun test` is Bun's own runner and not the script.
+    Some(match command.strip_suffix(" run test") {
+        Some(program) if program != "bun" => format!("{program} test"),
+        _ => command,
+    })
 }

@@ -6,9 +6,8 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::paths::extension;
 use crate::text::listed;
+use crate::toolchain::Comment;
 
-const HASH_COMMENTS: &str = "py pyi rb rake sh bash zsh bats ex exs yml yaml toml r pl tf cfg";
-const DASH_COMMENTS: &str = "sql lua hs";
 /// Where indentation is syntax.
 const INDENTED: &str = "py pyi yml yaml hs nim";
 /// Comments that tools act on.
@@ -100,10 +99,10 @@ struct CodeReader {
 impl CodeReader {
     fn of(path: &Path) -> Self {
         let extension = extension(path);
-        let line_comment = match extension {
-            _ if listed(HASH_COMMENTS, extension) => "#",
-            _ if listed(DASH_COMMENTS, extension) => "--",
-            _ => "//",
+        let line_comment = match Comment::of(extension) {
+            Comment::Hash => "#",
+            Comment::Dashes => "--",
+            Comment::Slashes => "//",
         };
         let block = match (line_comment, extension) {
             (_, "py" | "pyi") => Some(("\"\"\"", "\"\"\"")),

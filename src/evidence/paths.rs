@@ -2,50 +2,10 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use crate::text::listed;
+use crate::toolchain::files::{CACHE_FOLDERS, INSTALLED_FOLDERS};
+use crate::toolchain::{Family, Language};
 use crate::world::ProjectContext;
-
-/// Languages that are checked by the same tools.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Family {
-    Js,
-    Python,
-    Rust,
-    Go,
-    Jvm,
-    C,
-    Dotnet,
-    Ruby,
-    Php,
-    Swift,
-    Dart,
-    Shell,
-    Elixir,
-    #[serde(other)]
-    Other,
-}
-
-/// Each family's source extensions, and the files that configure it.
-#[rustfmt::skip]
-const FAMILIES: &[(Family, &str, &str)] = &[
-    (Family::Js, "js jsx mjs cjs ts tsx mts cts vue svelte astro", "package.json tsconfig.json"),
-    (Family::Python, "py pyi pyx ipynb", "pyproject.toml setup.cfg requirements.txt tox.ini"),
-    (Family::Rust, "rs", "Cargo.toml"),
-    (Family::Go, "go", "go.mod"),
-    (Family::Jvm, "java kt kts scala sc groovy clj", "pom.xml build.gradle build.sbt"),
-    (Family::C, "c h cc cpp cxx hh hpp cu", "CMakeLists.txt meson.build"),
-    (Family::Dotnet, "cs fs vb razor", ""),
-    (Family::Ruby, "rb rake erb", "Gemfile"),
-    (Family::Php, "php", "composer.json"),
-    (Family::Swift, "swift m mm", ""),
-    (Family::Dart, "dart", "pubspec.yaml"),
-    (Family::Shell, "sh bash zsh bats", ""),
-    (Family::Elixir, "ex exs heex erl", ""),
-    (Family::Other, "hs ml zig lua nim jl r pl tf sol", ""),
-];
 
 const PROSE_EXTENSIONS: &str = "md mdx mdc markdown rst txt adoc asciidoc org tex pdf";
 const PROSE_NAMES: &str = "README LICENSE LICENCE COPYING NOTICE AUTHORS CHANGELOG CHANGES TODO";
@@ -54,9 +14,7 @@ const INERT_EXTENSIONS: &str = "png jpg jpeg gif svg ico webp mp4 log out output
     tmp pid patch diff example sample pyc tsbuildinfo";
 const INERT_NAMES: &str = ".gitignore .gitattributes .gitkeep .dockerignore .editorconfig \
     .DS_Store CODEOWNERS .gitlab-ci.yml .mcp.json Dockerfile docker-compose.yml .coverage";
-const INERT_FOLDERS: &str = ".git .github .vscode .idea .cursor .changeset .husky \
-    node_modules target dist coverage __pycache__ .pytest_cache .mypy_cache .ruff_cache .next \
-    .turbo .cache .venv .gradle .build test-results playwright-report";
+const SETTINGS_FOLDERS: &str = ".git .github .vscode .idea .cursor .changeset .husky";
 const SCRATCH_FOLDERS: &str = "tmp temp .tmp scratch .scratch scratchpad";
 const SCRATCH_WORDS: &str = "tmp temp scratch debug repro";
 const ENTRY_POINTS: &str = "main.go build.rs __main__.py manage.py setup.py";
@@ -87,15 +45,12 @@ fn has_part(path: &Path, table: &str) -> bool {
 }
 
 pub fn family(path: &Path) -> Option<Family> {
-    let (extension, name) = (extension(path), name(path));
-    let mut rows = FAMILIES.iter();
-    let row = rows.find(|(_, sources, files)| listed(sources, extension) || listed(files, name))?;
-    Some(row.0)
+    let by_language = Language::of(extension(path)).and_then(|it| it.family);
+    by_language.or_else(|| Family::configured_by(name(path)))
 }
 
 pub fn is_source(path: &Path) -> bool {
-    let extension = extension(path);
-    FAMILIES.iter().any(|row| listed(row.1, extension))
+    Language::of(extension(path)).is_some_and(|it| it.family.is_some())
 }
 
 pub fn is_prose(path: &Path) -> bool {
@@ -155,7 +110,9 @@ pub fn bears_on_checks(path: &Path, project: &ProjectContext) -> bool {
     !(is_prose(path)
         || is_scratch(path, project)
         || is_output
-        || has_part(inside, INERT_FOLDERS)
+        || [SETTINGS_FOLDERS, INSTALLED_FOLDERS, CACHE_FOLDERS]
+            .iter()
+            .any(|it| has_part(inside, it))
         || has_part(inside, project.agent.folder)
         || listed(INERT_EXTENSIONS, extension(path))
         || listed(INERT_NAMES, name(path)))

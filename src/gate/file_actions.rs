@@ -7,8 +7,9 @@ use super::file_change::{self, FileChange};
 use super::occurrence::{Occurrence, Presence};
 use super::temporary::is_scratch;
 use super::wording::quoted;
-use super::{Action, Condition, ContentTest, FileAction, Gate, generated};
+use super::{Action, Condition, ContentTest, FileAction, Gate};
 use crate::evidence::{ParsedCall, Tool};
+use crate::toolchain::files::is_generated;
 
 impl<'a> Evaluation<'a, '_> {
     pub fn file_actions(
@@ -123,8 +124,7 @@ impl<'a> Evaluation<'a, '_> {
             .project
             .relative(&change.path)
             .unwrap_or(&change.path);
-        let may_be_by_a_tool =
-            !tests_text && generated::is_generated(inside, text.unwrap_or_default());
+        let may_be_by_a_tool = !tests_text && is_generated(inside, text.unwrap_or_default());
         let mut found = self
             .file_action(action, change)
             .filter(|_| action != FileAction::Read)?;

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::scripts::{self, ScriptRequest, ScriptSource};
 use super::{Check, CheckKind, Extent, tools};
-use crate::evidence::paths::{self, Family};
+use crate::evidence::paths;
 use crate::evidence::record::command_text;
 use crate::shell::{self, Command, CommandPattern, Word};
 use crate::text::listed;
+use crate::toolchain::Family;
 use crate::world::{ProjectContext, Unknown, World};
 
 /// How many scripts are looked into for one command, however they call each other.

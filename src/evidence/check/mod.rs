@@ -20,7 +20,8 @@ pub use run::{CheckRun, Exit, RunResult};
 pub use tools::{kind_of, language_of};
 
 use super::fact::is_default;
-use super::paths::{self, Family};
+use super::paths;
+use crate::toolchain::Family;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::CheckKind::{self, Build, Lint, Test, Typecheck};
 use crate::text::listed;
+use crate::toolchain::{Family, Manager};
 use crate::world::{ProjectContext, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,10 +17,10 @@ pub enum ScriptSource {
     Closed,
 }
 
-/// Programs that run named scripts, and where those are written.
+/// Programs that run named scripts, besides JavaScript's package managers, and where those are written.
 #[rustfmt::skip]
 const RUNNERS: &[(&str, ScriptSource)] = &[
-    ("npm pnpm yarn bun run-s run-p npm-run-all", ScriptSource::Package),
+    ("run-s run-p npm-run-all", ScriptSource::Package),
     ("composer", ScriptSource::Composer),
     ("make gmake", ScriptSource::Make),
     ("just", ScriptSource::Just),
@@ -58,7 +59,11 @@ pub struct ScriptRequest<'a> {
 }
 
 pub fn request<'a>(program: &str, arguments: &'a [&'a str]) -> Option<ScriptRequest<'a>> {
-    let source = RUNNERS.iter().find(|row| listed(row.0, program))?.1;
+    let source = match RUNNERS.iter().find(|row| listed(row.0, program)) {
+        Some((_, source)) => *source,
+        None if Manager::run_as(program)?.family == Family::Js => ScriptSource::Package,
+        None => return None,
+    };
     let takes_many = source != ScriptSource::Package || program.contains('-');
     let mut request = ScriptRequest {
         source,

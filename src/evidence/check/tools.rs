@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use super::CheckKind::{self, Build, Lint, Test, Typecheck};
 use super::{Check, Extent};
-use crate::evidence::paths::Family::{
+use crate::text::{ByWord, listed};
+use crate::toolchain::Family::{
     self, C, Dart, Dotnet, Elixir, Go, Js, Jvm, Other, Php, Python, Ruby, Rust, Shell, Swift,
 };
-use crate::text::{ByWord, listed};
 
 /// Programs; the subcommands or flags of which one is needed, where `*` ends a prefix; their
 /// language; the check that they make; and the checks that a pass implies.

@@ -15,6 +15,8 @@ use crate::project::Listing;
 use crate::rules::cards::Cards;
 use crate::rules::gates::Gates;
 use crate::store::Workspace;
+use crate::text::listed;
+use crate::toolchain::files::{VENDORED_FOLDERS, is_generated};
 use crate::world::Unknown;
 
 /// Lines of code, without comments and blank lines.
@@ -22,13 +24,6 @@ const OVERSIZED: [(usize, Severity); 2] = [(2000, Severity::High), (1000, Severi
 /// A larger file, or one with longer lines on average, was not written by hand.
 const LARGEST_FILE: u64 = 2 << 20;
 const LONGEST_MEAN_LINE: usize = 300;
-const VENDORED: [&str; 5] = [
-    "vendor",
-    "vendored",
-    "third_party",
-    "node_modules",
-    PATHS.folder,
-];
 
 #[derive(Default)]
 pub struct Found {
@@ -86,8 +81,10 @@ fn files_of(target: &Path) -> Vec<(PathBuf, bool)> {
         return vec![(target.to_owned(), false)];
     }
     let with_owner = |file: PathBuf| {
-        let mut folders = file.strip_prefix(target).into_iter().flatten();
-        let is_vendored = folders.any(|folder| VENDORED.iter().any(|name| folder == *name));
+        let parts = file.strip_prefix(target).into_iter().flatten();
+        let mut folders = parts.filter_map(|part| part.to_str());
+        let is_vendored =
+            folders.any(|it| listed(VENDORED_FOLDERS, it) || ["node_modules", PATHS.folder].contains(&it));
         (file, is_vendored)
     };
     Listing::of(target, &[])
@@ -104,7 +101,7 @@ fn scan_file(workspace: &Workspace, gates: &Gates, path: &Path) -> Option<Scanne
         .filter(|entry| entry.len() <= LARGEST_FILE)?;
     let text = read_text(path).ok()??;
     if text.len() > LONGEST_MEAN_LINE * text.lines().count().max(3)
-        || gate::is_generated(workspace.project.relative(path).unwrap_or(path), &text)
+        || is_generated(workspace.project.relative(path).unwrap_or(path), &text)
     {
         return None;
     }

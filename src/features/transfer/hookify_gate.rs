@@ -1,11 +1,12 @@
 //! A hookify rule's conditions as a gate line.
 
 use crate::text::fields::{self, Field};
+use crate::toolchain::Manager;
 
-/// A pattern that starts with one of these is about that program, so its gate need not fire on the
-/// same words in a commit message or a search.
-const PROGRAMS: &str = "git gh rm mv cp dd chmod chown kill pkill curl wget ssh scp rsync npm npx pnpm yarn bun \
-    pip uv poetry pytest cargo go make docker kubectl helm terraform aws gcloud psql mysql sed grep find cat";
+/// A pattern that starts with one of these or a package manager is about that program, so its gate
+/// need not fire on the same words in a commit message or a search.
+const PROGRAMS: &str = "git gh rm mv cp dd chmod chown kill pkill curl wget ssh scp rsync npx \
+    pytest make docker kubectl helm terraform aws gcloud psql mysql sed grep find cat";
 
 pub struct Condition {
     field: String,
@@ -199,9 +200,9 @@ impl Condition {
                 Ok("until passed test".to_owned())
             }
             [command]
-                if PROGRAMS
-                    .split_whitespace()
-                    .any(|program| command.split(' ').next() == Some(program)) =>
+                if command.split(' ').next().is_some_and(|it| {
+                    crate::text::listed(PROGRAMS, it) || Manager::run_as(it).is_some()
+                }) =>
             {
                 Ok(format!("until ran `{command}`"))
             }

@@ -3,12 +3,8 @@
 use std::path::Path;
 
 use crate::evidence::paths::extension;
+use crate::toolchain::Comment;
 
-/// Extensions of languages in which `#` opens a comment.
-const HASH_COMMENTS: &[&str] = &[
-    "py", "pyi", "rb", "rake", "sh", "bash", "zsh", "bats", "pl", "r", "ex", "exs", "jl", "ps1",
-    "cr", "nim", "tf", "yml", "yaml", "toml", "feature",
-];
 /// Extensions of languages in which a lone `'` is no quote.
 const LONE_APOSTROPHES: &[&str] = &["rs", "ml", "hs", "clj", "scala", "swift"];
 
@@ -23,7 +19,7 @@ pub struct CodeLine<'a> {
 
 pub fn lines<'a>(text: &'a str, path: &Path) -> Vec<CodeLine<'a>> {
     let mut reader = Reader {
-        hash_comments: HASH_COMMENTS.contains(&extension(path)),
+        hash_comments: Comment::of(extension(path)) == Comment::Hash,
         apostrophes: !LONE_APOSTROPHES.contains(&extension(path)),
         open: None,
     };

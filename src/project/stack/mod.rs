@@ -2,12 +2,9 @@
 
 mod package;
 mod protected;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod tree;
-
-pub use tables::SAMPLE_FOLDERS;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -15,8 +12,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::text;
+use crate::toolchain::{self, CHECK_NAMES, FRAMEWORKS, Family, Language, Manager};
 use package::Package;
-use tables::{CHECK_NAMES, Ecosystem, FRAMEWORKS, LANGUAGES, MANAGERS, Manager, RUNNERS, UNLOCKED};
 use tree::Tree;
 
 /// A language with a smaller share of the source files than one in this many is left out.
@@ -77,18 +74,9 @@ impl Stack {
     }
 }
 
-/// The extensions of a language's files.
-pub fn extensions_of(language: &str) -> &'static [&'static str] {
-    let row = LANGUAGES.iter().find(|(name, _)| *name == language);
-    row.map_or(&[], |(_, extensions)| extensions)
-}
-
 fn language_of(file_name: &str) -> Option<&'static str> {
     let (_, extension) = file_name.rsplit_once('.')?;
-    let (language, _) = LANGUAGES
-        .iter()
-        .find(|(_, extensions)| extensions.contains(&extension))?;
-    Some(language)
+    Some(Language::of(extension)?.name).filter(|name| !name.is_empty())
 }
 
 fn languages(tree: &Tree) -> Vec<&'static str> {
@@ -112,10 +100,10 @@ fn languages(tree: &Tree) -> Vec<&'static str> {
 }
 
 fn frameworks(packages: &[Package]) -> Vec<&'static str> {
-    let used = FRAMEWORKS.iter().filter(|(ecosystem, sign, _)| {
+    let used = FRAMEWORKS.iter().filter(|(family, sign, _)| {
         packages
             .iter()
-            .any(|package| package.ecosystem == *ecosystem && package.shows(*sign))
+            .any(|package| package.family == *family && package.shows(*sign))
     });
     used.map(|(.., name)| *name).collect()
 }
@@ -125,7 +113,8 @@ fn package_managers(packages: &[Package]) -> Vec<PackageManager> {
     for managers in packages.iter().map(Package::managers) {
         for (place, (manager, evidence)) in managers.into_iter().enumerate() {
             // A `requirements.txt` beside a lockfile is an export of it.
-            let is_export = place > 0 && UNLOCKED.contains(&manager.name);
+            let is_export =
+                place > 0 && manager.family == Family::Python && manager.lockfiles.is_empty();
             if !is_export && found.iter().all(|(known, _)| known.name != manager.name) {
                 found.push((manager, evidence));
             }
@@ -134,14 +123,12 @@ fn package_managers(packages: &[Package]) -> Vec<PackageManager> {
     let rivals_of = |manager: &Manager| {
         let is_only_one = found
             .iter()
-            .filter(|(other, _)| other.ecosystem == manager.ecosystem)
+            .filter(|(other, _)| other.family == manager.family)
             .count()
             == 1;
-        let is_chosen = is_only_one && !UNLOCKED.contains(&manager.name);
-        let rivals = MANAGERS.iter().filter(|rival| {
-            is_chosen && rival.ecosystem == manager.ecosystem && rival.name != manager.name
-        });
-        rivals.flat_map(|rival| rival.commands).copied().collect()
+        let is_chosen = is_only_one && !manager.lockfiles.is_empty();
+        let rivals = Manager::of(manager.family).filter(|it| is_chosen && it.name != manager.name);
+        Manager::commands(rivals, |rival| rival.installs).collect()
     };
     let describe = |(manager, evidence): &(&Manager, String)| PackageManager {
         name: manager.name,
@@ -153,9 +140,11 @@ fn package_managers(packages: &[Package]) -> Vec<PackageManager> {
 
 fn checks(tree: &Tree, packages: &[Package], languages: &[&str]) -> BTreeMap<String, Vec<String>> {
     let mut checks = BTreeMap::new();
-    for (kind, names) in CHECK_NAMES {
-        let mut commands = runner_target(tree, names)
-            .map_or_else(|| package_checks(packages, kind), |target| vec![target]);
+    for (kind, _) in CHECK_NAMES {
+        // A target in the root's Makefile or justfile is taken to be the check of the whole project.
+        let mut commands =
+            toolchain::runner_target(kind, |file| Some(tree.text(&tree.find("", file)?)))
+                .map_or_else(|| package_checks(packages, kind), |target| vec![target]);
         if commands.is_empty() && languages.first() == Some(&"Shell") {
             commands.extend(shell_check(tree, kind));
         }
@@ -166,29 +155,12 @@ fn checks(tree: &Tree, packages: &[Package], languages: &[&str]) -> BTreeMap<Str
     checks
 }
 
-/// A target in the root's Makefile or justfile is taken to be the check of the whole project.
-fn runner_target(tree: &Tree, names: &[&str]) -> Option<String> {
-    RUNNERS.iter().find_map(|(files, runner)| {
-        let text = tree.text(&files.iter().find_map(|file| tree.find("", file))?);
-        let defines = |line: &str, name: &str| {
-            let rest = line.trim_start_matches('@').strip_prefix(name);
-            rest.is_some_and(|rest| {
-                rest.starts_with([':', ' ']) && rest.contains(':') && !rest.contains(":=")
-            })
-        };
-        let name = names
-            .iter()
-            .find(|name| text.split(['\n', '\r']).any(|line| defines(line, name)))?;
-        Some(format!("{runner} {name}"))
-    })
-}
-
 /// A package's check is taken to cover the packages of its own kind below it.
 fn package_checks(packages: &[Package], kind: &str) -> Vec<String> {
     let mut checked: Vec<(&Package, String)> = Vec::new();
     for package in packages {
         let is_above = |other: &Package| {
-            other.ecosystem == package.ecosystem
+            other.family == package.family
                 && tree::upwards(package.folder).any(|folder| folder == other.folder)
         };
         if checked.len() == MOST_CHECKS || checked.iter().any(|(other, _)| is_above(other)) {
@@ -214,7 +186,7 @@ fn package_checks(packages: &[Package], kind: &str) -> Vec<String> {
 
 fn shell_check(tree: &Tree, kind: &str) -> Option<String> {
     match kind {
-        tables::TEST => {
+        toolchain::TEST => {
             let folder = tree
                 .folders
                 .keys()
@@ -224,7 +196,7 @@ fn shell_check(tree: &Tree, kind: &str) -> Option<String> {
                 text::shell_quote(if folder.is_empty() { "." } else { folder })
             ))
         }
-        tables::LINT => Some("git ls-files -z '*.sh' | xargs -0 shellcheck".to_owned()),
+        toolchain::LINT => Some("git ls-files -z '*.sh' | xargs -0 shellcheck".to_owned()),
         _ => None,
     }
 }
@@ -233,7 +205,7 @@ fn shell_check(tree: &Tree, kind: &str) -> Option<String> {
 fn members(packages: &[Package]) -> Vec<String> {
     let packages = packages
         .iter()
-        .filter(|package| package.ecosystem != Ecosystem::Native);
+        .filter(|package| package.family != Family::C);
     let folders: BTreeSet<_> = packages
         .map(|package| package.folder)
         .filter(|folder| !folder.is_empty())

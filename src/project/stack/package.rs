@@ -4,15 +4,26 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::tables::{
-    CHECK_NAMES, CHECKS, Ecosystem, MANAGERS, MANIFESTS, Manager, NAME_KEYS, Sign,
-};
 use super::tree::{self, Tree};
+use crate::toolchain::{self, FAMILIES, Family, Manager, Sign, has_word};
+
+/// A manifest that gives a name, with the keys of the name and of the description.
+const NAME_KEYS: &[(&str, &str, &str)] = &[
+    ("pyproject.toml", "name", "description"),
+    ("Cargo.toml", "name", "description"),
+    ("setup.cfg", "name", "description"),
+    ("pubspec.yaml", "name", "description"),
+    ("go.mod", "module", ""),
+    ("settings.gradle.kts", "rootProject.name", ""),
+    ("settings.gradle", "rootProject.name", ""),
+    ("build.sbt", "name", "description"),
+    ("Package.swift", "name", ""),
+];
 
 pub struct Package<'a> {
     tree: &'a Tree,
     pub folder: &'a str,
-    pub ecosystem: Ecosystem,
+    pub family: Family,
     /// All its manifests, in lower case.
     manifests: String,
     json: JsonManifest,
@@ -41,12 +52,12 @@ impl<'a> Package<'a> {
     pub fn all(tree: &'a Tree) -> Vec<Self> {
         let mut packages = Vec::new();
         for (folder, names) in tree.own_folders() {
-            for (ecosystem, manifests) in MANIFESTS {
+            for (family, manifests, ..) in FAMILIES {
                 let is_manifest = |name: &&String| {
-                    manifests.iter().any(|manifest| {
+                    manifests.split(' ').any(|manifest| {
                         manifest
                             .strip_prefix('*')
-                            .map_or(manifest == name, |ending| name.ends_with(ending))
+                            .map_or(manifest == *name, |ending| name.ends_with(ending))
                     })
                 };
                 let texts: Vec<_> = names
@@ -58,7 +69,7 @@ impl<'a> Package<'a> {
                     packages.push(Self {
                         tree,
                         folder,
-                        ecosystem: *ecosystem,
+                        family: *family,
                         json: texts
                             .iter()
                             .rev()
@@ -80,6 +91,7 @@ impl<'a> Package<'a> {
                 Some(ScriptBody::Line(line)) => !line.contains("no test specified"),
                 script => script.is_some(),
             },
+            Sign::Likely => false,
             Sign::Always => true,
         }
     }
@@ -87,11 +99,7 @@ impl<'a> Package<'a> {
     /// The managers that its folder shows, else those of the nearest folder above that shows any,
     /// each with the file that shows it.
     pub fn managers(&self) -> Vec<(&'static Manager, String)> {
-        let known = || {
-            MANAGERS
-                .iter()
-                .filter(|manager| manager.ecosystem == self.ecosystem)
-        };
+        let known = || Manager::of(self.family);
         let declared = self
             .json
             .package_manager
@@ -99,8 +107,7 @@ impl<'a> Package<'a> {
             .and_then(|declared| declared.split('@').next());
         let evidence = |manager: &Manager, folder| {
             manager
-                .files
-                .iter()
+                .signs()
                 .find_map(|name| self.tree.find(folder, name))
         };
         if let Some(manager) = known().find(|manager| Some(manager.name) == declared) {
@@ -120,23 +127,7 @@ impl<'a> Package<'a> {
 
     /// The command for a kind of check, to be run in the package's folder.
     pub fn check(&self, kind: &str, manager: Option<&Manager>) -> Option<String> {
-        let unmanaged = if self.ecosystem == Ecosystem::Node {
-            ("npm run ", "npx ")
-        } else {
-            ("", "")
-        };
-        let (run, exec) = manager.map_or(unmanaged, |manager| (manager.run, manager.exec));
-        let names = CHECK_NAMES.iter().filter(|(known, _)| *known == kind);
-        if let Some(script) = names
-            .flat_map(|(_, names)| *names)
-            .find(|name| self.shows(Sign::Script(name)))
-        {
-            return Some(format!("{run}{script}"));
-        }
-        let (.., command) = CHECKS.iter().find(|(ecosystem, known, sign, _)| {
-            *ecosystem == self.ecosystem && *known == kind && self.shows(*sign)
-        })?;
-        Some(command.replace("{run}", run).replace("{exec}", exec))
+        toolchain::check_command(self.family, kind, manager, |sign| self.shows(sign))
     }
 
     pub fn name_and_description(&self) -> (Option<String>, Option<String>) {
@@ -155,18 +146,6 @@ impl<'a> Package<'a> {
         });
         named.unwrap_or_default()
     }
-}
-
-fn has_word(text: &str, word: &str) -> bool {
-    let continues = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
-    let lines = text
-        .lines()
-        .filter(|line| !line.trim_start().starts_with(['#', '/']));
-    lines.into_iter().any(|line| {
-        line.match_indices(word).any(|(at, _)| {
-            !line[..at].ends_with(continues) && !line[at + word.len()..].starts_with(continues)
-        })
-    })
 }
 
 /// The first `key = value`, `key: value` or `key value`, in a table that describes the project.

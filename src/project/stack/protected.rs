@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io::Read;
 
-use super::tables::{GENERATED_ENDINGS, GENERATED_FOLDERS, MIGRATION_FOLDERS};
 use super::tree::{self, Tree};
 use crate::text::Glob;
+use crate::toolchain::files::{GENERATED_ENDINGS, GENERATED_FOLDERS, MIGRATION_FOLDERS};
 
 /// How many source files are opened to look for a generator's mark, and how far each is read.
 const MOST_OPENED: usize = 5000;
@@ -31,7 +31,7 @@ pub fn generated(tree: &Tree) -> Vec<String> {
     globs.extend(folder_globs(folders, GENERATED_FOLDERS));
     let names = || tree.own_folders().flat_map(|(_, names)| names);
     let endings = GENERATED_ENDINGS
-        .iter()
+        .split(' ')
         .filter(|ending| names().any(|name| name.ends_with(*ending)));
     globs.extend(endings.map(|ending| format!("*{ending}")));
     let mut globs = tidy(globs);
@@ -58,9 +58,9 @@ pub fn migrations(tree: &Tree) -> Vec<String> {
     tidy(folder_globs(folders, MIGRATION_FOLDERS))
 }
 
-fn folder_globs<'a>(folders: impl Iterator<Item = &'a str>, endings: &[&str]) -> Vec<String> {
+fn folder_globs<'a>(folders: impl Iterator<Item = &'a str>, endings: &str) -> Vec<String> {
     let folders: std::collections::BTreeSet<_> = folders.collect();
-    let globs_of = |ending: &&str| {
+    let globs_of = |ending: &str| {
         let is_alike = |folder: &&&str| {
             folder
                 .strip_suffix(ending)
@@ -77,7 +77,7 @@ fn folder_globs<'a>(folders: impl Iterator<Item = &'a str>, endings: &[&str]) ->
             alike
         }
     };
-    endings.iter().flat_map(globs_of).collect()
+    endings.split(' ').flat_map(globs_of).collect()
 }
 
 /// The patterns that `.gitattributes` gives an attribute.

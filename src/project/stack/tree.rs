@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 
-use super::tables::{INSTALLED_FOLDERS, SAMPLE_FOLDERS, VENDORED_FOLDERS};
 use crate::change::read_text;
+use crate::text::listed;
+use crate::toolchain::files::{INSTALLED_FOLDERS, SAMPLE_FOLDERS, VENDORED_FOLDERS};
 
 /// A larger tree is judged by its first entries.
 pub const MOST_ENTRIES: usize = 200_000;
@@ -38,11 +39,9 @@ impl Tree {
                     .and_then(Path::file_name)
                     .filter(|_| entry.depth() > 1);
                 let is_deep_in_vendored =
-                    above.is_some_and(|above| VENDORED_FOLDERS.iter().any(|name| above == *name));
+                    above.is_some_and(|above| listed(VENDORED_FOLDERS, &above.to_string_lossy()));
                 let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-                let is_installed = INSTALLED_FOLDERS
-                    .iter()
-                    .any(|name| entry.file_name() == *name);
+                let is_installed = listed(INSTALLED_FOLDERS, &entry.file_name().to_string_lossy());
                 !(is_folder && (is_installed || is_deep_in_vendored))
             })
             .build();
@@ -53,10 +52,10 @@ impl Tree {
             let path = path.replace(std::path::MAIN_SEPARATOR, "/");
             let (folder, name) = split(&path);
             if entry.file_type().is_some_and(|kind| kind.is_dir()) {
-                if VENDORED_FOLDERS.contains(&name) && is_third_party(entry.path(), folder) {
+                if listed(VENDORED_FOLDERS, name) && is_third_party(entry.path(), folder) {
                     tree.vendored.push(path);
                 }
-            } else if !VENDORED_FOLDERS.contains(&split(folder).1) {
+            } else if !listed(VENDORED_FOLDERS, split(folder).1) {
                 tree.folders
                     .entry(folder.to_owned())
                     .or_default()
@@ -114,7 +113,7 @@ fn is_sample(folder: &str) -> bool {
     let above_packages = folder.split("src/main").next().unwrap_or(folder);
     above_packages
         .split('/')
-        .any(|name| SAMPLE_FOLDERS.contains(&name))
+        .any(|name| listed(SAMPLE_FOLDERS, name))
 }
 
 pub fn split(path: &str) -> (&str, &str) {

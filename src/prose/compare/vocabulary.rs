@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use crate::english::similarity;
 use crate::text::listed;
+use crate::toolchain::Manager;
 
 pub const LONGEST_PHRASE: usize = 4;
 
@@ -111,11 +112,8 @@ const DEFINITE: &[&str] = &[
     "backend, back end",
 ];
 
-/// Choices of which a project makes one. `/` joins the names of one choice.
-const RIVALS: &[&str] = &[
-    "npm, pnpm, yarn, bun",
-    "pip/pip3, uv, poetry, pipenv, pdm, conda",
-    "maven/mvn, gradle",
+/// Choices of which a project makes one, besides its package manager. `/` joins the names of one choice.
+const CHOICES: &[&str] = &[
     "jest, vitest, mocha",
     "pytest, unittest",
     "rspec, minitest",
@@ -225,7 +223,7 @@ pub enum Kind {
     Definite,
     /// An unknown word with a capital, inside a sentence.
     Name,
-    /// One of the choices in a row of [`RIVALS`], or a number.
+    /// One of the choices in a row of [`CHOICES`], a package manager, or a number.
     Choice(usize),
 }
 
@@ -306,12 +304,18 @@ static SENSES: LazyLock<HashMap<String, Sense>> = LazyLock::new(|| {
             }
         }
     }
-    for (family, row) in RIVALS.iter().enumerate() {
+    for (family, row) in CHOICES.iter().enumerate() {
         for choice in row.split(", ") {
             let concept = Concept::new(choice, Kind::Choice(family));
             choice
                 .split('/')
                 .for_each(|name| teach(name, Sense::Means(concept)));
+        }
+    }
+    for manager in Manager::choices() {
+        let kind = Kind::Choice(CHOICES.len() + manager.family as usize);
+        for name in manager.programs.split(' ').chain([manager.name]) {
+            teach(name, Sense::Means(Concept::new(manager.name, kind)));
         }
     }
     for (grammar, phrases) in GRAMMAR {

@@ -3,9 +3,9 @@
 use super::Context;
 use super::commands::{as_commands, commands_in, flags_in, run};
 use super::milestones::milestones;
+use super::packages::{ruled_out_by, runners};
 use super::shape::Shape;
 use super::span::{self, Span};
-use super::tables::{RIVALS, RUNNERS};
 use super::token::{Code, Literals, Phrase, Token};
 use crate::gate::Action;
 
@@ -94,8 +94,8 @@ pub fn required(subject: &[Token], deed: &[Token], firm: bool, context: &Context
 fn chosen_command(chosen: &Token, rest: &[Token], firm: bool) -> Option<Shape> {
     const EVERYTHING: &str = "for|as|to|the|all|package+|manager|management|manage|dependency+|install+|\
         everything|exclusively|only|in this repo|in this project|here|python|and|script+|run+|wrapper|operations";
-    if let Some((_, rivals)) = RIVALS.iter().find(|(program, _)| *program == chosen.text) {
-        let rivals = rivals.split(',').map(str::to_owned).collect();
+    let rivals = ruled_out_by(&chosen.text);
+    if !rivals.is_empty() {
         let context = Context {
             recommended: vec![format!("{} pip install", chosen.text)],
             ..Context::default()
@@ -111,7 +111,7 @@ fn chosen_command(chosen: &Token, rest: &[Token], firm: bool) -> Option<Shape> {
     if !firm || chosen.span() != Some(Span::Command) || rest.has("in|on|against") {
         return None;
     }
-    if let Some((runner, program)) = RUNNERS.split('|').find_map(|runner| {
+    if let Some((runner, program)) = runners().find_map(|runner| {
         Some((
             runner,
             command.strip_prefix(runner)?.split_whitespace().next()?,

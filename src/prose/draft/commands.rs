@@ -1,9 +1,10 @@
 //! Deeds that are commands: running one, passing a flag, piping.
 
 use super::milestones::{ARTICLES, branches_in, milestones};
+use super::packages::runners;
 use super::shape::Shape;
 use super::span::{self, Span};
-use super::tables::{ALIASES, RUNNERS};
+use super::tables::ALIASES;
 use super::token::{Code, Literals, Phrase, Token};
 use super::verb_phrase::{EXCEPTIONS, MEANS, Verb, VerbPhrase, WHOLE_PURPOSES};
 use super::{Context, pattern};
@@ -229,9 +230,8 @@ pub fn run(mut commands: Vec<String>, context: &Context) -> Shape {
                 .split(' ')
                 .next()
                 .filter(|path| path.ends_with(&format!("/{program}")));
-            let runner = RUNNERS
-                .split('|')
-                .find(|runner| fixed.starts_with(runner) && !banned.contains("pip"));
+            let runner =
+                runners().find(|runner| fixed.starts_with(runner) && !banned.contains("pip"));
             match first_extra {
                 Some(flag) if span::is_flag(flag) && !banned.contains(" -") => {
                     needed.push(span::fixed_part(flag));
@@ -363,7 +363,7 @@ pub fn lacking(shape: Shape, phrase: &[Token]) -> Option<Shape> {
             .and("without", &["ARGS"]),
         )
     } else {
-        let is_runner = |wrapper: &String| RUNNERS.split('|').any(|runner| runner == wrapper);
+        let is_runner = |wrapper: &String| runners().any(|runner| runner == wrapper);
         wrappers
             .iter()
             .any(is_runner)

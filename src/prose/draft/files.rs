@@ -1,9 +1,12 @@
 //! The files that a phrase means: "Go tests under `pkg/`", "any `.cpp` or `.h` file".
 
 use super::span::{self, Span};
-use super::tables::{ANY_TEST_FILES, FILE_NOUNS, LANGUAGES, TEST_FILES};
+use super::tables::{ANY_TEST_FILES, FILE_NOUNS};
 use super::token::{Code, Phrase, Token};
+use crate::toolchain::files::lockfiles;
+use crate::toolchain::{LANGUAGES, Language};
 
+const LOCKFILES: &str = "lockfile+|lock file+";
 const TESTS: &str = "test+|spec+|unit test+|test suite+";
 const NOT_TESTS: &str = "production|non-test|library|application|app|runtime|shipped|prod";
 /// Words that name no files in particular.
@@ -43,9 +46,7 @@ impl Files {
             .map(|path| span::glob(&path.text))
             .collect();
         let mut files = Self::language_of(phrase);
-        let mut rest = LANGUAGES
-            .iter()
-            .fold(phrase.to_vec(), |rest, (names, _)| rest.less(names));
+        let mut rest = named_languages().fold(phrase.to_vec(), |rest, it| rest.less(it.words));
         if !paths.is_empty() {
             // Beside a path, "docs" says what is there and not which kind of file.
             files
@@ -58,6 +59,13 @@ impl Files {
             }
             let is_narrowed = phrase.has("that|which|whose|where") && !phrase.has("exist+");
             return (!is_narrowed).then_some(files);
+        }
+        if phrase.has(LOCKFILES) {
+            let others = lockfiles().filter(|name| name.rsplit('.').next() != Some("lock"));
+            files
+                .paths
+                .extend(others.chain(["*.lock"]).map(str::to_owned));
+            rest = rest.less(LOCKFILES);
         }
         for (names, globs) in FILE_NOUNS.iter().filter(|(names, _)| phrase.has(names)) {
             files.paths.extend(globs.split(' ').map(str::to_owned));
@@ -77,10 +85,8 @@ impl Files {
     /// The files of the languages that a phrase names.
     pub fn language_of(phrase: &[Token]) -> Self {
         let phrase = phrase.less("go through|go to|go in|go into|go with|go ahead");
-        let named = LANGUAGES.iter().filter(|(names, _)| phrase.has(names));
-        named.fold(Self::default(), |files, (_, extensions)| {
-            files.with_extensions(extensions)
-        })
+        let named = named_languages().filter(|it| phrase.has(it.words));
+        named.fold(Self::default(), |files, it| files.with_extensions(it.meant))
     }
 
     pub fn with_extensions(mut self, extensions: &str) -> Self {
@@ -163,10 +169,10 @@ impl Files {
     fn kinds(&self) -> Vec<String> {
         let extensions: Vec<&str> = self.extensions.iter().map(String::as_str).collect();
         if self.tests == Tests::Only {
-            let own = TEST_FILES
+            let mut own = extensions
                 .iter()
-                .find(|(extension, _)| extensions.contains(extension));
-            let globs = own.map_or(ANY_TEST_FILES, |(_, globs)| globs);
+                .filter_map(|it| Some(Language::of(it)?.tests));
+            let globs = own.find(|it| !it.is_empty()).unwrap_or(ANY_TEST_FILES);
             globs.split(' ').map(str::to_owned).collect()
         } else if extensions.is_empty() {
             Vec::new()
@@ -174,6 +180,10 @@ impl Files {
             vec![any_of(&extensions)]
         }
     }
+}
+
+fn named_languages() -> impl Iterator<Item = &'static Language> {
+    LANGUAGES.iter().filter(|it| !it.words.is_empty())
 }
 
 /// "`secrets/` or any `*.pem` file" names two sets of files, and not what they share.

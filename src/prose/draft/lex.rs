@@ -1,7 +1,7 @@
 //! Markdown prose to sentences of tokens.
 
 use super::span::{self, Span};
-use super::tables::{BARE_PROGRAMS, NEEDS_SUBCOMMAND, SUBCOMMANDS, TOOLS};
+use super::tables::{NEEDS_SUBCOMMAND, SUBCOMMANDS, TOOLS};
 use super::token::{Code, Phrase, Token};
 use crate::english::{self, Kind};
 use crate::text::listed;
@@ -164,7 +164,7 @@ pub fn tokens(text: &str) -> Vec<Token> {
 
 fn is_command(quote: &str) -> bool {
     let first = quote.split(' ').next().unwrap_or(quote);
-    listed(BARE_PROGRAMS, first) || span::is_flag(first)
+    span::is_bare_program(first) || span::is_flag(first)
 }
 
 fn mark(token: &english::Token) -> Option<Token> {
@@ -211,7 +211,7 @@ fn join_bare_commands(tokens: Vec<Token>) -> Vec<Token> {
         let follows_article = joined
             .last()
             .is_some_and(|last: &Token| last.is("a|an|any|every|each|in|all|new"));
-        let is_noun = follows_article && !listed(BARE_PROGRAMS, &token.text);
+        let is_noun = follows_article && !span::is_bare_program(&token.text);
         // In "don't mix test APIs" it is a verb.
         let is_order = joined.last().is_some_and(|last| last.is("not|never"))
             && listed("mix make go", &token.text);
@@ -228,7 +228,7 @@ fn join_bare_commands(tokens: Vec<Token>) -> Vec<Token> {
         while let Some(next) = tokens.next_if(continues) {
             command.extend([" ", &next.text]);
         }
-        let stands_alone = listed(BARE_PROGRAMS, &command) && !listed(NEEDS_SUBCOMMAND, &command);
+        let stands_alone = span::is_bare_program(&command) && !listed(NEEDS_SUBCOMMAND, &command);
         joined.push(if stands_alone || command.contains(' ') {
             Token::code(&command)
         } else {

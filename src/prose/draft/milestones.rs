@@ -60,6 +60,9 @@ fn milestone(tokens: &[Token]) -> Option<(Shape, &[Token])> {
         .find_map(|(words, action)| Some((Shape::any(*action), tokens.after(words)?)));
     step.or_else(|| {
         let tokens = tokens.past("direct|do|use");
+        if let Some(publishing) = super::packages::publishing(tokens) {
+            return Some(publishing);
+        }
         let (commands, rest) = DEEDS
             .iter()
             .find_map(|(words, commands)| Some((commands, tokens.after(words)?)))?;

@@ -1,81 +1,75 @@
-//! Adding a dependency, as the commands that do it.
+//! What rules say of packages and their managers, as commands.
 
 use super::shape::Shape;
 use super::token::{Phrase, Token};
 use crate::gate::Action;
 use crate::text::listed;
+use crate::toolchain::{FAMILIES, MANAGERS, Manager};
 
-pub struct Ecosystem {
-    names: &'static str,
-    adders: &'static str,
-    /// These add a package only when they are given one.
-    installers: &'static str,
-}
-
-const fn ecosystem(
-    names: &'static str,
-    adders: &'static str,
-    installers: &'static str,
-) -> Ecosystem {
-    Ecosystem {
-        names,
-        adders,
-        installers,
-    }
-}
-
-static ECOSYSTEMS: [Ecosystem; 8] = [
-    ecosystem(
-        "npm pnpm yarn bun node js javascript typescript",
-        "pnpm add,yarn add,bun add",
-        "npm install,npm i",
-    ),
-    ecosystem(
-        "python pip pypi uv poetry",
-        "uv add,poetry add",
-        "pip install",
-    ),
-    ecosystem("rust cargo crate crates", "cargo add", ""),
-    ecosystem("go golang", "go get", ""),
-    ecosystem("ruby bundler gem gems", "bundle add", ""),
-    ecosystem("php composer", "composer require", ""),
-    ecosystem("nuget .net dotnet", "dotnet add package", ""),
-    ecosystem("dart flutter pub", "dart pub add,flutter pub add", ""),
-];
-
-/// The ecosystems that "a Composer dependency" or "gems" means, and the words that follow.
-pub fn named(phrase: &[Token]) -> Option<(Vec<&'static Ecosystem>, &[Token])> {
+/// The managers that "a Composer dependency" or "gems" means, and the words that follow.
+pub fn named(phrase: &[Token]) -> Option<(Vec<&'static Manager>, &[Token])> {
     const NOUNS: &str = "dependency+|dep+|package+|library+|gem+|crate+|go module+";
     let phrase = phrase.past("third-party|external|runtime|production|dev");
     let first = phrase.first()?.text.to_lowercase();
-    let own = ECOSYSTEMS.iter().find(|it| listed(it.names, &first));
+    let adds_any = |family| Manager::of(family).any(|it| !it.adds.is_empty());
+    let own = FAMILIES.iter().find(|(family, .., words)| {
+        adds_any(*family)
+            && (listed(words, &first) || Manager::of(*family).any(|it| it.is_called(&first)))
+    });
     let rest = (own.and_then(|_| phrase[1..].after(NOUNS))).or_else(|| phrase.after(NOUNS))?;
-    Some((
-        own.map_or_else(|| ECOSYSTEMS.iter().collect(), |own| vec![own]),
-        rest,
-    ))
+    let is_meant = |it: &&Manager| own.is_none_or(|own| own.0 == it.family);
+    Some((MANAGERS.iter().filter(is_meant).collect(), rest))
 }
 
 /// The commands for "add a gem", and the words that follow.
 pub fn adding(deed: &[Token]) -> Option<(Vec<Shape>, &[Token])> {
     const VERBS: &str = "add+|install+|introduce+|pull+ in|bring+ in";
     let object = deed.after(VERBS)?;
-    let (ecosystems, rest) = named(
+    let (managers, rest) = named(
         object
             .after("or")
             .and_then(|it| it.after(VERBS))
             .unwrap_or(object),
     )?;
-    let run = |list: fn(&Ecosystem) -> &'static str| {
-        let commands = ecosystems
-            .iter()
-            .flat_map(|it| list(it).split_terminator(','));
-        Shape::of(Action::Run, commands.map(str::to_owned).collect())
-    };
-    let installs = run(|it| it.installers)
+    // `npm install` adds a package only when it is given one.
+    let (installers, adders) = Manager::commands(managers, |it| it.adds)
+        .map(str::to_owned)
+        .partition(|it| it.ends_with(" install") || it.ends_with(" i"));
+    let installs = Shape::of(Action::Run, installers)
         .and("with", &["ARGS"])
         .and("without", &["-r", "-e"]);
-    let mut shapes = vec![run(|it| it.adders), installs];
+    let mut shapes = vec![Shape::of(Action::Run, adders), installs];
     shapes.retain(|shape| !shape.operands.is_empty());
     Some((shapes, rest))
+}
+
+/// The commands for "publish a crate", and the words that follow.
+pub fn publishing(deed: &[Token]) -> Option<(Shape, &[Token])> {
+    let rest = deed.after("publish+ package+|publish+ crate+|publish+ gem+")?;
+    let commands = Manager::commands(MANAGERS, |it| it.publishes).map(str::to_owned);
+    Some((Shape::of(Action::Run, commands.collect()), rest))
+}
+
+/// The commands that "use pnpm" or "use `./gradlew`" rules out.
+pub fn ruled_out_by(program: &str) -> Vec<String> {
+    let Some(chosen) = Manager::run_as(program.trim_start_matches("./")) else {
+        return Vec::new();
+    };
+    // A copy in the project rules out the one that is installed.
+    let installed = Manager::of(chosen.family).filter(|it| {
+        chosen.run.starts_with("./") && it.name == chosen.name && it.run != chosen.run
+    });
+    let rivals = chosen.rivals().filter(|_| !chosen.lockfiles.is_empty());
+    let mut commands: Vec<String> = Manager::commands(rivals, |it| it.ruled_out)
+        .chain(installed.map(|it| it.programs))
+        .map(str::to_owned)
+        .collect();
+    commands.sort();
+    commands
+}
+
+/// `uv run` and its like, which run a tool of the project's.
+pub fn runners() -> impl Iterator<Item = &'static str> {
+    let runners = MANAGERS.iter().filter_map(|it| it.exec.strip_suffix(' '));
+    runners.filter(|runner| runner.contains(' '))
 }

@@ -4,6 +4,7 @@ use super::tables::{
     BARE_PROGRAMS, CODE_KEYWORDS, EXTENSIONS, FILE_NAMES, METHODS, TOOLS, WORDLIKE_PROGRAMS,
 };
 use crate::text::listed;
+use crate::toolchain::{self, Manager};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Span {
@@ -50,7 +51,18 @@ impl Span {
 }
 
 pub fn is_program(word: &str) -> bool {
-    listed(BARE_PROGRAMS, word) || listed(WORDLIKE_PROGRAMS, word)
+    listed(BARE_PROGRAMS, word)
+        || listed(WORDLIKE_PROGRAMS, word)
+        || Manager::run_as(word).is_some()
+}
+
+/// Whether a word is known for a program even with no backticks.
+pub fn is_bare_program(word: &str) -> bool {
+    is_program(word) && !listed(WORDLIKE_PROGRAMS, word)
+}
+
+fn is_extension(ending: &str) -> bool {
+    toolchain::is_extension(ending) || listed(EXTENSIONS, ending)
 }
 
 pub fn is_flag(word: &str) -> bool {
@@ -106,15 +118,14 @@ pub fn is_path(word: &str) -> bool {
         || (word.starts_with('*') && word.contains('.'))
         || is_dotfile
         || listed(FILE_NAMES, word)
-        || ending.is_some_and(|ending| listed(EXTENSIONS, ending))
+        || ending.is_some_and(|ending| is_extension(ending))
 }
 
 /// Whether a path is surely no folder.
 pub fn is_file(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let ending = name.rsplit_once('.').map(|(_, ending)| ending);
-    name != "node_modules" && listed(FILE_NAMES, name)
-        || ending.is_some_and(|it| listed(EXTENSIONS, it))
+    name != "node_modules" && listed(FILE_NAMES, name) || ending.is_some_and(|it| is_extension(it))
 }
 
 /// The glob that a path in prose stands for: `.ts` is every such file, and `dist/` all under it.
@@ -135,7 +146,7 @@ pub fn glob(path: &str) -> String {
         ]
         .iter()
         .any(|start| name.starts_with(start));
-        listed(EXTENSIONS, last) && (name == last || is_compound)
+        is_extension(last) && (name == last || is_compound)
     };
     if path.strip_prefix('.').is_some_and(is_ending) || path.starts_with("_test.") {
         format!("*{path}")

@@ -1,13 +1,13 @@
 //! What the drafter knows of programs, languages and idioms. Lists are words between spaces.
 
-/// Programs that are known for one even with no backticks.
-pub const BARE_PROGRAMS: &str = "npm npx yarn pnpm pnpx bun bunx deno pip pip3 pipx pipenv uv uvx \
-    conda pytest mypy pyright ruff flake8 pylint isort tox nox tsc eslint prettier biome jest \
-    vitest mocha rustc rustfmt rustup gofmt golangci-lint mvn gradle sbt bazel cmake ctest dotnet \
+/// Programs, besides package managers, that are known for one even with no backticks.
+pub const BARE_PROGRAMS: &str = "npx pnpx bunx deno pipx uvx \
+    pytest mypy pyright ruff flake8 pylint isort tox nox tsc eslint prettier biome jest \
+    vitest mocha rustc rustfmt rustup gofmt golangci-lint bazel cmake ctest dotnet \
     msbuild xcodebuild swiftlint rspec rubocop phpunit phpstan sudo curl wget ssh scp rsync rm sed \
     awk grep rg fd jq chmod chown pkill killall apt apt-get psql mysql sqlite3 docker-compose \
     kubectl git gh docker cargo terraform ts-node virtualenv hadolint shellcheck actionlint \
-    stylelint ktlint swiftformat terragrunt ansible-playbook twine gradlew mvnw";
+    stylelint ktlint swiftformat terragrunt ansible-playbook twine";
 
 /// Programs whose names are also words or languages.
 pub const WORDLIKE_PROGRAMS: &str = "python python3 node ruby php java go make just ninja bundle \
@@ -30,11 +30,9 @@ pub const CODE_KEYWORDS: &str = "import from class except as use using export ne
     set assert enum interface namespace static public private extends impl try for if global \
     require include mod goto delete void not dynamic";
 
-pub const EXTENSIONS: &str = "ts tsx mts js jsx mjs cjs vue svelte py pyi ipynb rs go rb erb java \
-    kt kts scala c h cc cpp hpp cs csproj sln props php swift dart ex exs lua zig sh bash ps1 sql \
-    proto graphql prisma md mdx rst txt json jsonc yaml yml toml xml ini cfg conf config lock \
-    lockb sum mod html css scss tf tfvars tfstate gradle plist pbxproj xcconfig snap pem key po \
-    xlf resx csv svg png nix cmake bzl bazel golden";
+/// Extensions besides those of the languages in `toolchain`.
+pub const EXTENSIONS: &str = "csproj sln props ini conf config lockb sum mod tfvars tfstate gradle \
+    plist pbxproj xcconfig snap pem key po xlf resx svg png nix cmake bzl bazel golden";
 
 pub const FILE_NAMES: &str = "Makefile Dockerfile Gemfile Podfile Justfile justfile Jenkinsfile \
     Procfile Brewfile Vagrantfile Rakefile Caddyfile Pipfile \
@@ -49,62 +47,11 @@ pub const TOOLS: &str = "WebFetch WebSearch TodoWrite NotebookEdit AskUserQuesti
 pub const SCRIPTS: &str = "js jsx ts tsx mjs cjs";
 const TYPESCRIPT: &str = "ts tsx";
 
-/// A language's names, and its files' extensions.
-pub const LANGUAGES: &[(&str, &str)] = &[
-    ("typescript|ts", TYPESCRIPT),
-    ("javascript|js", SCRIPTS),
-    ("react|jsx|tsx", "jsx tsx"),
-    ("vue|vue template+", "vue"),
-    ("svelte", "svelte"),
-    ("python", "py"),
-    ("rust", "rs"),
-    ("go|golang", "go"),
-    ("ruby|rails", "rb erb"),
-    ("java", "java"),
-    ("kotlin", "kt kts"),
-    ("scala", "scala"),
-    ("c#|csharp", "cs"),
-    ("c++|cpp", "cpp cc h hpp"),
-    ("c", "c h"),
-    ("php|laravel|symfony", "php"),
-    ("terraform|opentofu", "tf"),
-    ("protobuf|proto|protos", "proto"),
-    ("lua", "lua"),
-    ("zig", "zig"),
-    ("haskell", "hs"),
-    ("powershell", "ps1"),
-    ("objective-c", "m mm"),
-    ("header file+", "h hpp"),
-    ("swift", "swift"),
-    ("dart|flutter", "dart"),
-    ("elixir", "ex exs"),
-    ("shell|bash", "sh"),
-    ("sql", "sql"),
-    ("css|scss|stylesheet+", "css scss"),
-    ("html", "html"),
-    ("yaml", "yml yaml"),
-    ("markdown|documentation|docs", "md"),
-];
-
-/// Where a language keeps its tests, by one of its extensions.
-pub const TEST_FILES: [(&str, &str); 6] = [
-    ("go", "*_test.go"),
-    ("py", "test_*.py *_test.py"),
-    ("rb", "*_{test,spec}.rb"),
-    ("ts", "*.{test,spec}.{js,jsx,ts,tsx}"),
-    ("java", "*Test.java"),
-    ("cs", "*Tests.cs"),
-];
-
 pub const ANY_TEST_FILES: &str =
     "**/{test,tests,spec,__tests__,*Tests}/** *{.,_}{test,spec}.* test_*";
 
 /// Files that people name by what they are.
 pub const FILE_NOUNS: &[(&str, &str)] = &[
-    (
-        "lockfile+|lock file+",
-        "*.lock package-lock.json pnpm-lock.yaml go.sum",
-    ),
     ("changelog", "CHANGELOG*"),
     ("readme+", "README*"),
     ("migration+", "**/{migrations,migrate}/**"),
@@ -227,7 +174,7 @@ pub const TEXT_NOUNS: &[(&str, &str, &str)] = &[
 ];
 
 /// Commands that people name by what they do.
-pub const DEEDS: [(&str, &str); 9] = [
+pub const DEEDS: [(&str, &str); 8] = [
     ("force-push+|force push+", "git push --force"),
     ("amend+", "git commit --amend"),
     ("rebase+", "git rebase"),
@@ -236,25 +183,6 @@ pub const DEEDS: [(&str, &str); 9] = [
     ("cherry-pick+", "git cherry-pick"),
     ("merge+ pr+|merge+ pull request+", "gh pr merge"),
     ("push+", "git push"),
-    (
-        "publish+ package+|publish+ crate+|publish+ gem+",
-        "npm publish,pnpm publish,yarn publish,cargo publish,uv publish,poetry publish,twine upload,gem push",
-    ),
-];
-
-/// A program that a project chooses, and those that the choice rules out.
-pub const RIVALS: &[(&str, &str)] = &[
-    ("pnpm", "npm,yarn"),
-    ("yarn", "npm,pnpm"),
-    ("npm", "yarn,pnpm"),
-    ("bun", "npm,yarn,pnpm"),
-    ("uv", "pip install,poetry"),
-    ("poetry", "pip install"),
-    ("pdm", "pip install,poetry"),
-    ("gradlew", "gradle"),
-    ("mvnw", "mvn"),
-    ("./gradlew", "gradle"),
-    ("./mvnw", "mvn"),
 ];
 
 /// A command, and another spelling of it.
@@ -267,9 +195,6 @@ pub const ALIASES: [(&str, &str); 7] = [
     ("rails console", "rails c"),
     ("git add -A", "git add --all"),
 ];
-
-/// Commands that run the rest of their line.
-pub const RUNNERS: &str = "uv run|poetry run|pipenv run|pdm run|hatch run|bundle exec|pnpm exec";
 
 /// A kind of check, and how people name it.
 pub const CHECKS: [(&str, &str); 4] = [

@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::span::Span;
-use super::tables::RIVALS;
 use super::token::{Code, Phrase, Token};
 use super::{lex, packages};
 
@@ -94,7 +93,9 @@ impl Gap {
             Self::Text => is_list,
             Self::Code => is_list && spans.all(|span| matches!(span, Span::Code | Span::Name)),
             Self::Of(kind) => is_list && spans.all(|span| span == kind),
-            Self::Choice => matches!(tokens, [one] if RIVALS.iter().any(|it| it.0 == one.text)),
+            Self::Choice => {
+                matches!(tokens, [one] if !packages::ruled_out_by(&one.text).is_empty())
+            }
             Self::Packages => packages::named(tokens).is_some_and(|(_, rest)| rest.is_empty()),
         }
     }

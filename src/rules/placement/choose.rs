@@ -5,13 +5,13 @@ use std::path::Path;
 use super::{Placement, Planner};
 use crate::card::{Card, Scope};
 use crate::english::similarity::words;
+use crate::toolchain::{Manager, is_extension};
 
 /// Programs and libraries that one codebase uses and another does not.
-const TOOLS: &str = "alembic biome bun bundler cargo clippy cmake composer cypress deno django docker \
-    dotnet drizzle eslint flutter gofmt gradle gradlew helm jest justfile kubectl makefile maven mvn \
-    mypy npm npx nextjs phpunit pip playwright pnpm poetry prettier prisma pyright pytest rails react \
-    rspec rubocop ruff rustfmt sbt storybook tailwind terraform tox tsc turbo uv vite vitest webpack \
-    xcodebuild yarn";
+const TOOLS: &str = "alembic biome bundler cargo clippy cmake composer cypress deno django docker \
+    dotnet drizzle eslint flutter gofmt helm jest justfile kubectl makefile mypy npx nextjs phpunit \
+    playwright prettier prisma pyright pytest rails react rspec rubocop ruff rustfmt storybook \
+    tailwind terraform tox tsc turbo vite vitest webpack xcodebuild";
 const PLACES: [&str; 7] = [
     "repo",
     "repository",
@@ -21,8 +21,6 @@ const PLACES: [&str; 7] = [
     "app",
     "service",
 ];
-const FILE_TYPES: &str = "c cc cpp cs css csv dart ex go graphql h hpp html java js json jsx kt lock \
-    md php proto py rb rs scala scss sh sql svelte swift tf toml ts tsx txt vue xml yaml yml";
 
 /// A placement, and the reason for it.
 #[derive(Debug, Clone)]
@@ -83,10 +81,6 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn is_file_type(ending: &str) -> bool {
-    FILE_TYPES.split(' ').any(|known| known == ending)
-}
-
 /// The glob that a word stands for, if it names files. `and/or`, `origin/main` and `Node.js` do not.
 fn glob_of(root: &Path, word: &str) -> Option<String> {
     if !word.contains(char::is_alphanumeric)
@@ -103,11 +97,11 @@ fn glob_of(root: &Path, word: &str) -> Option<String> {
         (has_slash || ending.is_some()).then(|| word.to_owned())
     } else if word.ends_with('/') || (has_slash && root.join(word).is_dir()) {
         Some(format!("{}/**", word.trim_end_matches('/')))
-    } else if word.strip_prefix('.').is_some_and(is_file_type) {
+    } else if word.strip_prefix('.').is_some_and(is_extension) {
         Some(format!("*{word}"))
     } else {
         let is_file = (exists && (has_slash || ending.is_some()))
-            || (ending.is_some_and(is_file_type) && !is_product);
+            || (ending.is_some_and(is_extension) && !is_product);
         is_file.then(|| word.to_owned())
     }
 }
@@ -121,7 +115,7 @@ fn local_word(root: &Path, text: &str) -> Option<String> {
     let tool = || {
         words
             .iter()
-            .find(|word| TOOLS.split(' ').any(|tool| tool == *word))
+            .find(|word| crate::text::listed(TOOLS, word) || Manager::is_choice(word))
             .cloned()
     };
     let file = || {

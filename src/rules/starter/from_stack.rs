@@ -3,8 +3,9 @@
 use super::{SOURCE, Starter};
 use crate::card::{Action, ActionKind, Card, Evidence};
 use crate::gate::quote_operand;
-use crate::project::stack::{self, PackageManager, Stack};
+use crate::project::stack::{PackageManager, Stack};
 use crate::text;
+use crate::toolchain::LANGUAGES;
 
 /// The languages whose build does not check their types.
 const CHECKED_APART: [&str; 4] = ["TypeScript", "Python", "Ruby", "PHP"];
@@ -144,10 +145,8 @@ fn type_check(stack: &Stack) -> Option<Starter> {
         .iter()
         .filter(|language| CHECKED_APART.contains(language))
         .collect();
-    let extensions = languages
-        .iter()
-        .flat_map(|language| stack::extensions_of(language));
-    let extensions: Vec<_> = extensions.copied().collect();
+    let rows = (languages.iter()).flat_map(|name| LANGUAGES.iter().find(|it| it.name == **name));
+    let extensions: Vec<_> = rows.flat_map(|it| it.extensions.split(' ')).collect();
     let sources = match extensions[..] {
         [] => return None,
         [only] => format!("*.{only}"),

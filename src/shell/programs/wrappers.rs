@@ -5,6 +5,7 @@ use super::launch::{Inner, Launch, setting};
 use crate::shell::Word;
 use crate::shell::walk::MOST_ROUNDS;
 use crate::text::{listed, place_in};
+use crate::toolchain::MANAGERS;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -23,14 +24,12 @@ enum Style {
 
 use Style::{Dashes, Joined, Lines, Remote, RemoteDashes, Rest};
 
-/// The first row that matches is taken.
+/// The first row that matches is taken. Those of package managers are in `toolchain`.
 #[rustfmt::skip]
 const WRAPPERS: &[(&str, Style)] = &[
     ("sudo, doas, env, cross-env, command, builtin, exec, noglob, nohup, setsid, time, nice, ionice, stdbuf, unbuffer, chronic, caffeinate, strace, ltrace, valgrind, xvfb-run, sshpass, busybox, arch, xcrun, winpty, proxychains", Rest(0)),
     ("timeout, flock, taskset, chrt, gosu, su-exec", Rest(1)),
-    ("npx, pnpx, bunx, corepack, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x, env-cmd, volta run, nyc, c8", Rest(0)),
-    ("uv run, uv tool run, uvx, poetry run, pipenv run, pdm run, hatch run, rye run, pixi run, pipx run, conda run, mamba run, micromamba run, pyenv exec", Rest(0)),
-    ("bundle exec, rbenv exec, spring, composer exec, asdf exec, rtk proxy, rtk", Rest(0)),
+    ("corepack, env-cmd, volta run, nyc, c8, rye run, pipx run, pyenv exec, rbenv exec, spring, asdf exec, rtk proxy, rtk", Rest(0)),
     ("direnv exec, rustup run", Rest(1)),
     ("dotenv, dotenvx run, doppler run, op run, infisical run, aws-vault exec, mise exec, fnm exec, devbox run, runuser, lerna exec", Dashes),
     ("dotenv run, dotenv, railway run, fnm exec", Rest(0)),
@@ -128,8 +127,10 @@ fn tabled(run: &Run) -> Option<Vec<Launch>> {
         }
     }
     let is_named = |keys| place_in(keys, program, |byte| matches!(byte, b' ' | b',')).is_some();
-    let rows = WRAPPERS.iter().filter(|(keys, _)| is_named(keys));
-    let keys = rows.flat_map(|(keys, style)| keys.split(", ").map(move |key| (key, *style)));
+    let managers = MANAGERS.iter().map(|it| (it.wrappers, Rest(0)));
+    let rows = WRAPPERS.iter().copied().chain(managers);
+    let rows = rows.filter(|(keys, _)| is_named(keys));
+    let keys = rows.flat_map(|(keys, style)| keys.split(", ").map(move |key| (key, style)));
     keys.into_iter().find_map(|(key, style)| {
         let mut names = key.split(' ');
         let is_named = names.next() == Some(program)

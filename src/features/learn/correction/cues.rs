@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{RegexSet, RegexSetBuilder};
 
-use super::rule::TOOLS;
+use super::rule::tools;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Weight {
@@ -68,7 +68,6 @@ const LISTS: &[(&str, &str)] = &[
         "{^}",
         r"(?:^|[,;:] ?| - | -- |\xE2\x80[\x93\x94] ?|\b(?:but|and|so) )(?:(?:please|pls|plz|also|just|and|but|so|no|nope|ok|okay|hey|ugh|seriously|again|btw|really|dude|oh) )*",
     ),
-    ("{tool}", TOOLS),
     // What an agent does in the course of its work.
     (
         "{do}",
@@ -258,10 +257,13 @@ const CUES: &[(Cue, &str)] = &[
 ];
 
 static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
+    let tools = tools().collect::<Vec<_>>().join("|");
     let expand = |pattern: &str| {
-        LISTS.iter().fold(pattern.to_owned(), |text, (name, list)| {
-            text.replace(name, list)
-        })
+        LISTS
+            .iter()
+            .fold(pattern.replace("{tool}", &tools), |text, (name, list)| {
+                text.replace(name, list)
+            })
     };
     let patterns = CUES.iter().map(|(_, pattern)| expand(pattern));
     let set = RegexSetBuilder::new(patterns)

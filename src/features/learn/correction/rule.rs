@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::cues::Weight;
+use crate::toolchain::Manager;
 
-/// Tools that people choose between.
-pub const TOOLS: &str = "npm|pnpm|yarn|bun|npx|bunx|deno|pip|pip3|uv|poetry|pipenv|conda|python3|python|pytest|unittest|jest|vitest|mocha|playwright|cypress|eslint|biome|prettier|ruff|black|flake8|mypy|pyright|rg|ripgrep|grep|fd|sed|cargo|nextest|gradle|gradlew|maven|mvn|docker|podman|mise|gh|curl|wget|tabs|spaces|justfile|makefile|pathlib|zod";
+/// Tools that people choose between, besides package managers.
+const TOOLS: &str = "npx|bunx|deno|python3|python|pytest|unittest|jest|vitest|mocha|playwright|cypress|eslint|biome|prettier|ruff|black|flake8|mypy|pyright|rg|ripgrep|grep|fd|sed|cargo|nextest|docker|podman|mise|gh|curl|wget|tabs|spaces|justfile|makefile|pathlib|zod";
 
 /// What is said before the point.
 const OPENING: &str = r"^(?:(?:no+|nope|ugh|wait|stop|hey|ok|okay|again|wrong|seriously|remember|reminder|rule|btw|undo that|for the \w+ time|as i said|like i said|how many times [^:,]*)[,:!.]+ *|(?:please|pls|also|and|but|so|from now on|going forward|in (?:the )?future|remember that|the \w+ is fine,? but),? +)+";
@@ -82,8 +83,13 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     }
 });
 
+pub fn tools() -> impl Iterator<Item = &'static str> {
+    let managers = Manager::choices().flat_map(|it| it.programs.split(' ').chain([it.name]));
+    managers.chain(TOOLS.split('|'))
+}
+
 pub fn is_tool(word: &str) -> bool {
-    TOOLS.split('|').any(|tool| tool == word)
+    tools().any(|tool| tool == word)
 }
 
 /// At most two sentences: those that instruct, or else the complaint and what follows it.

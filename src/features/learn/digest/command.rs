@@ -6,6 +6,7 @@ use super::kept;
 use crate::evidence::{CheckKind, checks_in};
 use crate::shell::{Command, Invocation, Output, Script, Word};
 use crate::text::{listed, shell_quote};
+use crate::toolchain::{Family, Manager};
 use crate::world::{ProjectContext, Unknown};
 
 const MOST_STEPS: usize = 12;
@@ -35,10 +36,9 @@ const INTERPRETERS: &str = "python python3 node bash sh zsh ruby perl php tsx ts
 /// Programs whose operands are never subcommands.
 const FLAT: &str = "pytest jest vitest mocha rspec tsc eslint prettier mypy black flake8 pyright \
     gofmt curl wget ssh scp rsync psql sqlite3 mysql tar zip unzip";
-/// Programs with one word of subcommand, unless that word is one of `GROUPS`.
-const SHALLOW: &str = "git cargo go npm pnpm yarn bun deno pip pip3 uv poetry make just ruff brew \
-    apt apt-get docker docker-compose dotnet mix bundle gem composer biome mise";
-const GROUPS: &str = "run exec dlx x mod compose tool pip stash worktree submodule prisma";
+/// Programs that, like package managers, have one word of subcommand, unless that word is one of `GROUPS`.
+const SHALLOW: &str = "git make just ruff brew apt apt-get docker docker-compose gem biome mise";
+const GROUPS: &str = "run exec dlx x mod compose tool pip pub stash worktree submodule prisma";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CommandStep {
@@ -228,7 +228,13 @@ fn name_of(invocation: &Invocation) -> Option<String> {
             _ => {}
         }
     } else if !listed(FLAT, program) && !listed(ASIDES, program) {
-        let mut depth = if listed(SHALLOW, program) { 1 } else { 2 };
+        // Gradle and Maven take several tasks.
+        let is_manager = Manager::run_as(program).is_some_and(|it| it.family != Family::Jvm);
+        let mut depth = if is_manager || listed(SHALLOW, program) {
+            1
+        } else {
+            2
+        };
         while let Some(word) =
             operands.next_if(|word| depth > 0 && name.len() < 5 && is_subcommand(word))
         {

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Remedy;
 use super::command::{CommandStep, Role};
 use crate::text::listed;
+use crate::toolchain::Manager;
 
 /// A longer form is too particular to help a second time.
 const LONGEST_FORM: usize = 70;
@@ -22,16 +23,13 @@ const EVASIVE_PREFIXES: &[&str] = &[
     "DEBUG=",
     "RUST_BACKTRACE=",
 ];
-/// Programs that do one job, so that one may stand for another whatever the error was.
-const RIVALS: &[&str] = &[
-    "npm pnpm yarn bun",
+/// Programs that do one job, as the package managers of a language do, so that one may stand for
+/// another whatever the error was.
+const SUBSTITUTES: &[&str] = &[
     "npx bunx pnpx",
     "python python3 py",
-    "pip pip3 uv poetry pipenv",
     "make gmake just task",
     "docker podman docker-compose",
-    "gradle gradlew",
-    "mvn mvnw",
     "node tsx ts-node bun deno",
     "sed gsed",
     "jest vitest",
@@ -182,8 +180,12 @@ fn launcher(
     if let Some(at) = place(before, other).filter(|at| before.get(at + 1) == after.get(1)) {
         return Some((before[..=at].join(" "), other.clone()));
     }
-    let are_rivals =
-        |family: &&str| listed(family, base_name(program)) && listed(family, base_name(other));
+    let (one, another) = (base_name(program), base_name(other));
+    let family = |program| Some(Manager::run_as(program)?.family);
+    let does_its_job = family(one).is_some_and(|it| family(another) == Some(it))
+        || SUBSTITUTES
+            .iter()
+            .any(|it| listed(it, one) && listed(it, another));
     let shared = common_end(before, after)
         .min(before.len() - 1)
         .min(after.len() - 1);
@@ -193,7 +195,7 @@ fn launcher(
     );
     let is_alike =
         shared > 0 || (before.len() == 1 && after.len() == 1) || before.get(1) == after.get(1);
-    if !is_alike || !(blamed || RIVALS.iter().any(are_rivals)) {
+    if !is_alike || !(blamed || does_its_job) {
         return None;
     }
     // `npm run build` and `pnpm build` teach what `npm test` and `pnpm test` do.

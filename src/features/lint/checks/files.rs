@@ -7,8 +7,8 @@ use crate::agent::claude::INSTRUCTIONS;
 use crate::agent::claude::loading::{InstructionFile, Skip, Skipped};
 use crate::change::read_text;
 use crate::features::lint::{Finding, Fix, Rule, Severity};
-use crate::project::stack::SAMPLE_FOLDERS;
 use crate::text::Encoding;
+use crate::toolchain::files::SAMPLE_FOLDERS;
 
 pub const RULES: &[&Rule] = &[&HIDDEN_AGENTS_MD, &UNLOADED_FILE, &WRONG_ENCODING];
 
@@ -110,5 +110,5 @@ fn is_exhibit(subject: &Subject, file: &Path) -> bool {
     let folders: Vec<_> = inside.iter().filter_map(|part| part.to_str()).collect();
     // `tests/AGENTS.md` is about the tests; one further down belongs to a fixture.
     let mut above = folders.iter().rev().skip(2);
-    above.any(|name| name.starts_with('.') || SAMPLE_FOLDERS.contains(name))
+    above.any(|name| name.starts_with('.') || crate::text::listed(SAMPLE_FOLDERS, name))
 }
