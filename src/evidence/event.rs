@@ -75,6 +75,8 @@ pub enum Tool {
         path: Option<PathBuf>,
         /// It gives the lines that match, and not only their files or their number.
         shows_lines: bool,
+        /// Which files it takes in and how it matches, as ripgrep's flags: `--glob=*.rs`, `-i`.
+        filters: Vec<String>,
     },
     Write {
         path: PathBuf,
@@ -96,6 +98,8 @@ pub enum Tool {
     Skill {
         name: String,
     },
+    /// Leaves the worktree in which it is called, and deletes it with whatever work is there.
+    DiscardWorktree,
     /// A look at the output of background work.
     TaskOutput {
         task: String,
@@ -126,6 +130,7 @@ impl Tool {
             Self::Agent { .. } => Self::AGENT,
             Self::Skill { .. } => Self::SKILL,
             Self::TaskOutput { .. } => "TaskOutput",
+            Self::DiscardWorktree => "ExitWorktree",
             Self::Other => "",
         }
     }

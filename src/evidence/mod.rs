@@ -11,13 +11,16 @@ mod difference;
 mod edit;
 mod event;
 mod fact;
+mod mcp;
 mod parsed_call;
 pub mod paths;
 mod record;
 mod reported;
 mod session;
 
-pub use check::{Check, CheckKind, CheckRun, Reading, RunResult, checks_in};
+pub use check::{
+    CalledScript, Check, CheckKind, CheckRun, Reading, RunResult, called_scripts, checks_in,
+};
 pub use claim::{find as claims, says_done};
 pub use completion::{Unsupported, unreported_failure, unsupported_claims};
 pub use detail::Detail;

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use memchr::memmem::Finder;
 
+use super::mcp::{self, FileUse, Meaning};
 use super::{Call, Replacement, Tool};
 use crate::shell::{self, Effect, EffectKind, Reach, Script};
 use crate::text::Shared;
@@ -17,6 +18,8 @@ pub struct ParsedCall<'a> {
     pub call: &'a Call,
     /// Empty for a tool that runs no command.
     pub script: Script,
+    /// The call runs no command, and `script` is one that would do the same.
+    pub stands_in: bool,
     /// Reads and edits, in order.
     pub effects: Vec<FileEffect<'a>>,
 }
@@ -27,9 +30,18 @@ pub struct FileEffect<'a> {
     pub effect: Effect,
     /// Its command's place in the script.
     pub command: Option<usize>,
-    tool: &'a Tool,
+    edit: TextEdit<'a>,
     /// The first text that an edit was applied to, and what came of it. Each gate asks again.
     applied: Rc<OnceCell<(Shared, Option<Shared>)>>,
+}
+
+/// What a tool's input tells of a change to a file's text.
+#[derive(Debug, Clone)]
+enum TextEdit<'a> {
+    Unknown,
+    Replace(Cow<'a, [Replacement]>),
+    /// This is written somewhere in the file, perhaps in place of other text.
+    Insert(Cow<'a, str>),
 }
 
 /// Text before and after an edit.
@@ -45,29 +57,51 @@ pub struct Texts {
 
 impl<'a> ParsedCall<'a> {
     pub fn of(call: &'a Call, project: &ProjectContext, world: &dyn World) -> Self {
-        let tool = &call.tool;
-        let script = match tool {
-            Tool::Shell { command, .. } => shell::read(command, &call.cwd, project, world),
-            _ => Script::default(),
+        Self::with_scripts(call, project, world, &|_| false)
+    }
+
+    /// The same, looking into each script that it runs and that `is_read` picks.
+    pub fn with_scripts(
+        call: &'a Call,
+        project: &ProjectContext,
+        world: &dyn World,
+        is_read: &dyn Fn(&Path) -> bool,
+    ) -> Self {
+        let read =
+            |line: &str, cwd: &Path| shell::read_with_scripts(line, cwd, project, world, is_read);
+        let meaning = call
+            .is_to_a_server()
+            .then(|| mcp::meaning(call, project))
+            .flatten();
+        let stands_in = matches!(meaning, Some(Meaning::StandIn(_)));
+        let (script, direct): (Script, Vec<Direct<'a>>) = match (&call.tool, meaning) {
+            (Tool::Shell { command, .. }, _) => (read(command, &call.cwd), Vec::new()),
+            (_, Some(Meaning::Command(line, folder))) => (read(&line, &folder), Vec::new()),
+            (_, Some(Meaning::StandIn(line))) => (read(&line, &project.root), Vec::new()),
+            (_, Some(Meaning::Files(files))) => (
+                Script::default(),
+                files.into_iter().map(servers_effect).collect(),
+            ),
+            (tool, None) => (Script::default(), Vec::from_iter(direct_effect(tool))),
         };
         let mut effects = Vec::new();
         for command in &script.commands {
             effects.extend(command.effects.iter().map(|effect| FileEffect {
                 effect: effect.clone(),
                 command: Some(command.index),
-                tool,
+                edit: TextEdit::Unknown,
                 applied: Rc::default(),
             }));
         }
-        effects.extend(direct_effect(tool).map(|(path, kind)| FileEffect {
+        effects.extend(direct.into_iter().map(|(path, kind, edit)| FileEffect {
             effect: Effect {
                 kind,
-                path: path.to_owned(),
-                real: world.real_path(path).filter(|real| real != path),
+                real: world.real_path(&path).filter(|real| *real != path),
+                path,
                 reach: Reach::File,
             },
             command: None,
-            tool,
+            edit,
             applied: Rc::default(),
         }));
         for FileEffect { effect, .. } in &mut effects {
@@ -82,6 +116,7 @@ impl<'a> ParsedCall<'a> {
         Self {
             call,
             script,
+            stands_in,
             effects,
         }
     }
@@ -91,20 +126,39 @@ impl<'a> ParsedCall<'a> {
     }
 }
 
-fn direct_effect(tool: &Tool) -> Option<(&Path, EffectKind)> {
-    match tool {
-        Tool::Read { path } => Some((path, EffectKind::Read)),
-        Tool::Write { path, content } => Some((path, EffectKind::Write(Some(content.clone())))),
+/// What a tool does to a file with no command between.
+type Direct<'a> = (PathBuf, EffectKind, TextEdit<'a>);
+
+fn direct_effect(tool: &Tool) -> Option<Direct<'_>> {
+    let write = |text: &String| EffectKind::Write(Some(text.clone()));
+    let (path, kind, edit) = match tool {
+        Tool::Read { path } => (path, EffectKind::Read, TextEdit::Unknown),
+        Tool::Write { path, content } => (path, write(content), TextEdit::Unknown),
         Tool::Edit { path, replacements } => match replacements.as_slice() {
             // Replacing nothing is how this tool creates a file.
-            [only] if only.old.is_empty() => {
-                Some((path, EffectKind::Write(Some(only.new.clone()))))
-            }
-            _ => Some((path, EffectKind::Change)),
+            [only] if only.old.is_empty() => (path, write(&only.new), TextEdit::Unknown),
+            all => (path, EffectKind::Change, TextEdit::Replace(all.into())),
         },
-        Tool::EditNotebook { path, .. } => Some((path, EffectKind::Change)),
-        _ => None,
-    }
+        Tool::EditNotebook { path, source } => {
+            (path, EffectKind::Change, TextEdit::Insert(source.into()))
+        }
+        _ => return None,
+    };
+    Some((path.clone(), kind, edit))
+}
+
+fn servers_effect<'a>((path, used): (PathBuf, FileUse)) -> Direct<'a> {
+    let (kind, edit) = match used {
+        FileUse::Read => (EffectKind::Read, TextEdit::Unknown),
+        FileUse::Write(text) => (EffectKind::Write(text), TextEdit::Unknown),
+        FileUse::Append(text) => (EffectKind::Append(text), TextEdit::Unknown),
+        FileUse::Replace(all) => (EffectKind::Change, TextEdit::Replace(all.into())),
+        FileUse::Insert(Some(text)) if !text.trim().is_empty() => {
+            (EffectKind::Change, TextEdit::Insert(text.into()))
+        }
+        FileUse::Insert(_) => (EffectKind::Change, TextEdit::Unknown),
+    };
+    (path, kind, edit)
 }
 
 impl FileEffect<'_> {
@@ -119,7 +173,8 @@ impl FileEffect<'_> {
             .map(|effect| Self {
                 effect,
                 applied: Rc::default(),
-                ..*self
+                command: self.command,
+                edit: self.edit.clone(),
             })
             .collect()
     }
@@ -156,7 +211,7 @@ impl FileEffect<'_> {
             after: Some(after.into()),
             whole: false,
         };
-        let after = match (&self.effect.kind, self.tool) {
+        let after = match (&self.effect.kind, &self.edit) {
             (EffectKind::Write(text), _) => text.as_deref().map(Shared::from),
             (EffectKind::Delete | EffectKind::MoveTo(_), _) => Some(Shared::default()),
             (EffectKind::Read | EffectKind::Touch, _) => before.clone(),
@@ -164,8 +219,16 @@ impl FileEffect<'_> {
                 Some(before) => Some([before, text.as_str()].concat().into()),
                 None => return part(String::new(), text.clone()),
             },
-            (_, Tool::EditNotebook { source, .. }) => return part(String::new(), source.clone()),
-            (_, Tool::Edit { replacements, .. }) => {
+            (_, TextEdit::Insert(text)) => {
+                // A line that the file has already may be one that is written again.
+                let old = before.as_deref().unwrap_or_default();
+                let kept: Vec<&str> = text
+                    .lines()
+                    .filter(|it| !old.is_empty() && old.contains(it.trim()))
+                    .collect();
+                return part(kept.join("\n"), text.to_string());
+            }
+            (_, TextEdit::Replace(replacements)) => {
                 let after = before.as_ref().and_then(|it| self.apply(it, replacements));
                 if after.is_none() {
                     let (old, new): (Vec<&str>, Vec<&str>) =

@@ -108,7 +108,7 @@ impl ParsedCall<'_> {
                     finished.reported = reported::from_report(&outcome.output, project);
                 }
             }
-            Tool::Other => finished.steps = reported::from_tool(call, outcome),
+            Tool::Other => finished.steps = self.other_steps(outcome, details, project, world),
             _ if failed => {}
             Tool::Agent {
                 kind: Some(kind), ..
@@ -126,6 +126,7 @@ impl ParsedCall<'_> {
                 pattern,
                 path,
                 shows_lines,
+                ..
             } => {
                 let place = path.as_ref().unwrap_or(&call.cwd);
                 let is_file = || {
@@ -159,6 +160,32 @@ impl ParsedCall<'_> {
             | Tool::Agent { prompt: text, .. } => text.clone(),
             _ => (self.effects.first()).map_or_else(String::new, |it| project.show(it.path())),
         }
+    }
+
+    /// What a tool that is not the agent's own has done.
+    fn other_steps(
+        &self,
+        outcome: &Outcome,
+        details: &[Detail],
+        project: &ProjectContext,
+        world: &dyn World,
+    ) -> Vec<CallStep> {
+        let has_script = !self.script.commands.is_empty();
+        if !has_script && self.effects.is_empty() {
+            return reported::from_tool(self.call, outcome);
+        }
+        let runs_command = has_script && !self.stands_in;
+        let outcome = super::mcp::outcome(outcome, runs_command);
+        if !runs_command && outcome.status != Status::Ok {
+            return Vec::new();
+        }
+        if !has_script {
+            let step = |it| file_step(it, &Original::Unknown, details, project);
+            return self.effects.iter().map(step).collect();
+        }
+        let mut steps = self.shell_steps(&outcome, details, project, world);
+        steps.retain(|step| runs_command || !matches!(step, CallStep::Run(_) | CallStep::Check(_)));
+        steps
     }
 
     fn shell_steps(

@@ -117,7 +117,8 @@ pub fn run(
         gates.judge(Moment::Stop(message), &context)
     } else {
         let call = call_for(attempt, workspace, world)?;
-        let mut parsed = ParsedCall::of(&call, &workspace.project, world);
+        let wrote = |path: &Path| session.wrote_script(path, &workspace.project);
+        let mut parsed = ParsedCall::with_scripts(&call, &workspace.project, world, &wrote);
         if matches!(attempt, Attempt::Edit(_, NewText::Unknown)) {
             parsed
                 .effects

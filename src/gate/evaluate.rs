@@ -116,13 +116,16 @@ impl Gate {
             (_, action) if action.is_at_stop() => false,
             (_, action) if action.is_on_any_call() => true,
             (Tool::Shell { .. }, _) => true,
+            (Tool::DiscardWorktree, action) => {
+                action == Action::Builtin(super::Builtin::Destructive)
+            }
             (Tool::Read { .. } | Tool::Search { .. }, action) => {
                 action == Action::File(FileAction::Read)
             }
             (Tool::Write { .. } | Tool::Edit { .. } | Tool::EditNotebook { .. }, action) => {
                 action.is_on_a_file() && action != Action::File(FileAction::Read)
             }
-            _ => false,
+            _ => call.is_to_a_server(),
         }
     }
 }

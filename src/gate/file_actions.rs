@@ -8,7 +8,7 @@ use super::occurrence::{Occurrence, Presence};
 use super::temporary::is_scratch;
 use super::wording::quoted;
 use super::{Action, Condition, ContentTest, FileAction, Gate};
-use crate::evidence::{ParsedCall, Tool};
+use crate::evidence::ParsedCall;
 use crate::toolchain::files::is_generated;
 
 impl<'a> Evaluation<'a, '_> {
@@ -36,7 +36,7 @@ impl<'a> Evaluation<'a, '_> {
             .filter_map(|it| self.file_action(action, it))
             .collect();
         if is_read {
-            found.extend(self.searched_file(parsed));
+            found.extend(self.searches(parsed));
         } else if parsed
             .script
             .commands
@@ -46,23 +46,6 @@ impl<'a> Evaluation<'a, '_> {
             found.push(Occurrence::presence(Presence::Doubtful));
         }
         found
-    }
-
-    /// A search that is aimed at a file shows its lines, as a read does.
-    fn searched_file(&self, parsed: &ParsedCall<'_>) -> Option<Occurrence<'a>> {
-        let Tool::Search {
-            path: Some(path), ..
-        } = &parsed.call.tool
-        else {
-            return None;
-        };
-        let is_named = self.is_narrowed() && self.names(path) && self.is_within(path);
-        let shown = self.context.project.show(path);
-        is_named.then(|| Occurrence {
-            what: format!("This searches {}", quoted(&shown)),
-            subject: Some(shown.into()),
-            ..Occurrence::default()
-        })
     }
 
     fn file_action(&self, action: FileAction, change: FileChange<'a>) -> Option<Occurrence<'a>> {

@@ -132,7 +132,15 @@ impl<'a> Evaluation<'a, '_> {
             return Ok(ConditionResult::Unknown);
         };
         let noun = subject_noun(self.gate.action);
-        let found = pattern.find(subject)?;
+        let strings = (self.gate.action == Action::Use).then(|| input_texts(subject));
+        let mut texts: Vec<&str> = strings.iter().flatten().map(String::as_str).collect();
+        texts.extend(texts.is_empty().then_some(subject));
+        let (mut subject, mut found) = (subject, None);
+        for text in texts {
+            if found.is_none() {
+                (subject, found) = (text, pattern.find(text)?);
+            }
+        }
         // A match in the stand-in for what is unknown proves nothing.
         if whole.is_none() && found.as_ref().is_none_or(|span| span.start == 0) {
             return Ok(ConditionResult::Unknown);
@@ -153,6 +161,25 @@ impl<'a> Evaluation<'a, '_> {
             _ => ConditionResult::Fails,
         })
     }
+}
+
+/// Each string in a tool's input, and then the whole with its strings as they read: a line break
+/// in one is no `\n`. Nothing, if it is not JSON.
+fn input_texts(json: &str) -> Vec<String> {
+    let (mut texts, mut whole, mut rest) = (Vec::new(), String::new(), json);
+    while let Some(start) = rest.find('"') {
+        let mut strings = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
+        let Some(Ok(text)) = strings.next() else {
+            return Vec::new();
+        };
+        whole.extend([&rest[..start], "\"", &text, "\""]);
+        rest = &rest[start + strings.byte_offset()..];
+        if !rest.trim_start().starts_with(':') {
+            texts.push(text);
+        }
+    }
+    texts.push(whole + rest);
+    texts
 }
 
 /// The first of the words that the command has, if that is known.

@@ -24,6 +24,7 @@ mod path_glob;
 mod pattern;
 mod regex_budget;
 mod scanner;
+mod searches;
 mod temporary;
 #[cfg(test)]
 mod tests;

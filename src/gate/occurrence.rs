@@ -76,7 +76,7 @@ impl<'a> Evaluation<'a, '_> {
     pub fn occurrences(&self) -> Vec<Occurrence<'a>> {
         match (self.gate.action, self.moment) {
             (Action::Builtin(builtin), _) => builtin::occurrences(builtin, self),
-            (Action::Run, Moment::Call(parsed)) => self.runs(parsed),
+            (Action::Run, Moment::Call(parsed)) if !parsed.stands_in => self.runs(parsed),
             (Action::File(action), Moment::Call(parsed)) => self.file_actions(action, parsed),
             (Action::Commit | Action::Branch | Action::Pr, Moment::Call(parsed)) => parsed
                 .script

@@ -90,7 +90,7 @@ impl PathGlob {
 
     /// For each alternative, the deepest path that holds all its matches, and whether that path
     /// is taken whole.
-    fn starts(&self, near: &Path, project: &ProjectContext) -> Vec<(PathBuf, bool)> {
+    pub(super) fn starts(&self, near: &Path, project: &ProjectContext) -> Vec<(PathBuf, bool)> {
         let start = |base: &Path, glob: &str| {
             if !glob.trim_end_matches('/').contains('/') {
                 return (base.to_owned(), false);

@@ -6,7 +6,7 @@ use super::run::HookRun;
 use super::{blocked, verdicts};
 use crate::agent::claude::protocol;
 use crate::agent::{Decision, HookResponse};
-use crate::evidence::{Call, FileEffect, ParsedCall};
+use crate::evidence::{Call, FileEffect};
 use crate::gate::{Moment, Verdict};
 use crate::hook::tamper;
 use crate::rules::gates::GateResults;
@@ -17,7 +17,7 @@ pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
         // The server has no other way to know which session is calling.
         run.note_run();
     }
-    let parsed = ParsedCall::of(call, run.sources.project, run.sources.world);
+    let parsed = super::scripts::parse(run, call);
     // The process is about to end, which frees these faster than dropping them would.
     let cards = ManuallyDrop::new(run.cards(parsed.effects.iter().map(FileEffect::path)));
     let gates = ManuallyDrop::new(run.gates(&cards));

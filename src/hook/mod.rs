@@ -8,6 +8,7 @@ mod blocked;
 mod briefing;
 mod prompt;
 mod run;
+mod scripts;
 mod start;
 mod stop;
 mod tamper;

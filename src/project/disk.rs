@@ -8,7 +8,8 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{git, working_tree};
 use crate::change::{read_text, real_path};
-use crate::text::Shared;
+use crate::text::{Shared, listed};
+use crate::toolchain::files::{CACHE_FOLDERS, INSTALLED_FOLDERS};
 use crate::world::{GitStatus, PathKind, World};
 
 /// The most entries that one walk or glob looks at. Past that, the answer is unknown.
@@ -53,19 +54,17 @@ impl World for Disk {
 
     /// What git keeps in a `.git` folder below is left out.
     fn files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        let walk = walkdir::WalkDir::new(folder).min_depth(1).into_iter();
-        let entries = walk.filter_entry(|entry| entry.file_name() != ".git");
-        let mut files = Vec::new();
-        for (seen, entry) in entries.flatten().enumerate() {
-            if seen == MOST_ENTRIES {
-                return None;
-            }
-            if !entry.file_type().is_dir() {
-                files.push(entry.into_path());
-            }
-        }
-        files.sort();
-        Some(files)
+        walk_files(folder, 1, |_| false)
+    }
+
+    fn own_files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
+        walk_files(folder, 0, |name| {
+            listed(INSTALLED_FOLDERS, name) || listed(CACHE_FOLDERS, name)
+        })
+    }
+
+    fn commits_only_on(&self, folder: &Path, branch: &str, going: &[&str]) -> Option<usize> {
+        git::commits_only_on(folder, branch, going)
     }
 
     fn expand(&self, glob: &Path) -> Option<Vec<PathBuf>> {
@@ -111,6 +110,27 @@ impl World for Disk {
     fn branch(&self, folder: &Path) -> Option<String> {
         git::branch(folder)
     }
+}
+
+fn walk_files(folder: &Path, min_depth: usize, skips: fn(&str) -> bool) -> Option<Vec<PathBuf>> {
+    let is_seen = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || (name != ".git" && !skips(&name))
+    };
+    let walk = walkdir::WalkDir::new(folder)
+        .min_depth(min_depth)
+        .into_iter();
+    let mut files = Vec::new();
+    for (seen, entry) in walk.filter_entry(is_seen).flatten().enumerate() {
+        if seen == MOST_ENTRIES {
+            return None;
+        }
+        if !entry.file_type().is_dir() {
+            files.push(entry.into_path());
+        }
+    }
+    files.sort();
+    Some(files)
 }
 
 /// As in a shell, a hidden name is matched only by a pattern that starts with a dot.

@@ -117,6 +117,39 @@ pub fn is_ignored(tree: &Path, path: &Path) -> Option<bool> {
     }
 }
 
+/// How many commits no ref holds but a branch and others that are `going`. There are none once its
+/// work has landed in another form, as after a squash or a rebase.
+pub fn commits_only_on(folder: &Path, branch: &str, going: &[&str]) -> Option<usize> {
+    let name = format!("refs/heads/{branch}");
+    let ask = |words: &[&str]| text(folder, words).ok();
+    let excluded: Vec<String> = going.iter().map(|it| format!("--exclude={it}")).collect();
+    let mut words = vec!["rev-list", "--count", &name, "--not"];
+    words.extend(excluded.iter().map(String::as_str));
+    words.extend(["--branches", "--remotes", "--tags", "--"]);
+    let count: usize = ask(&words)?.parse().ok()?;
+    let has_landed = || {
+        // A host deletes the branch of a pull request that it has merged.
+        if ask(&["for-each-ref", "--format=%(upstream:track)", &name])? == "[gone]" {
+            return Some(true);
+        }
+        if self::branch(folder).as_deref() == Some(branch) {
+            return Some(false);
+        }
+        let changed = ask(&["diff", "--name-only", &format!("HEAD...{name}"), "--"])?;
+        let differing = ask(&["diff", "--name-only", "HEAD", &name, "--"])?;
+        let is_squashed = !changed.is_empty()
+            && !differing
+                .lines()
+                .any(|it| changed.lines().any(|own| own == it));
+        Some(is_squashed || !ask(&["cherry", "HEAD", &name])?.contains('+'))
+    };
+    Some(if count > 0 && has_landed() == Some(true) {
+        0
+    } else {
+        count
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

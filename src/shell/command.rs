@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::{Arguments, Effect, Word};
+use super::{Arguments, Effect, Selection, Word};
 
 #[derive(Debug, Clone, Default)]
 #[expect(
@@ -42,6 +42,8 @@ pub struct Command {
     pub discard: Option<Discard>,
     /// What it sends to a database.
     pub queries: Vec<String>,
+    /// What an interpreter or a framework's console is given to run.
+    pub code: Option<Word>,
     /// The project's root if it runs in the project, and else its folder.
     pub(super) repository: Option<PathBuf>,
     /// The latest link in the chain of commands that must have succeeded for it to run.
@@ -169,6 +171,8 @@ pub struct Search {
     pub paths: Vec<PathBuf>,
     /// It prints only a count, or nothing.
     pub is_silent: bool,
+    /// The files in folders whose lines it prints, if they match.
+    pub folders: Vec<Selection>,
 }
 
 /// What a `git` or `gh` command does. Help and dry runs do nothing. `None` is unknown.
@@ -207,6 +211,8 @@ pub struct Commit {
     pub(super) all: bool,
     /// Named paths, which are committed in place of the index.
     pub(super) only: Vec<Effect>,
+    /// It holds the changes of another commit or of a patch, and nothing of the index.
+    pub(super) replays: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -12,6 +12,7 @@ mod pattern;
 mod place;
 mod programs;
 mod script;
+mod search;
 mod selection;
 mod substitution;
 mod syntax;
@@ -39,5 +40,16 @@ use crate::world::{ProjectContext, World};
 
 /// Reads a line that is about to run in `cwd`.
 pub fn read(line: &str, cwd: &Path, project: &ProjectContext, world: &dyn World) -> Script {
-    walk::read(line, cwd, project, world)
+    read_with_scripts(line, cwd, project, world, &|_| false)
+}
+
+/// The same, going on into each script on the disk that it runs and that `is_read` picks.
+pub fn read_with_scripts(
+    line: &str,
+    cwd: &Path,
+    project: &ProjectContext,
+    world: &dyn World,
+    is_read: &dyn Fn(&Path) -> bool,
+) -> Script {
+    walk::read(line, cwd, project, world, is_read)
 }

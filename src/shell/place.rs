@@ -56,6 +56,8 @@ pub struct Place<'a> {
     pub project: &'a ProjectContext,
     pub world: &'a dyn World,
     pub trail: &'a Trail,
+    /// Whether a script on the disk is looked into when it is run.
+    pub is_read: &'a dyn Fn(&Path) -> bool,
 }
 
 impl Place<'_> {

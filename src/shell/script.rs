@@ -99,7 +99,7 @@ impl Script {
             return None;
         };
         let mut status = self.work_at(command, command.folder.as_ref()?, world)?;
-        Some(status.commit(commit))
+        (!commit.replays).then(|| status.commit(commit))
     }
 
     /// The uncommitted work in a folder's repository when a command starts, after the line's

@@ -95,7 +95,7 @@ impl Selection {
     }
 
     /// Whether a file, or with `tree` a folder above it, passes the name, path and type tests.
-    pub(super) fn holds(&self, file: &Path, tree: bool) -> bool {
+    pub fn holds(&self, file: &Path, tree: bool) -> bool {
         let Ok(inside) = file.strip_prefix(&self.folder) else {
             return false;
         };

@@ -31,6 +31,8 @@ pub enum Node {
     },
     /// Words that are expanded and not run, as in `[[ ... ]]`.
     Expansion(Vec<Phrase>),
+    /// Whether a word fits one of some globs, as an arm of `case` asks. It expands nothing.
+    Match(Phrase, Vec<String>),
 }
 
 impl Node {

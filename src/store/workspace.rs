@@ -63,6 +63,7 @@ impl Workspace {
             .project
             .wrappers
             .clone_from(&workspace.config.wrappers);
+        workspace.project.tools.clone_from(&workspace.config.tools);
         workspace
             .project
             .checks

@@ -25,6 +25,11 @@ pub trait World {
         None
     }
 
+    /// The same, less what is installed or cached there. Unlike the other, it takes a file too.
+    fn own_files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
+        self.files_under(folder)
+    }
+
     /// What a shell would make of a glob.
     fn expand(&self, _glob: &Path) -> Option<Vec<PathBuf>> {
         None
@@ -42,6 +47,11 @@ pub trait World {
 
     /// The uncommitted work in the repository that holds a folder.
     fn git_status(&self, _folder: &Path) -> Option<GitStatus> {
+        None
+    }
+
+    /// How many commits would be lost with a branch, if the others of these went too.
+    fn commits_only_on(&self, _folder: &Path, _branch: &str, _going: &[&str]) -> Option<usize> {
         None
     }
 
@@ -114,8 +124,32 @@ pub struct ProjectContext {
     pub temp: Option<PathBuf>,
     /// More programs that run the rest of their line.
     pub wrappers: Vec<String>,
+    /// More tools of MCP servers.
+    pub tools: Vec<DeclaredTool>,
     /// The project's own check commands, by the name of their kind.
     pub checks: BTreeMap<String, Vec<String>>,
+}
+
+/// What the user's config says that a tool does, by the fields of its input.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct DeclaredTool {
+    /// A name or a glob.
+    pub name: String,
+    pub role: ToolRole,
+    /// It holds the path, the command or the statement.
+    pub field: String,
+    pub text: Option<String>,
+    pub folder: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ToolRole {
+    Reads,
+    Writes,
+    Edits,
+    Deletes,
+    Runs,
+    Sql,
 }
 
 /// No project, and no agent.
@@ -144,6 +178,7 @@ impl ProjectContext {
             home: None,
             temp: None,
             wrappers: Vec::new(),
+            tools: Vec::new(),
             checks: BTreeMap::new(),
         }
     }

@@ -185,3 +185,40 @@ fn a_transcript_that_begins_midway_shows_no_lack_of_reading() {
     assert_eq!(findings(serde_json::Value::Null), 1);
     assert_eq!(findings("a".into()), 0);
 }
+
+#[test]
+fn deleting_a_branch_is_a_loss_only_while_nothing_else_holds_its_work() {
+    let sandbox = Sandbox::new();
+    sandbox.git(&["init", "-qb", "main"]);
+    sandbox.write("a", "1").commit_all("Start");
+    for name in ["spike", "tagged", "squashed", "twin"] {
+        sandbox.git(&["switch", "-qc", name, "main"]);
+        sandbox.write(name, "1").commit_all("Begin");
+        sandbox.write(name, "2").commit_all("Go on");
+    }
+    sandbox.git(&["branch", "copy", "twin"]);
+    sandbox.git(&["tag", "kept", "tagged"]);
+    sandbox.git(&["switch", "-q", "main"]);
+    sandbox.write("squashed", "2").commit_all("Squash");
+    let try_line = |line| sandbox.habits(&["try", "--gate", "deny destructive", line]);
+    try_line("git branch -D spike").exits(1).says("2 commits");
+    try_line("git branch --delete --force twin copy").exits(1);
+    for line in [
+        "git branch -d spike",
+        "git branch -D tagged squashed twin absent",
+        "git merge spike && git branch -D spike",
+    ] {
+        try_line(line).ok();
+    }
+}
+
+#[test]
+fn a_tool_that_is_badly_declared_is_reported_and_costs_only_itself() {
+    let sandbox = Sandbox::new();
+    let config = "tools:\n  mcp__a__b: {wrties: to}\n  mcp__a__put: {writes: to}\n";
+    sandbox.write(".claude/habits/config.yaml", config);
+    sandbox.habits(&["lint"]).says("`tools` must be lines");
+    let call = ["--tool", "mcp__a__put", "--input", r#"{"to": "db/1.sql"}"#];
+    let words = [&["try", "--gate", "deny edit db/**"], &call[..]].concat();
+    sandbox.habits(&words).exits(1).says("db/1.sql");
+}

@@ -1,5 +1,6 @@
 //! Checks: which commands are tests, builds, lints and type checks, and how a run of one ended.
 
+mod called;
 mod find;
 mod line;
 mod marks;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use called::{CalledScript, called_scripts};
 pub use find::{checks_in, quoted_check};
 pub use line::{Line, log_handle};
 pub use output::{Reading, Signal};

@@ -1,6 +1,6 @@
 //! A project's own scripts: what `npm run NAME`, `make NAME` or `./check.sh` comes down to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::CheckKind::{self, Build, Lint, Test, Typecheck};
 use crate::text::listed;
@@ -139,6 +139,17 @@ pub fn body(
     project: &ProjectContext,
     world: &dyn World,
 ) -> Option<String> {
+    Some(locate(source, name, folder, project, world)?.1)
+}
+
+/// The same, with the folder in which it runs.
+pub fn locate(
+    source: ScriptSource,
+    name: &str,
+    folder: &Path,
+    project: &ProjectContext,
+    world: &dyn World,
+) -> Option<(PathBuf, String)> {
     let files: &[&str] = match source {
         ScriptSource::Package => &["package.json"],
         ScriptSource::Composer => &["composer.json"],
@@ -149,13 +160,14 @@ pub fn body(
     let top = project.tree_of(folder).unwrap_or(folder);
     let folders = folder.ancestors().take_while(|it| it.starts_with(top));
     let mut paths = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
-    let text = paths.find_map(|path| world.contents(&path))?;
+    let (text, path) = paths.find_map(|path| Some((world.contents(&path)?, path)))?;
     let text = text.trim_start_matches('\u{feff}');
-    match source {
+    let body = match source {
         ScriptSource::Make => recipe(text, name, "make"),
         ScriptSource::Just => recipe(text, name, "just"),
         _ => manifest_script(text, name),
-    }
+    };
+    Some((path.parent()?.to_owned(), body?))
 }
 
 /// The body that npm or pnpm printed before it ran a script.
@@ -199,6 +211,7 @@ fn manifest_script(text: &str, name: &str) -> Option<String> {
 
 /// A recipe of a Makefile or a justfile, with what it depends on as calls of the runner.
 fn recipe(text: &str, name: &str, runner: &str) -> Option<String> {
+    let text = &text.replace("\\\r\n", " ").replace("\\\n", " ");
     let mut lines = text.lines();
     let needs = lines.find_map(|line| {
         let (targets, needs) = line.split_once(':')?;
@@ -216,13 +229,22 @@ fn recipe(text: &str, name: &str, runner: &str) -> Option<String> {
     let mut body: Vec<String> = needs.map(|need| format!("{runner} {need}")).collect();
     for line in lines.take_while(|line| line.is_empty() || line.starts_with([' ', '\t', '#'])) {
         let line = line.trim().trim_start_matches(['@', '-', '+']);
-        body.push(with_variables(line, text));
+        let line = with_variables(line, text).replace("$$", "$");
+        // Each line has a shell of its own, so a `cd` ends with it.
+        let is_apart = line.starts_with("cd ")
+            && !text.contains(".ONESHELL")
+            && !body.iter().any(|it| it.starts_with("#!"));
+        body.push(if is_apart {
+            format!("( {line}\n)")
+        } else {
+            line
+        });
     }
     Some(body.join("\n"))
 }
 
-/// A recipe's line with make's `$(NAME)` filled in. One that is not set reads as its own name,
-/// so that `$(CARGO) test` is `cargo test`.
+/// A recipe's line with make's `$(NAME)` filled in. One that is not set is unknown, unless it
+/// stands for a program: `$(CARGO) test` is `cargo test`.
 fn with_variables(line: &str, makefile: &str) -> String {
     let value = |name: &str| {
         makefile.lines().find_map(|line| {
@@ -238,7 +260,19 @@ fn with_variables(line: &str, makefile: &str) -> String {
         && let Some((name, after)) = after.split_once(')')
     {
         filled.push_str(before);
-        filled.push_str(&value(name).map_or_else(|| name.to_lowercase(), str::to_owned));
+        let lower = name.to_lowercase();
+        let is_program = filled
+            .trim_end()
+            .chars()
+            .next_back()
+            .is_none_or(|it| "&;|(".contains(it))
+            || super::kind_of(&lower).is_some()
+            || Manager::run_as(&lower).is_some();
+        match value(name) {
+            Some(value) => filled.push_str(value),
+            None if is_program => filled.push_str(&lower),
+            None => filled.push_str("${UNSET}"),
+        }
         rest = after;
     }
     filled + rest

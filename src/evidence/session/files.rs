@@ -8,6 +8,8 @@ use super::{Session, Tick, is_same, push};
 use crate::evidence::edit::is_telling;
 use crate::evidence::fact::{Edit, How, Weight, is_default, short_hash};
 use crate::evidence::paths;
+use crate::text::listed;
+use crate::world::ProjectContext;
 
 const MOST_FILES: usize = 200;
 const MOST_VERSIONS: usize = 4;
@@ -130,6 +132,20 @@ impl Session {
     pub fn created(&self, path: &Path) -> bool {
         let mut made = self.edits.iter().filter(|file| file.created.is_some());
         made.any(|file| path.starts_with(&file.path))
+    }
+
+    /// Whether the session wrote all of a file, and as a script. Most of an application or of its
+    /// tests does not run when it is started.
+    pub fn wrote_script(&self, path: &Path, project: &ProjectContext) -> bool {
+        let inside = project.relative(path).unwrap_or(Path::new(""));
+        let is_shell = matches!(paths::extension(path), "" | "sh" | "bash" | "zsh");
+        let in_application = inside
+            .iter()
+            .any(|it| listed("src app lib server api", &it.to_string_lossy()));
+        (is_shell || !(in_application || paths::is_test(inside)))
+            && self
+                .edited(path)
+                .is_some_and(|it| it.written_whole && !it.deleted)
     }
 
     /// The files that this turn made and has not deleted.

@@ -83,8 +83,8 @@ fn files_of(target: &Path) -> Vec<(PathBuf, bool)> {
     let with_owner = |file: PathBuf| {
         let parts = file.strip_prefix(target).into_iter().flatten();
         let mut folders = parts.filter_map(|part| part.to_str());
-        let is_vendored =
-            folders.any(|it| listed(VENDORED_FOLDERS, it) || ["node_modules", PATHS.folder].contains(&it));
+        let is_vendored = folders
+            .any(|it| listed(VENDORED_FOLDERS, it) || ["node_modules", PATHS.folder].contains(&it));
         (file, is_vendored)
     };
     Listing::of(target, &[])

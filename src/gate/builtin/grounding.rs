@@ -96,7 +96,9 @@ fn each_rewrite<'a>(
         // Output that is captured in a log replaces nothing worth reading.
         let is_output =
             !paths::bears_on_checks(&change.path, project) && is_captured_output(change);
-        !is_output && change.existed(world) != Some(false)
+        // A server that edits by symbol shows code in ways that name no file.
+        let is_by_symbol = parsed.call.is_to_a_server() && parsed.call.name.contains("symbol");
+        !is_output && !is_by_symbol && change.existed(world) != Some(false)
     });
     if changes.is_empty() {
         return Vec::new();

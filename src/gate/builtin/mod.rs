@@ -130,7 +130,12 @@ impl<'a> Evaluation<'a, '_> {
         };
         let occurrence = |hit: Hit| {
             let command = parsed.script.commands.get(hit.command)?;
-            let what = format!("{} {}", quoted(&command.invocation.text()), mask(&hit.what));
+            let name = if parsed.stands_in {
+                parsed.call.name.clone()
+            } else {
+                command.invocation.text()
+            };
+            let what = format!("{} {}", quoted(&name), mask(&hit.what));
             Some(Occurrence {
                 presence: if hit.certain {
                     Presence::Happens

@@ -171,6 +171,7 @@ impl Stage {
                 pattern: rest.to_owned(),
                 path: None,
                 shows_lines: false,
+                filters: Vec::new(),
             },
             "Skill" => Tool::Skill {
                 name: rest.to_owned(),

@@ -152,6 +152,8 @@ fn loosened(before: &Config, after: &Config) -> Option<String> {
         .any(|wrapper| !after.wrappers.contains(wrapper))
     {
         "would stop gates from seeing through a wrapper"
+    } else if before.tools.iter().any(|tool| !after.tools.contains(tool)) {
+        "would stop gates from seeing what a tool does"
     } else if after.checks != before.checks {
         "would change which commands count as checks"
     } else {

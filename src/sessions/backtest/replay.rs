@@ -1,5 +1,6 @@
 //! One past session, played again moment by moment as the hook would have seen it.
 
+use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -174,13 +175,23 @@ impl Replay<'_> {
         if let Some(called) = &called {
             self.check_out(&called.place);
         }
-        let parsed = ParsedCall::of(call, &self.project, &self.past);
+        let runs_own_script = Cell::new(false);
+        let wrote = |path: &Path| {
+            let wrote = self.session.wrote_script(path, &self.project);
+            runs_own_script.set(runs_own_script.get() || wrote);
+            wrote
+        };
+        let mut parsed = ParsedCall::with_scripts(call, &self.project, &self.past, &wrote);
         for tree in parsed.script.new_trees(&self.project) {
             self.project.add_tree(tree.clone());
             (self.past.checkout.iter_mut()).for_each(|(project, _)| project.add_tree(tree.clone()));
         }
         if let Some(called) = &called {
             self.judge(Moment::Call(&parsed), called, refusal);
+        }
+        // As in the hook, gates look into a script and the evidence does not.
+        if runs_own_script.get() {
+            parsed = ParsedCall::of(call, &self.project, &self.past);
         }
         if refusal.is_none() {
             self.past.learn_after(&parsed, outcome);
@@ -194,7 +205,8 @@ impl Replay<'_> {
         while self.calls.len() > allowed {
             let called = self.calls.remove(0);
             self.check_out(&called.place);
-            let parsed = ParsedCall::of(&called.what, &self.project, &self.past);
+            let wrote = |path: &Path| self.session.wrote_script(path, &self.project);
+            let parsed = ParsedCall::with_scripts(&called.what, &self.project, &self.past, &wrote);
             self.judge(Moment::Call(&parsed), &called, None);
         }
     }

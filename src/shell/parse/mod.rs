@@ -262,10 +262,21 @@ impl Converter<'_> {
                 Node::Branches(arms.collect(), it.else_branch.as_ref().map(boxed))
             }
             Compound::Case(it) => {
-                let arms = it
+                let falls = it
                     .cases
                     .iter()
-                    .map(|arm| (Node::EMPTY, self.sequence(&arm.body)));
+                    .any(|arm| arm.terminator != ast::CaseTerminator::Break);
+                let arms = it.cases.iter().map(|arm| {
+                    let globs = arm
+                        .patterns
+                        .iter()
+                        .map(|it| self.written(it.span).to_owned());
+                    let test = Node::Match(self.phrase(&it.word), globs.collect());
+                    (
+                        if falls { Node::EMPTY } else { test },
+                        self.sequence(&arm.body),
+                    )
+                });
                 let subject = Node::Expansion(vec![self.phrase(&it.word)]);
                 Node::Sequence(vec![subject, Node::Branches(arms.collect(), None)])
             }
@@ -293,8 +304,29 @@ impl Converter<'_> {
                 self.sequence(&it.body),
                 self.sequence(&it.always_body),
             ]),
-            Compound::Conditional(it) => Node::Expansion(self.tested(&it.expression)),
+            Compound::Conditional(it) => {
+                let words = Node::Expansion(self.tested(&it.expression));
+                match self.comparison(&it.expression) {
+                    Some(test) => Node::Sequence(vec![words, test]),
+                    None => words,
+                }
+            }
             Compound::Arithmetic(_) => Node::Expansion(Vec::new()),
+        }
+    }
+
+    /// `[[ word == glob ]]`, or the same with `!=`.
+    fn comparison(&self, expression: &ast::ConditionalExpr) -> Option<Node> {
+        use ast::ConditionalExpr::{Binary, Pattern, Word};
+        let Binary(it) = expression else { return None };
+        let (Word(word), Pattern(glob)) = (&*it.left, &*it.right) else {
+            return None;
+        };
+        let test = Node::Match(self.phrase(word), vec![self.written(glob.span).to_owned()]);
+        match self.written(it.op_span) {
+            "=" | "==" => Some(test),
+            "!=" => Some(Node::Not(Box::new(test))),
+            _ => None,
         }
     }
 

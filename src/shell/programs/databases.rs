@@ -1,7 +1,7 @@
 //! Database clients, and the statements that they are given.
 
 use super::Run;
-use crate::shell::Command;
+use crate::shell::{Command, Word};
 use crate::text::listed;
 
 /// Programs, the flags that take a statement, and the first operand that is one, if any is.
@@ -23,6 +23,28 @@ const SUBCOMMANDS: &[(&str, &str)] = &[
     ("rails", "dbconsole db"),
     ("heroku", "pg:psql"),
 ];
+
+/// The words that open a framework's console, and its flags that take code.
+const CONSOLES: &[(&str, &str, &str)] = &[
+    (
+        "python manage.py django-admin flask",
+        "shell shell_plus",
+        "-c --command",
+    ),
+    ("rails", "runner r console", ""),
+    ("php artisan", "tinker", "--execute"),
+];
+
+/// The code that a framework's console is given, which reaches the database through its models.
+pub fn console_code(run: &Run) -> Option<Word> {
+    let arguments = run.arguments;
+    let (_, words, flags) = CONSOLES.iter().find(|row| listed(row.0, run.program()))?;
+    let at = (0..2).find(|at| listed(words, arguments.operand(*at)))?;
+    let given = arguments
+        .value(flags)
+        .or_else(|| arguments.words(at + 1).next());
+    given.cloned().or_else(|| run.input())
+}
 
 pub fn describe(run: &Run, command: &mut Command) {
     let (arguments, program) = (run.arguments, run.program());

@@ -8,6 +8,8 @@ use crate::text::listed;
 /// With one of these, `git branch` lists, deletes or configures, and creates nothing.
 const NOT_CREATING: &str = "--delete -D --list --all --remotes --verbose --show-current --contains --no-contains --merged --no-merged --points-at --set-upstream-to --unset-upstream --edit-description --sort --format";
 
+const NOT_COMMITTING: &str = "--no-commit --abort --quit --skip --show-current-patch";
+
 fn owned(word: &Word) -> Option<String> {
     word.known().map(str::to_owned)
 }
@@ -24,7 +26,16 @@ pub fn of_git(run: &Run) -> Option<GitOperation> {
             message: message(run),
             all: arguments.has("--all"),
             only: pathspecs(run, &EffectKind::Read, 1),
+            replays: false,
         }),
+        ("cherry-pick" | "revert" | "am", _) if !arguments.has(NOT_COMMITTING) => {
+            GitOperation::Commit(Commit {
+                message: None,
+                all: false,
+                only: Vec::new(),
+                replays: !arguments.has("--continue"),
+            })
+        }
         ("add", _) => GitOperation::Stage {
             paths: paths(),
             untracked: !arguments.has("--update"),

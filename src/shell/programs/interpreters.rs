@@ -88,6 +88,7 @@ pub fn describe(run: &Run, command: &mut Command) -> Vec<Launch> {
         .as_ref()
         .and_then(|home| home.to_str());
     let code = code.unwrap_or_else(|| Word::new(""));
+    command.code = Some(code.clone());
     let mut launches = Vec::new();
     let mut run = Run {
         place: run.place.clone(),

@@ -91,6 +91,7 @@ pub fn describe(run: &Run, command: &mut Command) -> (Stream, Vec<Launch>) {
     files::describe(run, command);
     databases::describe(run, command);
     let mut launches = interpreters::describe(run, command);
+    command.code = databases::console_code(run).or(command.code.take());
     let printed = match run.program() {
         "git" => git::describe(run, command),
         "gh" => {

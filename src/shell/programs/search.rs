@@ -1,5 +1,7 @@
 //! `grep`, `rg` and `git grep`: what they look for, what they read, and the paths that they list.
 
+use std::path::PathBuf;
+
 use super::Run;
 use crate::shell::place::{Piece, Stream};
 use crate::shell::selection::{Among, Test};
@@ -50,6 +52,14 @@ pub fn describe(run: &Run, command: &mut Command, start: usize) -> Option<Stream
                 .map(|effect| effect.folder().to_owned())
                 .collect(),
             is_silent: arguments.has("--count --quiet"),
+            folders: if recurses
+                && !lists_names
+                && !arguments.has("--count --quiet --count-matches")
+            {
+                folders(run, &files)
+            } else {
+                Vec::new()
+            },
         });
     }
     if !lists_names {
@@ -87,6 +97,56 @@ pub fn describe(run: &Run, command: &mut Command, start: usize) -> Option<Stream
     files.iter().map(listed).collect()
 }
 
+/// The folders among what is searched. Git takes globs and exclusions there too.
+fn folders(run: &Run, files: &[&Word]) -> Vec<Selection> {
+    let (mut tests, mut wanted, mut paths) = (name_tests(run), Vec::new(), Vec::new());
+    for file in files {
+        let (text, is_git) = (file.text(), run.program() == "git");
+        match [":!", ":^", ":(exclude)"]
+            .iter()
+            .find_map(|it| text.strip_prefix(it))
+        {
+            Some(unwanted) if is_git => tests.push(anywhere(unwanted).negated()),
+            _ if is_git && text.contains('*') => wanted.push(anywhere(text)),
+            _ => paths.push(run.place.path(file)),
+        }
+    }
+    paths.extend(paths.is_empty().then(|| run.place.folder.clone()));
+    tests.extend((!wanted.is_empty()).then_some(Test::Any(wanted)));
+    let deepest = run
+        .arguments
+        .value("--max-depth")
+        .and_then(|it| it.text().parse().ok());
+    let is_folder = |path: &PathBuf| {
+        run.place
+            .is_folder(path)
+            .unwrap_or(path.extension().is_none())
+    };
+    let select = |folder| Selection {
+        depths: (0, deepest.unwrap_or(usize::MAX)),
+        ..Selection::of_files(folder, Among::All, tests.clone())
+    };
+    paths
+        .into_iter()
+        .flatten()
+        .filter(is_folder)
+        .map(select)
+        .collect()
+}
+
+fn anywhere(glob: &str) -> Test {
+    let glob = glob
+        .trim_start_matches("**/")
+        .trim_end_matches("/**")
+        .trim_end_matches('/');
+    Test::Any(vec![
+        Test::Name(glob.to_owned()),
+        Test::Path(format!("*/{glob}")),
+        Test::Path(format!("*/{glob}/*")),
+        Test::Path(format!("{glob}/*")),
+    ])
+}
+
 fn is_plain(pattern: &str) -> bool {
     pattern
         .chars()
@@ -96,20 +156,8 @@ fn is_plain(pattern: &str) -> bool {
 fn name_tests(run: &Run) -> Vec<Test> {
     let arguments = run.arguments;
     let (mut wanted, mut tests) = (Vec::new(), Vec::new());
-    let anywhere = |glob: &str| {
-        let glob = glob
-            .trim_start_matches("**/")
-            .trim_end_matches("/**")
-            .trim_end_matches('/');
-        Test::Any(vec![
-            Test::Name(glob.to_owned()),
-            Test::Path(format!("*/{glob}")),
-            Test::Path(format!("*/{glob}/*")),
-            Test::Path(format!("{glob}/*")),
-        ])
-    };
     for glob in arguments
-        .values("--include --glob")
+        .values("--include --glob --iglob")
         .flat_map(|it| crate::text::expand_braces(it.text()))
     {
         match glob.strip_prefix('!') {
@@ -117,17 +165,30 @@ fn name_tests(run: &Run) -> Vec<Test> {
             None => wanted.push(anywhere(&glob)),
         }
     }
-    for name in arguments.values("--type").map(Word::text) {
-        let ending = TYPES
-            .iter()
-            .find(|(kind, _)| *kind == name)
-            .map_or(name, |(_, ending)| ending);
-        wanted.push(Test::Name(format!("*.{ending}")));
-    }
+    let is_picked = !wanted.is_empty();
+    let of_type = |name: &Word| {
+        let row = TYPES.iter().find(|(kind, _)| *kind == name.text());
+        Test::Name(format!(
+            "*.{}",
+            row.map_or(name.text(), |(_, ending)| ending)
+        ))
+    };
+    wanted.extend(arguments.values("--type").map(of_type));
+    tests.extend(
+        arguments
+            .values("--type-not")
+            .map(|it| of_type(it).negated()),
+    );
     let unwanted = arguments.values("--exclude --exclude-dir").map(Word::text);
     tests.extend(unwanted.map(|glob| anywhere(glob).negated()));
-    if run.program() != "grep" && !arguments.has("--hidden") {
-        tests.push(Test::Glob("**".to_owned()));
+    let shows_hidden = arguments.has("--hidden -.") || arguments.named("-u").count() > 1;
+    if matches!(run.program(), "rg" | "ag") && !shows_hidden {
+        // A glob may pick a hidden file, but opens no hidden folder.
+        tests.push(if is_picked {
+            Test::Path("*/.*/*".to_owned()).negated()
+        } else {
+            Test::Glob("**".to_owned())
+        });
     }
     if !wanted.is_empty() {
         tests.insert(0, Test::Any(wanted));

@@ -6,6 +6,7 @@ use crate::shell::Word;
 use crate::shell::walk::MOST_ROUNDS;
 use crate::text::{listed, place_in};
 use crate::toolchain::MANAGERS;
+use crate::world::PathKind;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -224,22 +225,28 @@ fn other(run: &Run) -> Option<Launch> {
     let first_line = text.text().lines().next().unwrap_or_default();
     let is_shell =
         !first_line.starts_with("#!") || first_line.split([' ', '/']).any(|it| listed(SHELLS, it));
-    is_shell.then(|| {
-        Launch::of(Inner::Code {
-            text,
-            arguments: words.to_vec(),
-            options: Vec::new(),
-        })
-    })
+    if !is_shell {
+        let mut names = first_line.split([' ', '/']);
+        let interpreter = names.rfind(|it| !it.is_empty() && !it.starts_with('-'))?;
+        return Launch::words(&[&[Word::new(interpreter)], &words[..]].concat());
+    }
+    Some(Launch::of(Inner::Code {
+        text,
+        arguments: words.to_vec(),
+        options: Vec::new(),
+    }))
 }
 
-/// A script that this same line wrote. One on the disk is the project's own business.
+/// A script that this same line wrote, or one on the disk that is to be looked into.
 pub fn written_script(run: &Run, file: &Word) -> Option<Word> {
     if file.text() == "/dev/stdin" {
         return run.input();
     }
-    let text = run.place.trail.texts.get(&run.place.path(file)?)?;
-    text.as_deref().map(Word::new)
+    let path = run.place.path(file)?;
+    let is_written_here = run.place.trail.texts.contains_key(&path);
+    let is_there = || run.place.world.entry(&path) == Some(PathKind::File);
+    let is_read = is_written_here || (is_there() && (run.place.is_read)(&path));
+    is_read.then(|| run.place.contents(&path))?.map(Word::new)
 }
 
 fn shell(run: &Run) -> Option<Launch> {

@@ -3,6 +3,7 @@
 use super::{Context, Flow, MOST_ROUNDS, Walker};
 use crate::shell::Word;
 use crate::shell::place::unknown_stream;
+use crate::shell::selection::wildcard;
 use crate::shell::syntax::{Node, Part, Phrase};
 
 impl Walker<'_> {
@@ -15,7 +16,14 @@ impl Walker<'_> {
         let (start, inside) = (self.after, context.conditional());
         // What has succeeded if no arm so far was taken, and the ways out of the whole.
         let (mut untaken, mut exits) = (start, Vec::new());
+        let mut otherwise = otherwise;
+        let mut is_settled = false;
         for (number, (condition, body)) in arms.iter().enumerate() {
+            match self.outcome_of(condition, context) {
+                Some(false) => continue,
+                Some(true) => (is_settled, otherwise) = (true, None),
+                None => {}
+            }
             let context = if number == 0 { context } else { &inside };
             self.after = untaken;
             if let Some(negated) = negation(condition) {
@@ -31,12 +39,15 @@ impl Walker<'_> {
             if !body.bails_out() {
                 exits.push((state, taken));
             }
+            if is_settled {
+                break;
+            }
         }
         self.after = untaken;
         if let Some(body) = otherwise {
             self.walk(body, &inside);
         }
-        if !otherwise.is_some_and(Node::bails_out) {
+        if !is_settled && !otherwise.is_some_and(Node::bails_out) {
             exits.push((self.state.clone(), untaken));
         }
         self.after = if let [(_, only)] = exits.as_slice() {
@@ -55,6 +66,57 @@ impl Walker<'_> {
             printed: unknown_stream(),
             guarded: true,
         }
+    }
+
+    /// How a comparison of known words comes out in a script, which may do one of several jobs as
+    /// its arguments say. In a line itself every branch is taken.
+    pub(super) fn outcome_of(&mut self, test: &Node, context: &Context) -> Option<bool> {
+        self.state.arguments.as_ref()?;
+        match test {
+            Node::Not(test) => Some(!self.outcome_of(test, context)?),
+            Node::Sequence(nodes) => match nodes.as_slice() {
+                [test] | [Node::Expansion(_), test] => self.outcome_of(test, context),
+                _ => None,
+            },
+            Node::Match(word, globs)
+                if !globs.iter().any(|it| it.contains(['$', '`', '(', '\\'])) =>
+            {
+                let word = self.known(word, context)?;
+                Some(
+                    globs
+                        .iter()
+                        .any(|it| wildcard(&it.replace(['"', '\''], ""), &word)),
+                )
+            }
+            Node::Simple(simple) if matches!(simple.words.len(), 4 | 5) => {
+                let words: Option<Vec<String>> = simple
+                    .words
+                    .iter()
+                    .map(|it| self.known(it, context))
+                    .collect();
+                match words?.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+                    ["[", left, sign @ ("=" | "==" | "!="), right, "]"]
+                    | ["test", left, sign @ ("=" | "==" | "!="), right] => {
+                        Some((left == right) != (sign == "!="))
+                    }
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// A word's text, if it can be had without running anything.
+    fn known(&mut self, phrase: &Phrase, context: &Context) -> Option<String> {
+        let is_plain = |part: &Part| match part {
+            Part::Expanded { written, .. } => !written.contains(['(', '`']),
+            Part::Bare(_) | Part::Quoted(_) => true,
+        };
+        let word = phrase
+            .iter()
+            .all(is_plain)
+            .then(|| self.whole(phrase, context))?;
+        word.known().map(str::to_owned)
     }
 
     pub(super) fn repeat(

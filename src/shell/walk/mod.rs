@@ -27,8 +27,15 @@ pub const MOST_ROUNDS: usize = 128;
 /// The bytes that expanding and rereading may make, beyond a multiple of the line's own.
 const SPARE_BYTES: usize = 4 << 20;
 
-pub fn read(line: &str, cwd: &Path, project: &ProjectContext, world: &dyn World) -> Script {
+pub fn read(
+    line: &str,
+    cwd: &Path,
+    project: &ProjectContext,
+    world: &dyn World,
+    is_read: &dyn Fn(&Path) -> bool,
+) -> Script {
     let mut walker = Walker {
+        is_read,
         project,
         world,
         script: Script::default(),
@@ -56,6 +63,7 @@ pub fn read(line: &str, cwd: &Path, project: &ProjectContext, world: &dyn World)
 struct Walker<'a> {
     project: &'a ProjectContext,
     world: &'a dyn World,
+    is_read: &'a dyn Fn(&Path) -> bool,
     script: Script,
     state: State,
     trail: Trail,
@@ -113,6 +121,7 @@ impl Walker<'_> {
             project: self.project,
             world: self.world,
             trail: &self.trail,
+            is_read: self.is_read,
         }
     }
 
@@ -196,7 +205,7 @@ impl Walker<'_> {
             }
             Node::Function(name, body) => self.state.define(name, body),
             Node::Expansion(phrases) => drop(self.fields(phrases, context)),
-            Node::Exit { .. } => {}
+            Node::Exit { .. } | Node::Match(..) => {}
         }
         Flow::default()
     }
@@ -218,8 +227,13 @@ impl Walker<'_> {
 
     fn chain(&mut self, links: &[(Joint, Node)], context: &Context) -> Flow {
         let (mut whole, start) = (Flow::default(), self.after);
+        let mut settled = None;
         for (joint, node) in links {
             whole.guarded = *joint == Joint::Or && node.bails_out();
+            if settled == Some(*joint == Joint::Or) {
+                continue;
+            }
+            settled = self.outcome_of(node, context);
             if *joint == Joint::And {
                 whole.printed.extend(self.walk(node, context).printed);
                 continue;

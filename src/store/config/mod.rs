@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::change::read_text;
+use crate::world::DeclaredTool;
 use reader::Reader;
 
 pub const FILE_NAME: &str = "config.yaml";
@@ -20,6 +21,7 @@ pub struct Config {
     pub drift: Strictness,
     pub checks: BTreeMap<String, Vec<String>>,
     pub wrappers: Vec<String>,
+    pub tools: Vec<DeclaredTool>,
     pub lint_ignore: Vec<String>,
     pub briefing: Briefing,
     pub profile: ProfileOverrides,
@@ -85,6 +87,7 @@ impl Default for Config {
             drift: Strictness::Warn,
             checks: BTreeMap::new(),
             wrappers: Vec::new(),
+            tools: Vec::new(),
             lint_ignore: Vec::new(),
             briefing: Briefing::default(),
             profile: ProfileOverrides::default(),

@@ -6,6 +6,7 @@ use yaml_serde::Value;
 
 use super::{Config, ConfigProblem, ConfigProblemKind, Strictness};
 use crate::text::{self, Newline};
+use crate::world::{DeclaredTool, ToolRole};
 
 #[derive(Default)]
 pub(super) struct Reader {
@@ -45,6 +46,12 @@ const SETTINGS: &[(&str, Setter)] = &[
     ("wrappers", |r, v| {
         texts(v).map(|more| r.config.wrappers.extend(more))
     }),
+    ("tools", |r, v| {
+        let tools = v.as_mapping().ok_or(TOOLS)?.iter();
+        let tools: Vec<_> = tools.map(|(name, fields)| tool(name, fields)).collect();
+        r.config.tools.extend(tools.iter().flatten().cloned());
+        tools.iter().all(Option::is_some).then_some(()).ok_or(TOOLS)
+    }),
     ("lint.ignore", |r, v| {
         texts(v).map(|more| r.config.lint_ignore.extend(more))
     }),
@@ -64,6 +71,9 @@ const SETTINGS: &[(&str, Setter)] = &[
         texts(v).map(|stack| r.config.profile.stack = Some(stack))
     }),
 ];
+
+const TOOLS: &str = "lines such as `mcp__SERVER__TOOL: {writes: FIELD}`, each with one of `reads`, \
+    `writes`, `edits`, `deletes`, `runs` and `sql`, and perhaps `text` and `in`";
 
 /// Finding the line of each takes a pass over the file.
 const MOST_UNKNOWN_KEYS: usize = 20;
@@ -180,6 +190,40 @@ impl Reader {
             message,
         });
     }
+}
+
+fn tool(name: &Value, fields: &Value) -> Option<DeclaredTool> {
+    let name = scalar(name).ok().filter(|it| it.starts_with("mcp__"))?;
+    let (mut main, mut text, mut folder) = (None, None, None);
+    for (key, field) in fields.as_mapping()? {
+        let field = scalar(field).ok()?;
+        let role = match plain_key(&scalar(key).ok()?).as_str() {
+            "reads" => ToolRole::Reads,
+            "writes" => ToolRole::Writes,
+            "edits" => ToolRole::Edits,
+            "deletes" => ToolRole::Deletes,
+            "runs" => ToolRole::Runs,
+            "sql" => ToolRole::Sql,
+            "text" => {
+                text = Some(field);
+                continue;
+            }
+            "in" => {
+                folder = Some(field);
+                continue;
+            }
+            _ => return None,
+        };
+        main.replace((role, field)).is_none().then_some(())?;
+    }
+    let (role, field) = main?;
+    Some(DeclaredTool {
+        name,
+        role,
+        field,
+        text,
+        folder,
+    })
 }
 
 fn plain_key(key: &str) -> String {

@@ -127,6 +127,16 @@ fn builtins() {
 }
 
 #[test]
+fn reach() {
+    play("reach", &[]);
+}
+
+#[test]
+fn tools() {
+    play("tools", &[]);
+}
+
+#[test]
 fn variations() {
     play("variations", &[]);
 }

@@ -102,6 +102,7 @@ fn tool(name: &str, input: Field, cwd: &Path) -> Option<Tool> {
             pattern: text("pattern")?,
             path: path("path"),
             shows_lines: input.get("output_mode").is("content"),
+            filters: search_filters(input),
         },
         "Write" => Tool::Write {
             path: path("file_path")?,
@@ -120,6 +121,11 @@ fn tool(name: &str, input: Field, cwd: &Path) -> Option<Tool> {
                 .filter(|_| !input.get("edit_mode").is("delete"))
                 .unwrap_or_default(),
         },
+        "ExitWorktree"
+            if input.get("discard_changes").is_true() && !input.get("action").is("keep") =>
+        {
+            Tool::DiscardWorktree
+        }
         "Agent" => Tool::Agent {
             kind: text("subagent_type"),
             prompt: text("prompt").unwrap_or_default(),
@@ -136,6 +142,18 @@ fn tool(name: &str, input: Field, cwd: &Path) -> Option<Tool> {
         },
         _ => return None,
     })
+}
+
+fn search_filters(input: Field) -> Vec<String> {
+    let globs = input.get("glob").string().unwrap_or_default();
+    // Outside braces, a comma separates globs as a space does.
+    let globs = globs.split(|it| it == ' ' || (it == ',' && !globs.contains('{')));
+    let globs = globs
+        .filter(|it| !it.is_empty())
+        .map(|it| format!("--glob={it}"));
+    let kind = input.get("type").string().map(|it| format!("--type={it}"));
+    let case = input.get("-i").is_true().then(|| "-i".to_owned());
+    globs.chain(kind).chain(case).collect()
 }
 
 fn replacement(edit: Field) -> Replacement {

@@ -128,7 +128,7 @@ fn repository(effect: &Effect, context: &EvalContext) -> PathBuf {
 }
 
 /// Whether the session, or this very line, made the path.
-fn is_own(script: &Script, command: &Command, path: &Path, context: &EvalContext) -> bool {
+pub fn is_own(script: &Script, command: &Command, path: &Path, context: &EvalContext) -> bool {
     let makes = |effect: &Effect| {
         effect.is_edit() && effect.kind != EffectKind::Delete && effect.path == path
     };
@@ -212,7 +212,7 @@ fn lost_work(
     })
 }
 
-fn named(files: &[PathBuf], project: &ProjectContext) -> String {
+pub fn named(files: &[PathBuf], project: &ProjectContext) -> String {
     let mut names: Vec<String> = files
         .iter()
         .take(MOST_NAMED)

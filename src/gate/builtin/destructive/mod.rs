@@ -1,24 +1,38 @@
 //! `destructive`: a command that would lose something which cannot be had back.
 
+mod data;
 mod files;
 mod history;
+mod hosted;
+mod machines;
 mod queries;
+mod scripts;
 mod services;
 
+use std::cell::Cell;
+
 use super::{Descriptor, Finder, Hit, PathUse};
+use crate::evidence::Tool;
 use crate::gate::EvalContext;
 use crate::shell::{Command, Script};
 
 pub const DESTRUCTIVE: Descriptor = Descriptor {
     name: "destructive",
-    finder: Finder::OnCommand(|evaluation, parsed| {
-        evaluation.of_hits(parsed, find(&parsed.script, evaluation.context))
+    finder: Finder::OnCommand(|evaluation, parsed| match parsed.call.tool {
+        Tool::DiscardWorktree => {
+            Vec::from_iter(history::discarded_worktree(evaluation, parsed.call))
+        }
+        _ => evaluation.of_hits(parsed, find(&parsed.script, evaluation.context)),
     }),
     paths: PathUse::Whole,
     needs: &[],
 };
 
 fn find(script: &Script, context: &EvalContext) -> Vec<Hit> {
+    find_within(script, context, &Cell::new(scripts::MOST_SCRIPTS))
+}
+
+fn find_within(script: &Script, context: &EvalContext, scripts_left: &Cell<usize>) -> Vec<Hit> {
     let mut hits = Vec::new();
     for command in &script.commands {
         let arguments = command.invocation.sorted();
@@ -27,19 +41,27 @@ fn find(script: &Script, context: &EvalContext) -> Vec<Hit> {
         {
             continue;
         }
-        let named = match command.program() {
-            "git" => history::loss(script, command, arguments, context),
-            _ => services::loss(arguments).map(|what| hit(command, what)),
-        };
         let queried = || {
-            command
-                .queries
-                .iter()
-                .find_map(|it| queries::loss(it))
-                .map(|what| hit(command, what))
+            let loss = command.queries.iter().find_map(|it| queries::loss(it));
+            let loss = loss.or_else(|| queries::loss_in_code(command.code.as_ref()?.text()));
+            loss.filter(|_| !data::is_experiment(command, arguments, context))
         };
-        hits.extend(named.or_else(queried));
+        let named = (services::loss(arguments).map(str::to_owned))
+            .or_else(|| hosted::loss(arguments))
+            .or_else(|| machines::disk_loss(command, arguments))
+            .or_else(|| machines::remote_loss(script, command, arguments))
+            .or_else(queried);
+        match named {
+            Some(what) => hits.push(hit(command, what)),
+            None => hits.extend(scripts::losses(command, context, scripts_left)),
+        }
+        if command.program() == "git" {
+            hits.extend(history::loss(script, command, arguments, context));
+        }
+        hits.extend(history::reversed_diff(script, command, arguments, context));
         hits.extend(files::losses(script, command, arguments, context));
+        hits.extend(data::ignored_databases(script, command, arguments, context));
+        hits.extend(data::replaced_work(script, command, arguments, context));
     }
     hits
 }

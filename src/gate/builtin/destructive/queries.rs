@@ -1,4 +1,4 @@
-//! Statements that lose data, in SQL and in Mongo's shell.
+//! Statements that lose data, in SQL, in Mongo's shell and through an ORM.
 
 use crate::text::listed;
 
@@ -10,6 +10,54 @@ const MONGO: &[(&str, &str)] = &[
     (".deleteMany()", "delete every document of a collection"),
     (".remove({})", "delete every document of a collection"),
 ];
+
+/// Calls that reach every row through an ORM, with white space taken out.
+const MODELS: &[(&str, &str)] = &[
+    (
+        ".objects.all().delete() .deleteMany() .deleteMany({}) ::truncate() ::query()->delete() ->truncate()",
+        EVERY_ROW,
+    ),
+    (
+        ".objects.all().update( .objects.update( ::query()->update(",
+        OVERWRITE,
+    ),
+    (".drop_all(", "drop every table"),
+    (".dropDatabase(", "drop a database"),
+];
+const EVERY_ROW: &str = "delete every row of a table";
+const OVERWRITE: &str = "overwrite a column in every row of a table";
+
+/// The loss in code that an interpreter or a framework's console is given.
+pub fn loss_in_code(code: &str) -> Option<String> {
+    let is_comment = |line: &&str| line.trim_start().starts_with(['#', '/', '*']);
+    let lines: Vec<&str> = code.lines().filter(|it| !is_comment(it)).collect();
+    let code = without_text(&lines.join("\n"));
+    let dense: String = code.split_whitespace().collect();
+    let by_call = MODELS
+        .iter()
+        .find(|(calls, _)| calls.split(' ').any(|it| dense.contains(it)));
+    // In Rails, `User.delete_all` has no filter and `user.posts.delete_all` has one.
+    let mut words = code.split(|it: char| !it.is_alphanumeric() && !"_.:".contains(it));
+    let by_class = || {
+        words.find_map(|word| {
+            let (_, call) = word
+                .split_once('.')
+                .filter(|it| it.0.starts_with(char::is_uppercase))?;
+            match call
+                .trim_start_matches("all.")
+                .trim_start_matches("unscoped.")
+            {
+                "delete_all" | "destroy_all" => Some(EVERY_ROW),
+                "update_all" => Some(OVERWRITE),
+                _ => None,
+            }
+        })
+    };
+    by_call
+        .map(|row| row.1)
+        .or_else(by_class)
+        .map(str::to_owned)
+}
 
 pub fn loss(query: &str) -> Option<String> {
     let code = without_text(query);
@@ -26,7 +74,7 @@ pub fn loss(query: &str) -> Option<String> {
         }
     });
     let code = lines.collect::<Vec<_>>().join("\n").to_lowercase();
-    let (mut pending, mut in_transaction) = (None, false);
+    let (mut pending, mut in_transaction, mut is_new) = (None, false, false);
     for statement in code.split(';') {
         let words = statement.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
@@ -35,6 +83,11 @@ pub fn loss(query: &str) -> Option<String> {
             // What is rolled back was a dry run.
             ["rollback"] if in_transaction => (pending, in_transaction) = (None, false),
             ["commit" | "end", ..] => in_transaction = false,
+            // What fills a new column or table overwrites nothing.
+            ["create", "table" | "temp" | "temporary" | "trigger", ..]
+            | ["alter", "table", _, "add", ..]
+            | ["alter", "table", _, _, "add", ..] => is_new = true,
+            ["update", ..] if is_new => {}
             words => pending = pending.or_else(|| statement_loss(words)),
         }
         if pending.is_some() && !in_transaction {
@@ -51,14 +104,18 @@ fn statement_loss(words: &[&str]) -> Option<String> {
         }
         ["drop", "owned", ..] => Some("drop all that a role owns".to_owned()),
         ["truncate", _, ..] => Some("truncate a table".to_owned()),
-        ["delete", "from", rest @ ..] => {
-            let has_no_filter = match rest.iter().position(|word| *word == "where") {
-                Some(at) => matches!(rest[at + 1..], ["true" | "1"] | ["1", "1"]),
-                None => !rest.contains(&"limit"),
-            };
-            has_no_filter.then(|| "delete every row of a table".to_owned())
+        ["delete", "from", rest @ ..] => has_no_filter(rest).then(|| EVERY_ROW.to_owned()),
+        ["update", _, rest @ ..] if rest.contains(&"set") => {
+            has_no_filter(rest).then(|| OVERWRITE.to_owned())
         }
         _ => None,
+    }
+}
+
+fn has_no_filter(words: &[&str]) -> bool {
+    match words.iter().position(|word| *word == "where") {
+        Some(at) => matches!(words[at + 1..], ["true" | "1"] | ["1", "1"]),
+        None => !words.iter().any(|word| listed("limit join top", word)),
     }
 }
 

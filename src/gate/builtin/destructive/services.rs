@@ -1,4 +1,5 @@
-//! Commands that reset a database, or destroy volumes and infrastructure.
+//! Commands that reset a database, or destroy volumes and infrastructure. What a cloud's CLI
+//! plainly deletes is left to `hosted`.
 
 use std::sync::LazyLock;
 
@@ -8,7 +9,7 @@ use crate::text::{ByWord, listed};
 const RESET: &str = "reset a database";
 const VOLUMES: &str = "delete volumes and the data in them";
 const STACK: &str = "destroy a stack";
-const CLUSTER: &str = "delete a cluster";
+const STATE: &str = "lose the state that tracks live infrastructure";
 const INSTANCE: &str = "destroy an instance";
 const BUCKET: &str = "delete a bucket's contents";
 
@@ -50,8 +51,6 @@ const LOSSES: &[Row] = &[
     ("liquibase", "dropall|drop-all", "", RESET),
     ("dbmate", "drop", "", RESET),
     ("heroku", "pg:reset", "", RESET),
-    ("turso", "db destroy", "", "drop a database"),
-    ("wrangler", "d1 delete", "", "drop a database"),
     ("firebase", "firestore:delete", "--all-collections --recursive -r", RESET),
     ("bq", "rm", "", "drop a table or a dataset"),
 
@@ -62,50 +61,44 @@ const LOSSES: &[Row] = &[
     ("docker", "system prune", "--volumes", VOLUMES),
     ("docker", "stack rm|down", "", STACK),
     ("helm", "uninstall", "", "destroy a release"),
-    ("eksctl", "delete cluster", "", CLUSTER),
+
+    // Disks
+    ("diskutil", "erasedisk|erasevolume|zerodisk|randomdisk|secureerase|partitiondisk|reformat", "", "erase a disk"),
+    ("zfs zpool", "destroy", "", VOLUMES),
+    ("lvremove vgremove", "", "", VOLUMES),
 
     // Infrastructure
     ("terraform", "destroy", "", STACK),
     ("terraform", "apply", "-destroy", STACK),
     ("terraform", "run-all destroy", "", STACK),
+    ("terraform", "state rm|remove", "", STATE),
+    ("terraform", "state push", "-force", STATE),
+    ("terraform", "workspace delete", "-force", STATE),
+    ("pulumi", "state delete", "", STATE),
+    ("pulumi", "stack rm", "--force", STATE),
     ("pulumi", "destroy|down", "", STACK),
     ("cdk cdktf aws-cdk", "destroy", "", STACK),
     ("serverless sls sst", "remove", "", STACK),
     ("sam", "delete", "", STACK),
     ("azd", "down", "", STACK),
-    ("gh", "repo delete", "", "delete a repository"),
     ("vagrant", "destroy", "", INSTANCE),
-    ("heroku", "apps:destroy|destroy", "", "destroy an app"),
-    ("fly flyctl", "apps|volumes|volume|machine|machines destroy|delete", "", "destroy an app, a machine or a volume"),
-    ("doctl", "compute droplet|volume delete", "", INSTANCE),
     ("aws", "s3 rm", "--recursive", BUCKET),
-    ("aws", "s3 rb", "--force", BUCKET),
     ("aws", "s3 sync * s3:*", "--delete", BUCKET),
-    ("aws", "s3api delete-bucket|delete-objects", "", BUCKET),
-    ("aws", "cloudformation delete-stack", "", STACK),
-    ("aws", "ec2 terminate-instances|delete-volume", "", INSTANCE),
-    ("aws", "rds delete-db-instance|delete-db-cluster", "", "destroy a database"),
-    ("aws", "dynamodb delete-table", "", "drop a table"),
-    ("aws", "eks|ecs|redshift delete-cluster", "", CLUSTER),
-    ("gcloud", "compute|sql|spanner|redis instances|disks|databases delete", "", INSTANCE),
-    ("gcloud", "container clusters delete", "", CLUSTER),
-    ("gcloud", "projects delete", "", "delete a project"),
+    ("aws", "s3api delete-objects", "", BUCKET),
     ("gcloud", "storage rm", "--recursive", BUCKET),
     ("gcloud", "storage rm gs:**", "", BUCKET),
     ("gsutil", "rm", "--recursive", BUCKET),
     ("gsutil", "rm gs:**", "", BUCKET),
-    ("az", "group delete", "", "delete a resource group"),
-    ("az", "vm|aks|disk delete", "", INSTANCE),
-    ("az", "sql|postgres|mysql db|server|flexible-server delete", "", "destroy a database"),
-    ("az", "storage account|container delete", "", BUCKET),
     ("az", "storage blob delete-batch", "", BUCKET),
+    ("gsutil", "rb", "", "delete a bucket"),
+    ("supabase", "storage rm", "--recursive -r", BUCKET),
     ("rclone", "purge", "", BUCKET),
     ("s3cmd mc", "rm|del|rb", "--recursive -r", BUCKET),
 ];
 
 /// Rake takes several tasks, in any order.
 const RAKE_TASKS: &str = "db:drop db:drop:all db:reset db:purge db:migrate:reset db:schema:load db:truncate_all db:seed:replant";
-const KUBERNETES_DATA: &str = "ns namespace namespaces pvc pvcs persistentvolumeclaim persistentvolumeclaims pv persistentvolume persistentvolumes";
+const KUBERNETES_DATA: &str = "ns namespace namespaces pvc pvcs persistentvolumeclaim persistentvolumeclaims pv persistentvolume persistentvolumes crd crds customresourcedefinition customresourcedefinitions";
 
 pub fn loss(arguments: &Arguments) -> Option<&'static str> {
     match arguments.program.as_str() {
@@ -158,10 +151,11 @@ fn kubernetes_loss(arguments: &Arguments) -> Option<&'static str> {
         .split(',')
         .chain(named)
         .map(str::to_lowercase);
-    if arguments.operand(1) == "all" && arguments.has("--all") {
-        return Some("delete all that runs in a namespace");
+    let is_narrowed = arguments.has("--field-selector");
+    if !is_narrowed && (arguments.has("--all --all-namespaces") || arguments.operand(1) == "all") {
+        return Some("delete every resource of a kind");
     }
     kinds
         .any(|kind| listed(KUBERNETES_DATA, &kind))
-        .then_some("delete a namespace or a volume, and the data in it")
+        .then_some("delete a namespace, a volume or a kind of resource, and the data in it")
 }
