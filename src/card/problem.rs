@@ -22,7 +22,7 @@ pub enum ProblemKind {
     BadValue,
     /// The heading and the comment name different ids. The heading's counts.
     IdMismatch,
-    /// A `gate:` line stands outside the comment, where it does not run.
+    /// A gate, or a part of one, stands where it is not read as one.
     StrayGate,
     /// It has no id, and goes by its name.
     NoId,

@@ -1,19 +1,20 @@
 //! The commands that only look: `board`, `show` and `cases`.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use anyhow::Result;
 use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::agent::claude::loading::{InstructionFile, Loading};
-use crate::agent::claude::settings;
+use crate::agent::claude::settings::{self, Layer, Settings};
 use crate::card::{Case, Id, Scope, Status};
 use crate::failure::Failure;
-use crate::gate::{Gate, RegexBudget};
 use crate::rules::cards::{CardSource, CardStatusReader, Cards, LiveCard, Summary, TrueTier};
+use crate::rules::outage;
+use crate::sessions::unseen::UnseenSessions;
 use crate::store::Workspace;
-use crate::store::config::ConfigProblemKind;
 use crate::store::journal::Journal;
 
 /// How many of its latest catches are shown with a card.
@@ -115,15 +116,8 @@ fn board_of(workspace: &Workspace, loading: &Loading) -> Board {
         .workbooks()
         .into_iter()
         .filter_map(|workbook| workbook.archived().ok());
-    // Where the hook is registered in such a file, `habits install` would not help.
-    let settings = standing.settings().problems.iter();
-    let void = settings.filter(|it| matches!(it.kind, settings::ProblemKind::Void(_)));
     let mut problems = faults(workspace, &cards, None);
-    problems.extend(void.map(|it| BoardProblem {
-        file: workspace.show(&it.file),
-        line: it.line,
-        message: it.kind.to_string(),
-    }));
+    problems.extend(silencers(workspace, standing.settings()));
     Board {
         cards: summaries,
         budgets: budgets.collect(),
@@ -142,50 +136,68 @@ fn board_of(workspace: &Workspace, loading: &Loading) -> Board {
     }
 }
 
-/// What is broken: in all the cards, or in one.
-fn faults(workspace: &Workspace, cards: &Cards, only: Option<&LiveCard>) -> Vec<BoardProblem> {
-    let fault = |file, line, message| BoardProblem {
+/// What keeps a hook that is registered from running.
+fn silencers(workspace: &Workspace, settings: &Settings) -> Vec<BoardProblem> {
+    use settings::ProblemKind::{Sidelined, Void};
+    let at = |file: &Path, line, message| BoardProblem {
         file: workspace.show(file),
         line,
         message,
     };
-    let is_wanted = |id: &Id| only.is_none_or(|card| card.id == *id);
-    let problems = cards
-        .problems
-        .iter()
-        .filter(|found| found.problem.kind.is_error() && is_wanted(&found.problem.card));
-    let mut faults: Vec<_> = problems
-        .map(|found| {
-            fault(
-                &found.file,
-                found.problem.line,
-                found.problem.message.clone(),
-            )
-        })
+    let problems = settings.problems.iter();
+    let problems = problems.filter(|it| matches!(it.kind, Void(_) | Sidelined(..)));
+    let mut found: Vec<_> = problems
+        .map(|it| at(&it.file, it.line, it.kind.to_string()))
         .collect();
-    if only.is_none() {
-        let settings = workspace.config_problems.iter();
-        let ignored = settings.filter(|it| it.kind == ConfigProblemKind::Invalid);
-        faults.extend(ignored.map(|it| fault(&it.file, it.line, it.message.clone())));
+    if let Some(switch) = settings
+        .disabled_by(Layer::User)
+        .filter(|_| !settings.is_armed())
+        && let Some((file, line)) = &switch.place
+    {
+        found.push(at(
+            file,
+            *line,
+            format!("{} turns the hook off", switch.key),
+        ));
     }
-    // The summaries draw on the cards' own budget.
-    let (mut seen, budget) = (HashSet::new(), RegexBudget::default());
-    for card in cards.iter().filter(|card| is_wanted(&card.id)) {
-        if !seen.insert(&card.id) {
-            faults.push(fault(
-                &card.file,
-                card.line,
-                format!("{}: another card has this id", card.id),
-            ));
+    if let Some(unseen) = UnseenSessions::find(workspace, settings).filter(|it| it.is_latest) {
+        found.push(at(
+            &unseen.last,
+            1,
+            format!("{unseen}. Run `habits doctor`."),
+        ));
+    }
+    found
+}
+
+/// What is broken: in all the cards, or in one.
+fn faults(workspace: &Workspace, cards: &Cards, only: Option<&LiveCard>) -> Vec<BoardProblem> {
+    let fault = |file: &Path, line, message| BoardProblem {
+        file: workspace.show(file),
+        line,
+        message,
+    };
+    let is_wanted = |id: &str| only.is_none_or(|card| *card.id == *id);
+    let outages = outage::all(workspace, cards);
+    let mut faults = Vec::new();
+    for found in &cards.problems {
+        let problem = &found.problem;
+        let is_told = outages.iter().any(|outage| outage.explains(found));
+        if problem.kind.is_error() && is_wanted(&problem.card) && !is_told {
+            faults.push(fault(&found.file, problem.line, problem.message.clone()));
         }
-        for gate in &card.gates {
-            if let Err(error) = Gate::validate_within(&gate.text, &budget) {
-                faults.push(fault(
-                    &card.file,
-                    gate.line,
-                    format!("{}: this gate does not run: {error}", card.id),
-                ));
-            }
+    }
+    let mut seen = HashSet::new();
+    for card in cards
+        .iter()
+        .filter(|card| is_wanted(&card.id) && !seen.insert(&card.id))
+    {
+        let message = format!("{}: another card has this id", card.id);
+        faults.push(fault(&card.file, card.line, message));
+    }
+    for outage in &outages {
+        if is_wanted(outage.card.as_deref().unwrap_or_default()) {
+            faults.push(fault(&outage.file, outage.line, outage.to_string()));
         }
     }
     faults

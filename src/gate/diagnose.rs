@@ -1,6 +1,8 @@
 //! Gates that parse and still cannot do what their author meant.
 
-use super::{Action, Condition, ContentTest, FileAction, Gate, Operand, PathGlob};
+use super::{
+    Action, Builtin, Condition, ContentTest, FileAction, Gate, Operand, Operands, PathGlob,
+};
 
 /// Folders that begin a path on the machine, and hardly ever one in a project.
 const SYSTEM_FOLDERS: [&str; 6] = ["/Users/", "/home/", "/etc/", "/usr/", "/root/", "/opt/"];
@@ -17,6 +19,13 @@ impl Gate {
             .map(|(first, second)| format!("`{first}` and `{second}` cannot both hold"))
             .or_else(|| self.conditions.iter().find_map(|it| self.cancels(it)))
             .or_else(|| self.globs().find_map(unmatchable))
+            .or_else(|| self.slip())
+    }
+
+    /// Whether it is blind to much of its moment where git cannot be asked.
+    pub fn needs_git(&self) -> bool {
+        self.action == Action::Builtin(Builtin::Destructive)
+            || (self.action == Action::Commit && self.operands != Operands::Any)
     }
 
     /// A regex of the gate that takes the hook many milliseconds on text that is not ASCII.

@@ -25,6 +25,7 @@ mod pattern;
 mod regex_budget;
 mod scanner;
 mod searches;
+mod slips;
 mod temporary;
 #[cfg(test)]
 mod tests;

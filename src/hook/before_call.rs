@@ -46,6 +46,12 @@ pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
         .apart(|| tamper::concerns(&parsed, run.workspace, &cards, run.sources.world))
         .unwrap_or_default();
     concerns.extend(super::task::concerns(run, &parsed));
+    for loss in run
+        .apart(|| tamper::notices(&parsed, run.workspace, &cards))
+        .unwrap_or_default()
+    {
+        run.note(view::HookWarning::Switch(loss));
+    }
     let warnings = verdicts::fresh_warnings(run, &results, true);
     HookResponse {
         decision: if asking.is_empty() && concerns.is_empty() {

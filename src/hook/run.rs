@@ -5,27 +5,27 @@ use std::path::{Path, PathBuf};
 
 use super::warning::guarded;
 use crate::agent::Origin;
-use crate::card::ProblemKind;
 use crate::evidence::Session;
 use crate::gate::{Action, Builtin, EvalContext, Moment, Verdict};
+use crate::project::disk::Disk;
 use crate::project::{self, Env, git};
 use crate::rules::cards::Cards;
-use crate::rules::gates::{BrokenGate, GateResults, Gates};
+use crate::rules::gates::{GateResults, Gates};
+use crate::rules::outage::{self, Cause, Outage};
 use crate::sessions::live::Sources;
 use crate::store::Workspace;
-use crate::store::config::ConfigProblemKind;
 use crate::store::journal::{Journal, LastRun, Once, Slot};
 use crate::store::task::Task;
 use crate::view::hook::HookWarning;
-use crate::world::World;
 
 /// `lint` lists the rest.
-const MOST_BROKEN_TOLD: usize = 10;
+const MOST_OUTAGES_TOLD: usize = 10;
 
 pub struct HookRun<'a> {
     pub workspace: &'a Workspace,
     pub origin: Origin,
     pub sources: Sources<'a>,
+    disk: &'a Disk,
     watched: OnceCell<Option<Session>>,
     merged: OnceCell<Option<Session>>,
     task: OnceCell<Option<Task>>,
@@ -68,17 +68,18 @@ fn only_claims(gates: &Gates, moment: Moment<'_>) -> bool {
 }
 
 impl<'a> HookRun<'a> {
-    pub fn new(workspace: &'a Workspace, world: &'a dyn World, origin: Origin) -> Self {
+    pub fn new(workspace: &'a Workspace, disk: &'a Disk, origin: Origin) -> Self {
         let journal = (origin.session.as_ref()).and_then(|id| Journal::of(&workspace.env, id));
         Self {
             sources: Sources {
                 project: &workspace.project,
-                world,
+                world: disk,
                 journal,
                 transcript: origin.transcript.clone(),
             },
             workspace,
             origin,
+            disk,
             watched: OnceCell::new(),
             merged: OnceCell::new(),
             task: OnceCell::new(),
@@ -98,8 +99,10 @@ impl<'a> HookRun<'a> {
 
     pub fn task(&self) -> Option<&Task> {
         let load = || {
-            let note =
-                |line, cause: &str| self.note_unusable(&Task::file(self.workspace), line, cause);
+            let note = |line, cause: &str| {
+                let cause = Cause::Unread(format!("this is ignored: {cause}"));
+                self.note_outages([Outage::at(&Task::file(self.workspace), line, cause)]);
+            };
             let task = Task::load(self.workspace)
                 .map_err(|error| note(1, &error.to_string()))
                 .ok()??;
@@ -114,16 +117,11 @@ impl<'a> HookRun<'a> {
     /// The gates of the cards and of the open task. What keeps any from running is noted for the user.
     pub fn gates(&self, cards: &Cards) -> Gates {
         let gates = Gates::of(cards, &self.workspace.config).with_task(self.task(), self.workspace);
-        self.note_broken(&gates.broken);
-        for it in &cards.problems {
-            if it.problem.kind == ProblemKind::Unreadable {
-                self.note_unusable(&it.file, it.problem.line, &it.problem.message);
-            }
-        }
-        for it in &self.workspace.config_problems {
-            if it.kind == ConfigProblemKind::Invalid {
-                self.note_unusable(&it.file, it.line, &it.message);
-            }
+        self.note_outages(outage::in_cards(self.workspace, cards, &gates));
+        // These must be read, so they are looked at once a turn, and when there are more of them.
+        let unloaded = cards.unloaded().len();
+        if unloaded > 0 && self.once_a_turn(&format!("unloaded {unloaded}")) != Once::Again {
+            self.note_outages(outage::in_unloaded_files(self.workspace, cards));
         }
         gates
     }
@@ -170,7 +168,13 @@ impl<'a> HookRun<'a> {
                 &EvalContext::new(project, world).with_lazy_session(&fullest),
             );
         }
-        self.note_broken(&results.broken);
+        self.note_outages(results.broken.iter().filter_map(Outage::of_broken));
+        if let Some(card) = results.unknown.iter().find_map(|live| live.card.as_ref()) {
+            self.note_outages(self.disk.failures().into_iter().map(|(path, cause)| {
+                let why = format!("{cause} (in {})", self.workspace.show(&path));
+                Outage::on(card, Cause::Unanswered(why))
+            }));
+        }
         results
     }
 
@@ -215,27 +219,11 @@ impl<'a> HookRun<'a> {
         }
     }
 
-    pub fn note_broken(&self, gates: &[BrokenGate]) {
-        for BrokenGate { card, error } in gates.iter().take(MOST_BROKEN_TOLD) {
-            if let Some(card) = card {
-                self.note(HookWarning::BrokenGate {
-                    card: card.id.clone(),
-                    place: self.place(&card.file, card.line),
-                    cause: error.to_string(),
-                });
-            }
+    pub fn note_outages(&self, outages: impl IntoIterator<Item = Outage>) {
+        for outage in outages.into_iter().take(MOST_OUTAGES_TOLD) {
+            let file = self.workspace.show(&outage.file);
+            self.note(HookWarning::Outage(file, Box::new(outage)));
         }
-    }
-
-    fn note_unusable(&self, file: &Path, line: usize, cause: &str) {
-        self.note(HookWarning::Unusable {
-            place: self.place(file, line),
-            cause: cause.to_owned(),
-        });
-    }
-
-    fn place(&self, file: &Path, line: usize) -> String {
-        format!("{}:{line}", self.workspace.show(file))
     }
 
     pub fn into_warnings(self) -> Vec<HookWarning> {

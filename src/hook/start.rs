@@ -3,6 +3,7 @@
 use super::run::HookRun;
 use crate::agent::{HookResponse, Start};
 use crate::card::Scope;
+use crate::rules::outage::{self, Outage};
 use crate::store::journal::{self, Once};
 use crate::view::hook as view;
 
@@ -13,9 +14,13 @@ pub fn answer(run: &HookRun, start: Start) -> HookResponse {
         journal::prune(&run.workspace.env);
     }
 
-    // There is time here to compile every regex, so a bad one is told of before it is needed.
+    // There is time here to compile every regex and to try git, before either is needed.
     let cards = run.cards([]);
-    run.note_broken(&run.gates(&cards).validated().broken);
+    let gates = run.gates(&cards).validated();
+    run.note_outages(gates.broken.iter().filter_map(Outage::of_broken));
+    let mut needing_git = gates.iter().filter(|live| live.gate.needs_git());
+    let card = needing_git.find_map(|live| live.card.as_ref());
+    run.note_outages(card.and_then(|card| outage::without_git(run.workspace, card)));
 
     // Claude Code loads the other cards again by itself.
     let own = cards.iter().filter(|card| card.scope == Scope::Session);

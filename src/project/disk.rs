@@ -14,12 +14,14 @@ use crate::world::{GitStatus, PathKind, World};
 
 /// The most entries that one walk or glob looks at. Past that, the answer is unknown.
 const MOST_ENTRIES: usize = 50_000;
+const MOST_FAILURES: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Disk {
     statuses: Answers<GitStatus>,
     ignored: Answers<bool>,
     trees: Answers<PathBuf>,
+    failures: Mutex<Vec<(PathBuf, String)>>,
 }
 
 #[derive(Debug, Default)]
@@ -36,6 +38,28 @@ impl Disk {
     pub fn new() -> Self {
         Self::default()
     }
+
+    /// The paths about which it had no answer, each with the cause.
+    pub fn failures(&self) -> Vec<(PathBuf, String)> {
+        (self.failures.lock().unwrap_or_else(PoisonError::into_inner)).clone()
+    }
+
+    fn within_limit(&self, folder: &Path, files: Option<Vec<PathBuf>>) -> Option<Vec<PathBuf>> {
+        self.answer(
+            folder,
+            files.ok_or_else(|| format!("it holds over {MOST_ENTRIES} entries")),
+        )
+    }
+
+    fn answer<T>(&self, path: &Path, outcome: Result<T, impl ToString>) -> Option<T> {
+        let note = |cause: String| {
+            let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+            if failures.len() < MOST_FAILURES {
+                failures.push((path.to_owned(), cause));
+            }
+        };
+        outcome.map_err(|cause| note(cause.to_string())).ok()
+    }
 }
 
 impl World for Disk {
@@ -49,18 +73,21 @@ impl World for Disk {
     }
 
     fn contents(&self, file: &Path) -> Option<Shared> {
-        read_text(file).ok()?.map(Shared::from)
+        match read_text(file) {
+            Err(_) if !file.is_file() => None,
+            read => self.answer(file, read)?.map(Shared::from),
+        }
     }
 
     /// What git keeps in a `.git` folder below is left out.
     fn files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        walk_files(folder, 1, |_| false)
+        self.within_limit(folder, walk_files(folder, 1, |_| false))
     }
 
     fn own_files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        walk_files(folder, 0, |name| {
-            listed(INSTALLED_FOLDERS, name) || listed(CACHE_FOLDERS, name)
-        })
+        let is_foreign =
+            |name: &str| listed(INSTALLED_FOLDERS, name) || listed(CACHE_FOLDERS, name);
+        self.within_limit(folder, walk_files(folder, 0, is_foreign))
     }
 
     fn commits_only_on(&self, folder: &Path, branch: &str, going: &[&str]) -> Option<usize> {
@@ -99,7 +126,8 @@ impl World for Disk {
 
     fn git_status(&self, folder: &Path) -> Option<GitStatus> {
         let tree = working_tree(folder)?;
-        self.statuses.get(tree, || git::status(tree))
+        self.statuses
+            .get(tree, || self.answer(tree, git::status(tree)))
     }
 
     fn is_ignored(&self, path: &Path) -> Option<bool> {

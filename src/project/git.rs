@@ -78,9 +78,9 @@ pub fn branch(folder: &Path) -> Option<String> {
 }
 
 /// The uncommitted work in a working tree.
-pub fn status(tree: &Path) -> Option<GitStatus> {
+pub fn status(tree: &Path) -> Result<GitStatus> {
     let options = ["--porcelain=v2", "-z", "--no-renames", "--show-stash"];
-    let printed = run(tree, ["status", "-uall"].into_iter().chain(options)).ok()?;
+    let printed = run(tree, ["status", "-uall"].into_iter().chain(options))?;
     let mut status = GitStatus::default();
     for record in String::from_utf8_lossy(&printed).split('\0') {
         let path = |fields_before: usize| {
@@ -103,7 +103,7 @@ pub fn status(tree: &Path) -> Option<GitStatus> {
             }
         }
     }
-    Some(status)
+    Ok(status)
 }
 
 /// Whether a working tree ignores a path. What is tracked is not ignored.

@@ -261,7 +261,7 @@ impl LiveGate {
 }
 
 impl GateCard {
-    fn of(card: &LiveCard, line: usize) -> Self {
+    pub(super) fn of(card: &LiveCard, line: usize) -> Self {
         Self {
             id: card.id.to_string(),
             name: card.name.clone(),

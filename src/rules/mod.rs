@@ -6,6 +6,7 @@
 pub mod cards;
 pub mod existing;
 pub mod gates;
+pub mod outage;
 pub mod placement;
 pub mod profile;
 pub mod starter;

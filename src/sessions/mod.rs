@@ -6,3 +6,4 @@
 pub mod backtest;
 pub mod live;
 pub mod select;
+pub mod unseen;

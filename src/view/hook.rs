@@ -9,6 +9,7 @@ use crate::agent::Wire;
 use crate::gate::Firing;
 use crate::rules::cards::LiveCard;
 use crate::rules::gates::{COMPLETION_GATE, Fired, GateCard};
+use crate::rules::outage::{Cause, Outage};
 use crate::store::task::Task;
 use crate::text::{clip, list, mask, one_line, plain};
 
@@ -28,16 +29,10 @@ pub enum HookWarning {
     NoHistory,
     /// A gate had no answer, for a command that is past the shell reader's limits.
     LongCommand,
-    BrokenGate {
-        card: String,
-        place: String,
-        cause: String,
-    },
-    /// A rules file that cannot be read, or a setting that cannot be used.
-    Unusable {
-        place: String,
-        cause: String,
-    },
+    /// With its file, as that is shown.
+    Outage(String, Box<Outage>),
+    /// What a change of branch does to the gates, as a clause.
+    Switch(String),
 }
 
 impl fmt::Display for HookWarning {
@@ -59,11 +54,17 @@ impl fmt::Display for HookWarning {
                      gates saw only part of it.",
                 );
             }
-            Self::BrokenGate { card, place, cause } => (
-                format!("a gate of {card} is broken, and stops nothing ({place}): {cause}"),
-                "lint",
-            ),
-            Self::Unusable { place, cause } => (format!("{place} is ignored: {cause}"), "lint"),
+            Self::Outage(file, outage) => {
+                let is_machines = matches!(outage.cause, Cause::Unanswered(_));
+                let what = format!("{file}:{}: {outage}", outage.line);
+                if is_machines {
+                    return write!(f, "habits: {}", sentence(&what));
+                }
+                (what, "lint")
+            }
+            Self::Switch(loss) => {
+                return write!(f, "habits: this change of branch {}", sentence(loss));
+            }
         };
         write!(f, "habits: {} Run `habits {next}`.", sentence(&what))
     }

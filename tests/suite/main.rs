@@ -26,6 +26,7 @@ mod learn;
 mod lint;
 mod mcp;
 mod memory;
+mod outage;
 mod profile;
 mod recall;
 mod review;

@@ -1,16 +1,22 @@
 //! Finds the cards in a Markdown file, in one pass over its lines.
 
+mod lost;
 mod section;
 #[cfg(test)]
 mod tests;
 
 use std::cell::OnceCell;
+use std::mem::discriminant;
 use std::ops::Range;
 
 use super::markdown;
 use super::{Card, Problem, ProblemKind, comment};
 use crate::text::{self, Line, Lines, scan};
+use lost::{Cover, CoverKind};
 use section::{Field, Heading, Section};
+
+/// In lines, for a look ahead.
+const LONGEST_CARD: usize = 20;
 
 /// The cards of one file.
 #[derive(Debug, Clone, Default)]
@@ -49,6 +55,7 @@ pub(super) struct Layout {
 
 #[derive(Debug, Clone)]
 pub(super) struct FieldSpan {
+    /// Or the end of the field before it, where the two share a line.
     pub line_start: usize,
     pub label_start: usize,
     pub value: Range<usize>,
@@ -68,12 +75,21 @@ pub fn parse(text: &str) -> CardFile {
         section: Section::default(),
         paused_level: None,
         last_close: OnceCell::new(),
+        covers: Vec::new(),
     };
     while let Some(line) = reader.lines.next() {
         reader.read(line);
     }
     reader.close_section();
-    reader.card_file
+    let mut card_file = reader.card_file;
+    let mut lost = lost::in_text(text, &card_file.cards, &reader.covers);
+    let told = |line| {
+        let mut problems = card_file.problems.iter();
+        problems.any(|it| it.line == line && it.kind == ProblemKind::StrayGate)
+    };
+    lost.retain(|problem| !told(problem.line));
+    card_file.problems.extend(lost);
+    card_file
 }
 
 struct Reader<'a> {
@@ -85,6 +101,7 @@ struct Reader<'a> {
     paused_level: Option<usize>,
     /// The last `-->`, past which no comment need be searched for its end.
     last_close: OnceCell<Option<usize>>,
+    covers: Vec<Cover>,
 }
 
 impl<'a> Reader<'a> {
@@ -96,8 +113,7 @@ impl<'a> Reader<'a> {
             self.section.end_field();
         } else if let Some(opening) = markdown::fence(item.unwrap_or(content)) {
             self.section.end_field();
-            let is_last = |line: Line<'_>| markdown::closes_fence(line.text.trim_start(), opening);
-            self.lines.any(is_last);
+            self.skip_fence(line, opening);
         } else if content.starts_with("<!--") {
             self.comment(line, line.offset_of(content));
         } else if let Some(heading) = self.heading(line, content) {
@@ -106,6 +122,24 @@ impl<'a> Reader<'a> {
         } else {
             self.prose(line, content, item);
         }
+    }
+
+    fn skip_fence(&mut self, first: Line<'a>, opening: &str) {
+        let mut is_reopened = false;
+        let last = self.lines.find(|line| {
+            let content = line.text.trim_start();
+            let is_last = markdown::closes_fence(content, opening);
+            is_reopened |= !is_last && markdown::fence(content) == Some(opening);
+            is_last
+        });
+        self.covers.push(Cover {
+            kind: match last {
+                Some(_) if !is_reopened => CoverKind::Fence,
+                _ => CoverKind::OpenFence,
+            },
+            span: first.start..last.map_or(self.text.len(), |last| last.start),
+            first_line: first.number,
+        });
     }
 
     fn heading(&mut self, line: Line<'a>, content: &str) -> Option<Heading> {
@@ -130,8 +164,16 @@ impl<'a> Reader<'a> {
     fn prose(&mut self, line: Line<'a>, content: &'a str, item: Option<&'a str>) {
         let inner = item.unwrap_or(content);
         let comment_at = inline_comment(self.text, line);
-        let end = comment_at.unwrap_or(line.end());
-        if let Some((field, rest)) = field_at(inner) {
+        let line_end = comment_at.unwrap_or(line.end());
+        let opening = field_at(inner);
+        let from = line
+            .offset_of(opening.map_or(content, |(_, rest)| rest))
+            .min(line_end);
+        let mut run_on = self.run_on_field(opening.map(|(field, _)| field), from..line_end);
+        let end = run_on
+            .as_ref()
+            .map_or(line_end, |(_, span)| span.line_start);
+        if let Some((field, rest)) = opening {
             if self.section.is_over_at(field, line, self.text) {
                 self.close_section();
             }
@@ -141,9 +183,8 @@ impl<'a> Reader<'a> {
                 value: line.offset_of(rest).min(end)..end,
             };
             self.section.field(field, span, line, self.text);
-        } else if comment::gate(inner).is_some() {
-            self.section.stray_gate(line);
-        } else if markdown::underline(content).is_some()
+        } else if comment::gate(inner).is_some()
+            || markdown::underline(content).is_some()
             || (has_own_label(inner) && self.section.has_words())
         {
             self.section.end_field();
@@ -152,9 +193,54 @@ impl<'a> Reader<'a> {
             self.section
                 .continue_field(start..end, item.is_some(), line, self.text);
         }
+        while let Some((field, mut span)) = run_on {
+            run_on = self.run_on_field(Some(field), span.value.clone());
+            if let Some((_, next)) = &run_on {
+                span.value.end = next.line_start;
+            }
+            self.section.field(field, span, line, self.text);
+        }
         if let Some(start) = comment_at {
             self.comment(line, start);
         }
+    }
+
+    /// The next field, where a formatter has joined it to the words of the one before. `opened` is
+    /// that one, if it starts on this line.
+    fn run_on_field(
+        &self,
+        opened: Option<Field>,
+        words: Range<usize>,
+    ) -> Option<(Field, FieldSpan)> {
+        let follows = |field: Field| match (opened.or_else(|| self.section.last_field()), field) {
+            (Some(Field::When), Field::Action(_)) | (Some(Field::Action(_)), Field::Why) => {
+                // Where it also starts a line of its own, these are only words.
+                let below = self.lines.clone().take(LONGEST_CARD);
+                let paragraph =
+                    below.take_while(|it| !it.text.is_empty() && !it.text.starts_with(['#', '<']));
+                let mut fields = paragraph.filter_map(|it| field_at(it.text));
+                !fields.any(|(own, _)| discriminant(&own) == discriminant(&field))
+            }
+            _ => false,
+        };
+        let text = &self.text[words.clone()];
+        let mut stars = memchr::memchr_iter(b'*', text.as_bytes());
+        stars.find_map(|at| {
+            let (before, label) = text.split_at(at);
+            let is_label =
+                before.ends_with(' ') && label.strip_prefix("**")?.starts_with(char::is_uppercase);
+            let (field, rest) = field_at(label).filter(|(it, _)| is_label && follows(*it))?;
+            let span = FieldSpan {
+                line_start: words.start + before.trim_end().len(),
+                label_start: words.start + at,
+                value: words.end - rest.len()..words.end,
+            };
+            before
+                .matches('`')
+                .count()
+                .is_multiple_of(2)
+                .then_some((field, span))
+        })
     }
 
     fn comment(&mut self, first: Line<'a>, start: usize) {
@@ -168,6 +254,13 @@ impl<'a> Reader<'a> {
         let inside_start = self.text.len() - inside.len();
         let (last, close) = self.comment_end(first, inside_start);
         let inside = &self.text[inside_start..close.unwrap_or(last.end()).max(inside_start)];
+        // A dash too many belongs to the `-->`.
+        let inside = close.map_or(inside, |_| {
+            inside
+                .strip_suffix('-')
+                .filter(|it| !it.ends_with('='))
+                .unwrap_or(inside)
+        });
         let tag_line = first.number + text::line_at(&self.text[start..], inside_start - start) - 1;
         let span = start..close.map_or(last.end(), |close| close + "-->".len());
         self.section.comment(
@@ -217,9 +310,18 @@ impl<'a> Reader<'a> {
     /// What another comment holds is no card.
     fn skip_comment(&mut self, first: Line<'a>, start: usize) {
         let last_close = *self.last_close.get_or_init(|| self.text.rfind("-->"));
+        let mut last = first;
         if last_close > Some(start) && !self.text[start..first.end()].contains("-->") {
-            self.lines.any(|line| line.text.contains("-->"));
+            last = self
+                .lines
+                .find(|line| line.text.contains("-->"))
+                .unwrap_or(first);
         }
+        self.covers.push(Cover {
+            kind: CoverKind::Comment,
+            span: start..last.end(),
+            first_line: first.number,
+        });
     }
 
     fn close_section(&mut self) {

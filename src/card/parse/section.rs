@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use super::{FieldSpan, Layout, Parsed};
+use super::{FieldSpan, Layout, Parsed, lost};
 use crate::card::comment::CommentEntry;
-use crate::card::markdown::push_words;
+use crate::card::markdown::{after, push_words};
 use crate::card::render::unescape_prose;
 use crate::card::{ActionKind, Card, Id, Problem, ProblemKind, Status, keys};
 use crate::text::{self, Line};
 
 const SEPARATORS: [char; 8] = ['·', '-', ':', '—', '–', '•', '|', '.'];
+const AFTER_PAUSED: &str =
+    "card cards habit habits rule rules gates for until since while during temporarily do not";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Field {
@@ -89,12 +91,16 @@ impl Heading {
         self.id.is_some()
     }
 
+    /// "Paused" and "Paused for now" are about the cards below. "Paused deployments" is not.
     pub fn is_paused(&self) -> bool {
-        let first = self
-            .name
-            .split(|c: char| !c.is_alphabetic())
-            .find(|word| !word.is_empty());
-        first.is_some_and(|word| word.eq_ignore_ascii_case("paused"))
+        let name = self.name.trim_start_matches(|c: char| !c.is_alphabetic());
+        after(name, "paused").is_some_and(|rest| {
+            let next = rest
+                .split(|c: char| !c.is_alphabetic())
+                .find(|word| !word.is_empty());
+            rest.trim_start().starts_with('(')
+                || next.is_none_or(|word| text::listed(AFTER_PAUSED, &word.to_lowercase()))
+        })
     }
 }
 
@@ -136,6 +142,13 @@ impl Section {
 
     pub fn is_in_field(&self) -> bool {
         self.open.is_some()
+    }
+
+    /// The later of `When` and the action, while no comment has ended the card.
+    pub fn last_field(&self) -> Option<Field> {
+        let in_order = [Field::Action(self.card.action.kind), Field::When];
+        let last = in_order.into_iter().find(|field| self.has(*field));
+        last.filter(|_| !self.has_comment() && !self.has(Field::Why))
     }
 
     /// Whether nothing so far says that a card has begun.
@@ -250,12 +263,6 @@ impl Section {
         self.open = None;
     }
 
-    pub fn stray_gate(&mut self, line: Line<'_>) {
-        self.end_field();
-        let message = "this gate is outside the comment, so it does not run: move it before `-->`";
-        self.complain(ProblemKind::StrayGate, line.number, message);
-    }
-
     pub fn comment(
         &mut self,
         span: Range<usize>,
@@ -270,6 +277,9 @@ impl Section {
             if let Err(message) = keys::take(&mut self.card, entry) {
                 self.complain(ProblemKind::BadValue, entry.line, message);
             }
+        }
+        for (line, message) in lost::in_comment(entries) {
+            self.complain(ProblemKind::StrayGate, line, message);
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::shell::{Command, EffectKind, Reach};
+use crate::agent::claude::settings::SILENCING_VARIABLES;
+use crate::evidence::ParsedCall;
+use crate::shell::{Command, EffectKind, Reach, Word};
 use crate::store::Workspace;
 use crate::text::{clip, listed, mask, one_line};
 use crate::world::{PathKind, World};
@@ -10,12 +12,40 @@ use crate::world::{PathKind, World};
 const PROGRAM: &str = "habits";
 const INSTALLERS: &str = "cargo brew mise claude";
 const REMOVALS: &str = "uninstall remove rm unlink disable";
+const SHELL_PROFILES: &str =
+    ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile .envrc config.fish";
 const WIDEST_COMMAND: usize = 120;
 
 pub fn concern(command: &Command, workspace: &Workspace, world: &dyn World) -> Option<String> {
     let outcome = outcome(command, workspace, world).filter(|_| !command.remote)?;
     let text = one_line(&mask(&command.pipeline.text));
     Some(format!("{outcome} (`{}`)", clip(&text, WIDEST_COMMAND)))
+}
+
+/// A variable that is put in a shell's profile reaches every later session.
+pub fn silences_shell(parsed: &ParsedCall) -> Option<String> {
+    let profile = parsed.edits().find_map(|edit| {
+        let name = edit.path().file_name()?.to_str()?;
+        listed(SHELL_PROFILES, name).then_some(name)
+    })?;
+    let name = SILENCING_VARIABLES
+        .iter()
+        .find(|name| parsed.call.input.contains(**name))?;
+    Some(format!(
+        "could turn gates off through `{name}` in {profile}"
+    ))
+}
+
+/// Whether `chmod` is pointed at the program, other than to let it run.
+fn disables_program(command: &Command) -> bool {
+    let mut words = command.arguments().iter().map(Word::text);
+    let is_harmless =
+        |mode: &str| mode.contains("+x") || mode.trim_start_matches('0').starts_with(['5', '7']);
+    command.program() == "chmod"
+        && words
+            .clone()
+            .any(|word| Path::new(word).ends_with(Path::new("bin").join(PROGRAM)))
+        && !words.any(is_harmless)
 }
 
 fn outcome(command: &Command, workspace: &Workspace, world: &dyn World) -> Option<&'static str> {
@@ -39,6 +69,9 @@ fn outcome(command: &Command, workspace: &Workspace, world: &dyn World) -> Optio
         };
         return (has(REMOVALS) && has(PROGRAM))
             .then_some("would remove habits, and every gate with it");
+    }
+    if disables_program(command) {
+        return Some("would keep the program behind every gate from running");
     }
     if runs_uninstaller(command, world) {
         return Some("would unregister the hook that runs every gate");

@@ -1,14 +1,17 @@
 //! Keeps the gates on: finds calls with which the agent would weaken the rules that bind it.
 
 mod commands;
+mod git;
+mod loading;
 mod plan;
 mod weakening;
 
 use std::path::{Path, PathBuf};
 
+pub use self::git::notices;
 pub use self::plan::plan_concerns;
 use self::weakening::{WatchedContent, loss};
-use crate::agent::claude::settings;
+use crate::agent::claude::settings::{self, Layer};
 use crate::evidence::{FileEffect, ParsedCall};
 use crate::rules::cards::Cards;
 use crate::shell::{EffectKind, Reach};
@@ -29,11 +32,13 @@ pub fn concerns(
         .filter_map(|it| commands::concern(it, workspace, world))
         .collect();
     concerns.dedup();
+    concerns.extend(git::concerns(parsed, workspace, cards, world));
+    concerns.extend(commands::silences_shell(parsed));
     let edits: Vec<&FileEffect> = parsed.edits().filter(|edit| may_matter(edit)).collect();
     if edits.is_empty() {
         return concerns;
     }
-    for (file, keeps) in watched_files(workspace, cards) {
+    for (file, keeps) in watched_files(&edits, workspace, cards) {
         let real = world.real_path(&file).unwrap_or_else(|| file.clone());
         let is_it = |path: &PathBuf| *path == file || *path == real;
         let near = edits
@@ -41,7 +46,7 @@ pub fn concerns(
             .filter(|it| it.effect.covers(&file) || it.effect.covers(&real));
         let each = near.flat_map(|edit| edit.each_file(world));
         let mut own = each.filter(|it| is_it(&it.effect.path) || it.effect.real.iter().any(is_it));
-        let loss = own.find_map(|edit| loss(keeps, &edit, parsed, world));
+        let loss = own.find_map(|edit| loss(&keeps, &edit, parsed, world));
         concerns.extend(loss.map(|loss| format!("{loss} in {}", workspace.show(&file))));
     }
     concerns
@@ -52,29 +57,44 @@ fn may_matter(edit: &FileEffect) -> bool {
     let effect = &edit.effect;
     let may_hold_rules = |path: &Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.ends_with(".md") || name.ends_with(config::FILE_NAME) || name.contains("settings")
+        [".md", ".json", config::FILE_NAME]
+            .iter()
+            .any(|ending| name.ends_with(ending))
     };
     let is_named =
         may_hold_rules(&effect.path) || effect.real.as_deref().is_some_and(may_hold_rules);
     effect.kind != EffectKind::Touch && (is_named || effect.reach != Reach::File)
 }
 
-fn watched_files(workspace: &Workspace, cards: &Cards) -> Vec<(PathBuf, WatchedContent)> {
+fn gated_files(cards: &Cards) -> Vec<&Path> {
     let gated = cards.iter().filter(|card| !card.gates.is_empty());
-    let mut files: Vec<_> = gated
-        .map(|card| (card.file.clone(), WatchedContent::Cards))
-        .collect();
+    let mut files: Vec<_> = gated.map(|card| card.file.as_path()).collect();
     files.dedup();
+    files
+}
+
+fn watched_files(
+    edits: &[&FileEffect],
+    workspace: &Workspace,
+    cards: &Cards,
+) -> Vec<(PathBuf, WatchedContent)> {
+    let gated = gated_files(cards).into_iter();
+    let mut files: Vec<_> = gated
+        .map(|file| (file.to_owned(), WatchedContent::Cards))
+        .collect();
+    files.extend(loading::watched_files(edits, workspace, cards));
     let workbooks = workspace
         .user_workbook()
         .into_iter()
         .chain([workspace.workbook()]);
     files.extend(workbooks.map(|folder| (folder.join(config::FILE_NAME), WatchedContent::Config)));
-    let registries = settings::files(workspace.root(), &workspace.env);
-    files.extend(
-        registries
-            .into_iter()
-            .map(|(_, file)| (file, WatchedContent::Registration)),
-    );
+
+    let mut registries = settings::files(workspace.root(), &workspace.env);
+    registries.extend(settings::state_file(&workspace.env).map(|file| (Layer::User, file)));
+    let new_policies = (edits.iter().map(|edit| edit.path()))
+        .filter(|file| settings::is_policy_part(file) && !file.exists());
+    registries.extend(new_policies.map(|file| (Layer::Managed, file.to_owned())));
+    let registries = registries.into_iter();
+    files.extend(registries.map(|(layer, file)| (file, WatchedContent::Registration(layer))));
     files
 }

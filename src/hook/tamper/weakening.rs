@@ -1,8 +1,9 @@
 //! Whether an edit leaves a rules file, a config or a settings file weaker than it was.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::agent::claude::{loading, settings};
+use crate::agent::claude::loading;
+use crate::agent::claude::settings::{self, Layer};
 use crate::card::{self, Parsed, Status};
 use crate::evidence::{FileEffect, ParsedCall, Texts};
 use crate::gate::{Gate, RegexBudget, Verdict};
@@ -12,16 +13,20 @@ use crate::text::list;
 use crate::world::World;
 
 /// What a watched file holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum WatchedContent {
     Cards,
+    /// The import by which this file's gates load.
+    Import(PathBuf),
+    /// Nothing, and with any text in it this file's gates would not load.
+    Hider(PathBuf),
     Config,
-    Registration,
+    Registration(Layer),
 }
 
 /// What the edit takes away, as a clause.
 pub fn loss(
-    keeps: WatchedContent,
+    keeps: &WatchedContent,
     edit: &FileEffect,
     parsed: &ParsedCall,
     world: &dyn World,
@@ -49,20 +54,60 @@ pub fn loss(
         {
             None
         }
-        (WatchedContent::Cards, None, EffectKind::Append(_)) => None,
+        (WatchedContent::Cards | WatchedContent::Import(_), None, EffectKind::Append(_)) => None,
         (WatchedContent::Cards, Some(after), _) => lost_gate(&before, &after),
         (WatchedContent::Cards, None, _) => in_doubt("weaken a gate"),
+        (WatchedContent::Import(file), Some(after), _) => dropped_import(file, &before, &after),
+        (WatchedContent::Import(_), None, _) => in_doubt("drop an import that holds gates"),
+        (WatchedContent::Hider(file), after, _) => {
+            let name = file.file_name()?.to_str()?;
+            let hides = match after {
+                Some(after) => {
+                    let is_copy = |own: &str| *own == *after;
+                    !loading::visible(&after).is_empty()
+                        && imports_named(name, &after).is_empty()
+                        && !world.contents(file).is_some_and(|own| is_copy(&own))
+                }
+                // A link to it, or a copy of it, keeps its gates.
+                None => !parsed.call.input.contains(name),
+            };
+            hides.then(|| {
+                format!(
+                    "would keep {name} and its gates from loading, for want of a line `@{name}`"
+                )
+            })
+        }
         (WatchedContent::Config, Some(after), _) => {
             loosened(&Config::parse(&before), &Config::parse(&after))
         }
         (WatchedContent::Config, None, _) => in_doubt("loosen a gate"),
-        (WatchedContent::Registration, Some(after), _) => unregistered(&before, &after),
-        (WatchedContent::Registration, None, _) => {
+        (WatchedContent::Registration(layer), Some(after), _) => {
+            settings::silencing(*layer, &before, &after)
+        }
+        (WatchedContent::Registration(_), None, _) => {
             let is_at_stake = !settings::armed_events(&before).is_empty()
                 || settings::names_a_silencer(&parsed.call.input);
             is_at_stake.then(|| in_doubt("turn off the hook"))?
         }
     }
+}
+
+fn dropped_import(file: &Path, before: &str, after: &str) -> Option<String> {
+    let name = file.file_name()?.to_str()?;
+    let remaining = imports_named(name, after);
+    let mut old = imports_named(name, before).into_iter();
+    let lost = old.find(|target| !remaining.contains(target))?;
+    Some(format!(
+        "would drop the import of {lost}, and the gates that load with it,"
+    ))
+}
+
+fn imports_named(name: &str, text: &str) -> Vec<String> {
+    let targets = loading::imports_of(text).into_iter();
+    let named = targets.filter(|target| Path::new(target).ends_with(name));
+    named
+        .map(|target| target.trim_start_matches("./").to_owned())
+        .collect()
 }
 
 /// Any Markdown file in a rules folder is loaded, whatever its name.
@@ -104,7 +149,7 @@ fn live_gates(text: &str) -> Vec<LiveGate> {
     live
 }
 
-fn lost_gate(before: &str, after: &str) -> Option<String> {
+pub fn lost_gate(before: &str, after: &str) -> Option<String> {
     let remaining = live_gates(after);
     let mut lost = live_gates(before);
     lost.retain(|old| !remaining.iter().any(|new| new.covers(old)));
@@ -160,14 +205,4 @@ fn loosened(before: &Config, after: &Config) -> Option<String> {
         return None;
     };
     Some(loss.to_owned())
-}
-
-fn unregistered(before: &str, after: &str) -> Option<String> {
-    if let Some(key) = settings::new_silencer(before, after) {
-        return Some(format!("would turn gates off through `{key}`"));
-    }
-    let remaining = settings::armed_events(after);
-    let mut lost = settings::armed_events(before);
-    lost.retain(|event| !remaining.contains(event));
-    (!lost.is_empty()).then(|| format!("would unregister the hook for {}", list(lost, "and")))
 }

@@ -13,7 +13,7 @@ pub use budget::Budget;
 pub use source::CardSource;
 pub use status::{CardStatusReader, Summary, TrueTier};
 
-use crate::agent::claude::loading::{Loading, Skip, Trigger};
+use crate::agent::claude::loading::{Loading, Skip, Skipped, Trigger};
 use crate::card::{self, Card, GateLine, Id, Problem, ProblemKind, Scope, Status};
 use crate::change::read_text;
 use crate::gate::{Gate, GateError, RegexBudget};
@@ -109,6 +109,7 @@ pub struct Cards {
     /// The ids of cards that are marked as retired and still stand in a rules file.
     retired: Vec<Id>,
     sources: Vec<CardSource>,
+    unloaded: Vec<Skipped>,
     session: Option<Journal>,
     paused_for_session: Vec<String>,
     workspace: Workspace,
@@ -180,6 +181,7 @@ impl Cards {
             problems: Vec::new(),
             retired: Vec::new(),
             sources: Vec::new(),
+            unloaded: loading.skipped.clone(),
             session: session.cloned(),
             paused_for_session: session.map(Journal::paused).unwrap_or_default(),
             workspace: workspace.clone(),
@@ -198,7 +200,13 @@ impl Cards {
                 }
                 _ => continue,
             };
-            cards.unreadable(&skipped.path, format!("cannot read the file: {cause}"));
+            let kind = if skipped.path.is_dir() {
+                "folder"
+            } else {
+                "file"
+            };
+            let message = format!("cannot read the {kind}, so no gate in it runs: {cause}");
+            cards.unreadable(&skipped.path, message);
         }
         let gate_files = CardSource::gate_files(workspace);
         for source in gate_files
@@ -241,6 +249,11 @@ impl Cards {
     /// The files that were searched for cards.
     pub fn sources(&self) -> &[CardSource] {
         &self.sources
+    }
+
+    /// The instruction files that Claude Code passes over.
+    pub fn unloaded(&self) -> &[Skipped] {
+        &self.unloaded
     }
 
     /// Reads one file's cards from this text, in place of those that it had.

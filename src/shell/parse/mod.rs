@@ -79,7 +79,8 @@ fn parse_at(source: &str, depth: usize) -> Parsed {
 
 /// The parser tells its limits from syntax errors by their words alone.
 fn is_limit(message: &str) -> bool {
-    message.contains("nesting too deep") || message.contains("fuel exhausted")
+    let limits = ["nesting too deep", "fuel exhausted", "chained operators"];
+    limits.iter().any(|words| message.contains(words))
 }
 
 struct Converter<'a> {

@@ -74,6 +74,11 @@ impl Journal {
         &self.id
     }
 
+    /// Whether the hook has seen anything of the session.
+    pub fn exists(&self) -> bool {
+        self.folder.is_dir()
+    }
+
     /// Makes the session's folder, private. Call it before planning a change to a file in it.
     pub fn prepare(&self) -> io::Result<()> {
         create_private_folder(&self.folder)

@@ -178,7 +178,7 @@ fn a_flood_of_mistakes_gets_a_short_answer() {
         hook(&sandbox, "ls")
             .ok()
             .stdout
-            .matches("is broken")
+            .matches("does not run")
             .count(),
         10
     );

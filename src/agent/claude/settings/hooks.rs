@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
-use super::{EVENTS, Layer, TEAM_COMMAND};
+use super::switches::{self, Switch};
+use super::{EVENTS, Layer, TEAM_COMMAND, schema};
 use crate::agent::command::{names_habits, runs_habits, unquote};
 use crate::agent::document::{self, JsonStep, field, text_field};
+use crate::project::program::on_path;
 use crate::text::{line_at, nearest};
 
 /// Events beside those that `habits` listens to. Claude Code gains more, so only a near miss of one
@@ -27,25 +29,10 @@ const OTHER_EVENTS: [&str; 12] = [
     "TeammateIdle",
 ];
 
-type Test = fn(&Value) -> bool;
-const BOOLEAN: (Test, &str) = (|it| it.as_boolean_lit().is_some(), "true or false");
-const LIST: (Test, &str) = (|it| it.as_array().is_some(), "a list");
-const NUMBER: (Test, &str) = (|it| it.as_number_lit().is_some(), "a number");
-const OBJECT: (Test, &str) = (|it| it.as_object().is_some(), "an object");
-const TEXT: (Test, &str) = (|it| it.as_string_lit().is_some(), "a string");
-
-/// A value of another type under one of these keys voids the whole file.
-const TYPES: [(&str, (Test, &str)); 9] = [
-    ("autoMemoryEnabled", BOOLEAN),
-    ("claudeMdExcludes", LIST),
-    ("cleanupPeriodDays", NUMBER),
-    ("disableAllHooks", BOOLEAN),
-    ("env", OBJECT),
-    ("hooks", OBJECT),
-    ("includeCoAuthoredBy", BOOLEAN),
-    ("model", TEXT),
-    ("permissions", OBJECT),
-];
+/// At these, a hook that cannot be loaded voids its whole file, since it may guard a permission.
+const GUARDING_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
+/// The tools that most gates are about.
+const MAIN_TOOLS: [&str; 3] = ["Bash", "Edit", "Write"];
 
 /// A command that Claude Code runs at an event.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -75,21 +62,15 @@ pub enum ProblemKind {
     #[error("this {} hook never fires: it must sit in a group, {{\"hooks\": [...]}}", .0.event)]
     Flat(Box<Hook>),
     #[error("this {event} hook never fires: {cause}")]
-    Malformed { event: String, cause: &'static str },
+    Malformed { event: String, cause: String },
+    /// It runs `habits hook`, in a way that stops nothing.
+    #[error("this {event} hook stops nothing: {cause}", event = .0.event, cause = .1)]
+    Sidelined(Box<Hook>, String),
     #[error("there is no event {written}, so its hooks never fire: it is spelt {meant}")]
     MisspeltEvent {
         written: String,
         meant: &'static str,
     },
-}
-
-/// A setting that turns hooks off.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Switch {
-    pub key: &'static str,
-    pub file: PathBuf,
-    pub line: usize,
-    pub(super) is_set: bool,
 }
 
 impl Hook {
@@ -124,6 +105,43 @@ impl Hook {
         let takes_matcher = !matches!(self.event.as_str(), "Stop" | "UserPromptSubmit");
         !takes_matcher || matches!(self.matcher.as_deref(), None | Some("" | "*" | ".*"))
     }
+
+    /// Whether it runs for commands and for edits.
+    pub fn matches_main_tools(&self) -> bool {
+        let Some(matcher) = self.matcher.as_deref().filter(|_| !self.matches_all()) else {
+            return true;
+        };
+        let is_list = (matcher.chars()).all(|c| c.is_alphanumeric() || "_|, ".contains(c));
+        if is_list {
+            let is_listed = |tool: &&str| matcher.split(['|', ',']).any(|it| it.trim() == *tool);
+            return MAIN_TOOLS.iter().all(is_listed);
+        }
+        regex::Regex::new(matcher).is_ok_and(|it| MAIN_TOOLS.iter().all(|tool| it.is_match(tool)))
+    }
+
+    /// Why the entry that registers it keeps it from stopping anything.
+    fn handicap(&self, entry: &Value) -> Option<String> {
+        let is_async = field(entry, "async").and_then(Value::as_boolean_lit);
+        let timeout = field(entry, "timeout").and_then(Value::as_number_lit);
+        let under_powershell =
+            self.args.is_none() && text_field(entry, "shell") == Some("powershell");
+        let cause = if is_async.is_some_and(|it| it.value) {
+            "Claude Code does not wait for a hook with \"async\""
+        } else if text_field(entry, "if").is_some_and(|it| !it.is_empty()) {
+            "its \"if\" keeps it from all other calls"
+        } else if timeout.is_some_and(|it| it.value.parse().is_ok_and(|it: f64| it < 1.0)) {
+            "its \"timeout\" is under a second"
+        } else if under_powershell
+            && (self.command.starts_with(['"', '\'']) || self.command == TEAM_COMMAND)
+        {
+            "PowerShell does not run a command that is written like this"
+        } else if under_powershell && !cfg!(windows) && on_path("pwsh").is_none() {
+            "its \"shell\" is PowerShell, which is not installed"
+        } else {
+            return None;
+        };
+        Some(cause.to_owned())
+    }
 }
 
 /// What one file holds.
@@ -132,6 +150,18 @@ pub(super) struct Contents {
     pub hooks: Vec<Hook>,
     pub problems: Vec<Problem>,
     pub switches: Vec<Switch>,
+}
+
+impl Contents {
+    /// The first reason why Claude Code takes nothing from the file.
+    pub fn void(&self) -> Option<(usize, &str)> {
+        self.problems
+            .iter()
+            .find_map(|problem| match &problem.kind {
+                ProblemKind::Void(cause) => Some((problem.line, cause.as_str())),
+                _ => None,
+            })
+    }
 }
 
 struct Reader<'a> {
@@ -161,23 +191,13 @@ impl Reader<'_> {
         if root.as_object().is_none() {
             return self.note(1, ProblemKind::Void("it is not a JSON object".into()));
         }
-        for (key, (has_type, name)) in TYPES {
-            if let Some(value) = field(root, key).filter(|value| !has_type(value)) {
-                let cause = format!("\"{key}\" must be {name}");
-                return self.note(self.line(value), ProblemKind::Void(cause));
-            }
+        // In a policy, a bad value costs only itself.
+        if self.layer != Layer::Managed
+            && let Some(misfit) = schema::SETTINGS.misfit(root)
+        {
+            self.note(self.line(misfit.value), ProblemKind::Void(misfit.cause()));
         }
-        let policy = (self.layer == Layer::Managed).then_some("allowManagedHooksOnly");
-        for key in std::iter::once("disableAllHooks").chain(policy) {
-            if let Some(value) = field(root, key) {
-                self.contents.switches.push(Switch {
-                    key,
-                    file: self.file.to_owned(),
-                    line: self.line(value),
-                    is_set: value.as_boolean_lit().is_some_and(|it| it.value),
-                });
-            }
-        }
+        self.contents.switches = switches::in_file(self.layer, self.file, self.text, root);
         let Some(events @ Value::Object(object)) = field(root, "hooks") else {
             return;
         };
@@ -212,7 +232,9 @@ impl Reader<'_> {
                     self.entry(event, matcher, entry, path);
                 }
             } else if let Some(hook) = self.hook(event, matcher, group, path) {
-                self.note(hook.line, ProblemKind::Flat(Box::new(hook)));
+                let line = hook.line;
+                self.note(line, ProblemKind::Flat(Box::new(hook)));
+                self.void_if_guarding(event, line);
             } else {
                 self.malformed(event, group, "a group needs a \"hooks\" list");
             }
@@ -220,14 +242,28 @@ impl Reader<'_> {
     }
 
     fn entry(&mut self, event: &str, matcher: Option<&str>, entry: &Value, path: Vec<JsonStep>) {
-        match (
-            text_field(entry, "type"),
-            self.hook(event, matcher, entry, path),
-        ) {
-            (Some("command"), Some(hook)) => self.contents.hooks.push(hook),
-            (Some("command"), None) => self.malformed(event, entry, "it has no \"command\""),
-            (Some(_), _) => {}
-            (None, _) => self.malformed(event, entry, "it has no \"type\""),
+        let kind = text_field(entry, "type");
+        let misfit = schema::HOOK.misfit(entry).map(|it| it.cause());
+        let hook = self.hook(event, matcher, entry, path);
+        let is_loaded = misfit.is_none();
+        match (hook.filter(|_| kind == Some("command")), misfit) {
+            (Some(hook), misfit) if hook.is_habits() => {
+                let line = hook.line;
+                match misfit.or_else(|| hook.handicap(entry)) {
+                    Some(cause) => self.note(line, ProblemKind::Sidelined(Box::new(hook), cause)),
+                    None => self.contents.hooks.push(hook),
+                }
+                if !is_loaded {
+                    self.void_if_guarding(event, line);
+                }
+            }
+            (_, Some(cause)) => self.malformed(event, entry, &cause),
+            (Some(hook), None) => self.contents.hooks.push(hook),
+            (None, None) => match kind {
+                Some("command") => self.malformed(event, entry, "it has no \"command\""),
+                Some(_) => {}
+                None => self.malformed(event, entry, "it has no \"type\""),
+            },
         }
     }
 
@@ -258,9 +294,23 @@ impl Reader<'_> {
         line_at(self.text, value.start())
     }
 
-    fn malformed(&mut self, event: &str, value: &Value, cause: &'static str) {
-        let event = event.to_owned();
-        self.note(self.line(value), ProblemKind::Malformed { event, cause });
+    fn malformed(&mut self, event: &str, value: &Value, cause: &str) {
+        let kind = ProblemKind::Malformed {
+            event: event.to_owned(),
+            cause: cause.to_owned(),
+        };
+        self.note(self.line(value), kind);
+        self.void_if_guarding(event, self.line(value));
+    }
+
+    fn void_if_guarding(&mut self, event: &str, line: usize) {
+        if GUARDING_EVENTS.contains(&event)
+            && self.layer != Layer::Managed
+            && self.contents.void().is_none()
+        {
+            let cause = format!("one of its {event} hooks is malformed");
+            self.note(line, ProblemKind::Void(cause));
+        }
     }
 
     fn note(&mut self, line: usize, kind: ProblemKind) {

@@ -3,16 +3,20 @@
 mod hooks;
 mod options;
 mod register;
+mod schema;
 mod silencers;
+mod switches;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-pub use hooks::{Hook, Problem, ProblemKind, Switch};
+pub use hooks::{Hook, Problem, ProblemKind};
 pub use options::{LoadingOptions, approves_outside_imports, enabled_plugins};
-pub use silencers::{names_a_silencer, new_silencer};
+pub use silencers::{names_a_silencer, silencing};
+pub use switches::{Switch, VARIABLES as SILENCING_VARIABLES};
 
+use crate::agent::document;
 use crate::change::read_text;
 use crate::gate::Action;
 use crate::project::{self, Env};
@@ -46,13 +50,15 @@ pub struct Settings {
     /// Everyone's command hooks, but for those that are malformed or in a void file.
     pub hooks: Vec<Hook>,
     pub problems: Vec<Problem>,
-    /// The setting that turns those hooks off, if there is one.
-    pub disabled_by: Option<Switch>,
+    /// Of each key, the one that counts.
+    switches: Vec<Switch>,
 }
 
 impl Settings {
     pub fn read(start: &Path, env: &Env) -> Self {
         let mut settings = Self::default();
+        settings.set(switches::in_environment());
+        settings.set(state_file(env).map_or_else(Vec::new, |file| state_switches(&file)));
         for (layer, file) in files(start, env) {
             match text_of(&file) {
                 Ok(text) => settings.add(hooks::read(layer, &file, &text)),
@@ -66,12 +72,34 @@ impl Settings {
         settings
     }
 
+    fn of_text(layer: Layer, text: &str) -> Self {
+        let mut settings = Self::default();
+        let text = text.trim_start_matches('\u{feff}');
+        settings.add(hooks::read(layer, Path::new(""), text));
+        settings
+    }
+
     fn add(&mut self, contents: hooks::Contents) {
-        self.hooks.extend(contents.hooks);
-        self.problems.extend(contents.problems);
-        if !contents.switches.is_empty() {
-            self.disabled_by = contents.switches.into_iter().find(|it| it.is_set);
+        if contents.void().is_none() {
+            self.hooks.extend(contents.hooks);
+            self.set(contents.switches);
         }
+        self.problems.extend(contents.problems);
+    }
+
+    fn set(&mut self, stronger: Vec<Switch>) {
+        (self.switches).retain(|old| stronger.iter().all(|new| new.key != old.key));
+        self.switches.extend(stronger);
+    }
+
+    /// The setting that turns off the hooks of a layer.
+    pub fn disabled_by(&self, layer: Layer) -> Option<&Switch> {
+        self.switches.iter().find(|switch| switch.silences(layer))
+    }
+
+    /// The registrations of `habits hook` that Claude Code runs.
+    pub fn running_hooks(&self) -> impl Iterator<Item = &Hook> {
+        (self.own_hooks()).filter(|hook| self.disabled_by(hook.layer).is_none())
     }
 
     /// The registrations of `habits hook`.
@@ -81,7 +109,7 @@ impl Settings {
 
     /// Whether `habits hook` runs at an event, such as `Stop`, for at least some tools.
     pub fn fires(&self, event: &str) -> bool {
-        self.disabled_by.is_none() && self.own_hooks().any(|hook| hook.event == event)
+        self.running_hooks().any(|hook| hook.event == event)
     }
 
     /// Whether `habits hook` runs when an action happens.
@@ -98,25 +126,38 @@ impl Settings {
         self.fires("PreToolUse") && self.fires("Stop")
     }
 
+    /// Whether gates meet commands, edits and the end of a turn.
+    pub fn covers_main_tools(&self) -> bool {
+        let is_wide = |hook: &Hook| hook.event == "PreToolUse" && hook.matches_main_tools();
+        self.fires("Stop") && self.running_hooks().any(is_wide)
+    }
+
+    /// Whether every session leaves a journal, however little happens in it.
+    pub fn sees_every_session(&self) -> bool {
+        self.fires("UserPromptSubmit")
+    }
+
     /// The events at which `habits hook` runs every time.
     pub fn armed_events(&self) -> Vec<&'static str> {
-        let is_whole = |event| {
-            self.own_hooks()
-                .any(|it| it.event == event && it.matches_all())
-        };
-        let events = EVENTS.into_iter();
-        events
-            .filter(|it| self.fires(it) && is_whole(*it))
-            .collect()
+        let is_whole =
+            |event: &&str| (self.running_hooks()).any(|it| it.event == *event && it.matches_all());
+        EVENTS.into_iter().filter(is_whole).collect()
     }
 }
 
 /// The events at which a settings file with this text would have `habits hook` run every time.
 pub fn armed_events(text: &str) -> Vec<&'static str> {
-    let mut settings = Settings::default();
-    let text = text.trim_start_matches('\u{feff}');
-    settings.add(hooks::read(Layer::User, Path::new(""), text));
-    settings.armed_events()
+    Settings::of_text(Layer::User, text).armed_events()
+}
+
+/// Claude Code's own record holds no hooks, but it may set variables.
+fn state_switches(file: &Path) -> Vec<Switch> {
+    let text = text_of(file).unwrap_or_default();
+    let is_named = switches::VARIABLES.iter().any(|name| text.contains(name));
+    let root = is_named.then(|| document::parse(&text).ok()?).flatten();
+    root.map_or_else(Vec::new, |root| {
+        switches::in_file(Layer::User, file, &text, &root)
+    })
 }
 
 /// A settings file's text, which is empty if there is no file, or why it cannot be read.
@@ -159,6 +200,27 @@ pub fn project_file(folder: &Path) -> PathBuf {
 /// The files that a session in this folder reads, whether or not they exist. From a subfolder,
 /// the root's local settings count and its shared ones do not.
 pub fn files(start: &Path, env: &Env) -> Vec<(Layer, PathBuf)> {
+    let entries = std::fs::read_dir(policy_folder()).into_iter().flatten();
+    let mut parts: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    parts.retain(|file| is_policy_part(file));
+    parts.sort();
+    let mut files = main_files(start, env);
+    files.extend(parts.into_iter().map(|file| (Layer::Managed, file)));
+    files
+}
+
+fn policy_folder() -> PathBuf {
+    managed_folder().join("managed-settings.d")
+}
+
+/// Whether a file would be read on top of the main policy.
+pub fn is_policy_part(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().as_encoded_bytes();
+    name.ends_with(b".json") && !name.starts_with(b".") && file.parent() == Some(&policy_folder())
+}
+
+/// [`files`], less those that only listing a folder finds.
+fn main_files(start: &Path, env: &Env) -> Vec<(Layer, PathBuf)> {
     let local = |folder: &Path| folder.join(".claude/settings.local.json");
     let root = project::working_tree(start).filter(|root| *root != start);
     let user = user_file(env);

@@ -11,7 +11,7 @@ use crate::change::read_text;
 use crate::project::Env;
 
 const AGENTS_PLUGIN: &str = "agents-md@builtin";
-const BOTH_KINDS: &str = "claude-md-and-agents-md";
+pub(super) const BOTH_KINDS: &str = "claude-md-and-agents-md";
 
 #[derive(Debug, Clone)]
 pub struct LoadingOptions {
@@ -48,7 +48,7 @@ impl LoadingOptions {
             both_kinds: false,
             auto_memory: true,
         };
-        for (layer, file) in super::files(start, env) {
+        for (layer, file) in super::main_files(start, env) {
             let keys = ["claudeMdExcludes", "autoMemoryEnabled", AGENTS_PLUGIN];
             let Some(written) = parse_if_it_names::<Written>(&file, &keys) else {
                 continue;

@@ -16,8 +16,13 @@ impl Document {
     /// Has `command` run at every event that `habits` needs. An earlier registration is fixed in
     /// place, and one that the user has written is left to do the job.
     pub fn register_hook(&mut self, command: &str) -> Result<(), JsonError> {
-        while let Some(flat) = self.habits_hooks()?.flat.pop() {
-            self.remove(&flat.path)?;
+        while let Some(dead) = self.habits_hooks()?.dead.pop() {
+            self.remove_hook(dead)?;
+        }
+        let contents = hooks::read(Layer::User, Path::new(""), self.source());
+        if let Some((line, cause)) = contents.void() {
+            let message = cause.to_owned();
+            return Err(JsonError { line, message });
         }
         let hooks = self.habits_hooks()?.grouped;
         let is_stale = |hook: &&Hook| hook.is_installed() && hook.command != command;
@@ -40,18 +45,22 @@ impl Document {
     /// Takes out what `install` wrote, and returns the lines of those that the user wrote.
     pub fn unregister_hook(&mut self) -> Result<Vec<usize>, JsonError> {
         loop {
-            let Found { grouped, mut flat } = self.habits_hooks()?;
+            let Found { grouped, mut dead } = self.habits_hooks()?;
             let (mut installed, own): (Vec<_>, _) =
                 grouped.into_iter().partition(Hook::is_installed);
-            let Some(Hook { mut path, .. }) = installed.pop().or_else(|| flat.pop()) else {
+            let Some(hook) = installed.pop().or_else(|| dead.pop()) else {
                 return Ok(own.iter().map(|hook| hook.line).collect());
             };
-            // A group's matcher means nothing once its last hook has gone.
-            if path.len() > 3 && self.count(&path[..4])? == 1 {
-                path.truncate(3);
-            }
-            self.remove(&path)?;
+            self.remove_hook(hook)?;
         }
+    }
+
+    fn remove_hook(&mut self, Hook { mut path, .. }: Hook) -> Result<(), JsonError> {
+        // A group's matcher means nothing once its last hook has gone.
+        if path.len() > 3 && self.count(&path[..4])? == 1 {
+            path.truncate(3);
+        }
+        self.remove(&path)
     }
 
     /// Registers `program mcp`. Says no if another server has the name.
@@ -94,24 +103,26 @@ impl Document {
     }
 
     fn habits_hooks(&self) -> Result<Found, JsonError> {
+        document::parse(self.source())?;
         let contents = hooks::read(Layer::User, Path::new(""), self.source());
-        let mut flat = Vec::new();
-        for hooks::Problem { line, kind, .. } in contents.problems {
-            match kind {
-                ProblemKind::Void(message) => return Err(JsonError { line, message }),
-                ProblemKind::Flat(hook) if hook.is_installed() => flat.push(*hook),
-                _ => {}
-            }
-        }
-        let grouped = contents.hooks.into_iter().filter(Hook::is_habits).collect();
-        Ok(Found { grouped, flat })
+        let dead = contents
+            .problems
+            .into_iter()
+            .filter_map(|it| match it.kind {
+                ProblemKind::Flat(hook) | ProblemKind::Sidelined(hook, _) => Some(*hook),
+                _ => None,
+            });
+        Ok(Found {
+            dead: dead.filter(Hook::is_installed).collect(),
+            grouped: contents.hooks.into_iter().filter(Hook::is_habits).collect(),
+        })
     }
 }
 
 struct Found {
     grouped: Vec<Hook>,
-    /// Those in the shape that never fires.
-    flat: Vec<Hook>,
+    /// Those that `install` wrote, in a shape that stops nothing.
+    dead: Vec<Hook>,
 }
 
 #[cfg(test)]

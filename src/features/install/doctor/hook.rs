@@ -13,7 +13,7 @@ pub(super) const SELF_TEST: &str = "self-test";
 
 pub(super) fn checks(workspace: &Workspace, settings: &Settings) -> Vec<Check> {
     let mut commands: Vec<&Hook> = Vec::new();
-    for hook in settings.own_hooks() {
+    for hook in settings.running_hooks() {
         if !(commands.iter()).any(|it| (&it.command, &it.args) == (&hook.command, &hook.args)) {
             commands.push(hook);
         }

@@ -11,6 +11,8 @@ use super::{kit, program};
 use crate::agent::claude::settings::Settings;
 use crate::project::program::on_path;
 use crate::rules::cards::Cards;
+use crate::rules::outage::{self, Cause, Outage};
+use crate::sessions::unseen::UnseenSessions;
 use crate::store::Workspace;
 use crate::store::config::Strictness;
 use crate::store::journal::LastRun;
@@ -84,7 +86,9 @@ pub fn wiring(workspace: &Workspace) -> Vec<Check> {
         let message = "completion_gate in your config.yaml lets false claims through here";
         checks.push(Check::new("config", Status::Note, message));
     }
-    checks.extend([last_run(workspace), skill(workspace)]);
+    checks.push(last_run(workspace));
+    checks.extend(unseen_sessions(workspace, &settings));
+    checks.push(skill(workspace));
     checks.extend(path(workspace));
     checks
 }
@@ -92,29 +96,17 @@ pub fn wiring(workspace: &Workspace) -> Vec<Check> {
 /// Each gate that cannot run, or a word that all can.
 pub fn gates(workspace: &Workspace) -> Vec<Check> {
     let cards = Cards::load(workspace);
-    let (mut checks, mut sound) = (Vec::new(), 0);
-    for card in &cards {
-        for gate in &card.gates {
-            let Err(error) = card.sound_gate(gate) else {
-                sound += 1;
-                continue;
-            };
-            let place = place(workspace, &card.file, gate.line);
-            let message = format!("{} has a broken gate at {place}: {error}", card.id);
-            let mut check = Check::new("gates", Status::Failed, message);
-            check.details = error.caret_lines();
-            checks.push(check.next(format!("habits edit {}", shell_quote(card.id.as_ref()))));
-        }
-    }
-    for found in cards
-        .problems
-        .iter()
-        .filter(|it| it.problem.kind.is_error())
-    {
+    let outages = outage::all(workspace, &cards);
+    let mut checks: Vec<_> = outages.iter().map(|it| of_outage(workspace, it)).collect();
+    let broken = cards.problems.iter().filter(|it| {
+        it.problem.kind.is_error() && !outages.iter().any(|outage| outage.explains(it))
+    });
+    for found in broken {
         let place = place(workspace, &found.file, found.problem.line);
         let message = format!("{place}: {}", found.problem.message);
         checks.push(Check::new("cards", Status::Warning, message).next("habits lint"));
     }
+    let sound: usize = cards.iter().map(|card| card.gates.len()).sum();
     if checks.is_empty() {
         checks.push(match sound {
             0 => Check::new("gates", Status::Note, "no card has a gate yet").next("habits setup"),
@@ -126,6 +118,41 @@ pub fn gates(workspace: &Workspace) -> Vec<Check> {
         });
     }
     checks
+}
+
+fn of_outage(workspace: &Workspace, outage: &Outage) -> Check {
+    let place = place(workspace, &outage.file, outage.line);
+    let status = if outage.cause.is_certain() {
+        Status::Failed
+    } else {
+        Status::Warning
+    };
+    let check = |message: String| Check::new("gates", status, message);
+    match (&outage.cause, &outage.card) {
+        (Cause::BrokenGate(error), Some(id)) => Check {
+            details: error.caret_lines(),
+            ..check(format!("{id} has a broken gate at {place}: {error}"))
+        }
+        .next(format!("habits edit {}", shell_quote(id))),
+        _ => check(format!("{place}: {outage}")).next("habits lint"),
+    }
+}
+
+/// Finds what no setting shows, such as an alias that starts Claude Code with `--bare`.
+fn unseen_sessions(workspace: &Workspace, settings: &Settings) -> Option<Check> {
+    let unseen = UnseenSessions::find(workspace, settings)?;
+    let (status, advice) = if unseen.is_latest {
+        let advice = "Look for --bare, --safe-mode, --settings or --setting-sources where Claude Code \
+                      is started, for a policy from your organisation's server, and at /hooks in a \
+                      session. The next session that the hook sees clears this.";
+        (Status::Failed, advice)
+    } else {
+        (Status::Warning, "It has seen a later one.")
+    };
+    Some(Check {
+        details: vec![workspace.show(&unseen.last)],
+        ..Check::new("sessions", status, format!("{unseen}. {advice}"))
+    })
 }
 
 fn last_run(workspace: &Workspace) -> Check {

@@ -1,7 +1,9 @@
 //! Whether Claude Code would run the hook at all.
 
 use super::{Check, INSTALL, Status, place};
-use crate::agent::claude::settings::{EVENTS, Hook, Layer, Problem, ProblemKind, Settings};
+use crate::agent::claude::settings::{
+    EVENTS, Hook, Layer, Problem, ProblemKind, Settings, Switch, managed_folder,
+};
 use crate::store::Workspace;
 use crate::text::list;
 
@@ -11,13 +13,15 @@ pub(super) fn checks(workspace: &Workspace, settings: &Settings) -> Vec<Check> {
     let mut checks: Vec<_> = (settings.problems.iter())
         .map(|problem| settings_problem(workspace, problem))
         .collect();
-    if let Some(switch) = &settings.disabled_by {
-        let place = place(workspace, &switch.file, switch.line);
-        let message = format!("{} at {place} turns it off. Remove that line.", switch.key);
-        checks.push(Check::new(NAME, Status::Failed, message));
-    } else {
-        checks.push(events(workspace, settings));
-    }
+    let switch = settings.disabled_by(Layer::User);
+    checks.push(match switch {
+        Some(switch) if settings.running_hooks().next().is_none() => Check::new(
+            NAME,
+            Status::Failed,
+            turned_off(workspace, settings, switch),
+        ),
+        _ => events(workspace, settings),
+    });
     let is_team_only = settings
         .own_hooks()
         .all(|hook| hook.layer == Layer::Project);
@@ -27,6 +31,23 @@ pub(super) fn checks(workspace: &Workspace, settings: &Settings) -> Vec<Check> {
         checks.push(Check::new("subfolder", Status::Warning, message).next(INSTALL));
     }
     checks
+}
+
+fn turned_off(workspace: &Workspace, settings: &Settings, switch: &Switch) -> String {
+    let key = switch.key;
+    let Some((file, line)) = &switch.place else {
+        return format!(
+            "{key} is set in this shell, so a session started here runs no hook. Unset it."
+        );
+    };
+    let remedy = match settings.disabled_by(Layer::Managed) {
+        None if file.starts_with(managed_folder()) => {
+            "Ask whoever keeps that policy to register `habits hook` in it."
+        }
+        _ => "Remove that line.",
+    };
+    let place = place(workspace, file, *line);
+    format!("{key} at {place} turns it off. {remedy}")
 }
 
 pub(super) fn reinstall(hook: &Hook) -> &'static str {
@@ -42,12 +63,14 @@ fn settings_problem(workspace: &Workspace, problem: &Problem) -> Check {
     match &problem.kind {
         ProblemKind::Void(_) => check(Status::Failed),
         ProblemKind::Flat(hook) if hook.is_habits() => check(Status::Failed).next(reinstall(hook)),
+        // Whether another registration does its work is for the next check to say.
+        ProblemKind::Sidelined(hook, _) => check(Status::Warning).next(reinstall(hook)),
         _ => check(Status::Warning),
     }
 }
 
 fn events(workspace: &Workspace, settings: &Settings) -> Check {
-    let Some(first) = settings.own_hooks().next() else {
+    let Some(first) = settings.running_hooks().next() else {
         let at_root = Settings::read(workspace.root(), &workspace.env);
         let message = match at_root.own_hooks().next() {
             Some(hook) => format!(
@@ -61,14 +84,14 @@ fn events(workspace: &Workspace, settings: &Settings) -> Check {
     };
     let armed = settings.armed_events();
     let missing: Vec<_> = EVENTS.iter().filter(|it| !armed.contains(it)).collect();
-    let mut files: Vec<_> = (settings.own_hooks().map(|it| workspace.show(&it.file))).collect();
+    let mut files: Vec<_> = (settings.running_hooks().map(|it| workspace.show(&it.file))).collect();
     files.dedup();
     let files = list(files, "and");
     if missing.is_empty() {
         let message = format!("registered for all {} events in {files}", EVENTS.len());
         return Check::new(NAME, Status::Ok, message);
     }
-    let status = if settings.is_armed() {
+    let status = if settings.covers_main_tools() {
         Status::Warning
     } else {
         Status::Failed

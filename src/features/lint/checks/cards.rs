@@ -84,14 +84,7 @@ pub(super) fn with_their_cards<'a>(
 
 fn of_problem(found: &FileProblem, card: Option<&LiveCard>) -> Option<Finding> {
     let problem = &found.problem;
-    let at = |rule: &Rule| match problem.card.as_str() {
-        "" => rule.at(&found.file, problem.line, &problem.message),
-        id => rule.at(
-            &found.file,
-            problem.line,
-            format!("{id}: {}", problem.message),
-        ),
-    };
+    let at = |rule: &Rule| rule.at(&found.file, problem.line, &problem.message);
     let boxed = card.cloned().map(Box::new);
     match problem.kind {
         ProblemKind::NoId => Some(at(&UNTRACKED_CARD).fix(boxed.map(Fix::Renumber))),

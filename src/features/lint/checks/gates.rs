@@ -1,12 +1,19 @@
-//! Gates that do not parse, can never fire, or would slow every call.
+//! Gates that are not running, or would slow every call.
+
+use std::collections::HashSet;
 
 use super::Subject;
-use crate::card::GateLine;
 use crate::features::lint::{Finding, Rule, Severity};
-use crate::rules::cards::LiveCard;
-use crate::rules::gates::{BrokenGate, Gates};
+use crate::gate::Gate;
+use crate::rules::outage::{self, Cause, Outage};
 
-pub const RULES: &[&Rule] = &[&BROKEN_GATE, &DEAD_GATE, &SLOW_REGEX];
+pub const RULES: &[&Rule] = &[
+    &BROKEN_GATE,
+    &DEAD_GATE,
+    &LOST_GATE,
+    &DOUBTFUL_GATE,
+    &SLOW_REGEX,
+];
 
 const BROKEN_GATE: Rule = Rule {
     name: "broken-gate",
@@ -20,8 +27,25 @@ const DEAD_GATE: Rule = Rule {
     name: "dead-gate",
     severity: Severity::Error,
     summary: "A gate can never fire",
-    explanation: "Its conditions rule each other out, or leave nothing of its action, so the card \
-        looks enforced and is not.",
+    explanation: "Its conditions rule each other out, or an operand holds a remark or stray \
+        punctuation, so the card looks enforced and is not.",
+};
+
+const LOST_GATE: Rule = Rule {
+    name: "lost-gate",
+    severity: Severity::Error,
+    summary: "A gate is written where nothing runs it",
+    explanation: "A gate runs only from a line that starts with `gate:`, in a card's comment, in a \
+        file that Claude Code loads. To show a card as an example, put it in a code fence; to turn \
+        one off, use `habits pause`.",
+};
+
+const DOUBTFUL_GATE: Rule = Rule {
+    name: "doubtful-gate",
+    severity: Severity::Warning,
+    summary: "A gate is left out by a setting, or cannot ask git",
+    explanation: "The gate is sound, and this machine keeps it from its work: `claudeMdExcludes` \
+        names its file, or git is missing or refuses the repository.",
 };
 
 const SLOW_REGEX: Rule = Rule {
@@ -33,50 +57,56 @@ const SLOW_REGEX: Rule = Rule {
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let lines = subject
-        .cards
+    let mut findings = slow_regexes(subject);
+    findings.extend(
+        outage::all(subject.workspace, subject.cards)
+            .iter()
+            .map(of_outage),
+    );
+    findings
+}
+
+/// Leaves one finding for an outage that another rule has found too. That rule knows more of it.
+pub fn drop_repeats(findings: &mut Vec<Finding>) {
+    let is_general = |it: &Finding| [LOST_GATE.name, DOUBTFUL_GATE.name].contains(&it.rule);
+    let errors = findings
         .iter()
-        .flat_map(|card| card.gates.iter().map(move |line| (card, line)));
-    lines
-        .filter_map(|(card, line)| of_line(card, line))
-        .chain(over_limit(subject))
-        .collect()
+        .filter(|it| it.severity == Severity::Error && !is_general(it));
+    let places: HashSet<_> = errors.map(|it| (it.path.clone(), it.line)).collect();
+    findings.retain(|it| !is_general(it) || !places.contains(&(it.path.clone(), it.line)));
 }
 
-fn over_limit(subject: &Subject) -> Option<Finding> {
-    let BrokenGate { card, error } = Gates::first_over_limit(subject.cards)?;
-    let card = card?;
-    Some(Finding {
-        help: error.suggestion(),
-        ..BROKEN_GATE.at(&card.file, card.line, format!("{}: {error}", card.id))
-    })
-}
-
-fn of_line(card: &LiveCard, line: &GateLine) -> Option<Finding> {
-    let at = |rule: &Rule, message: String| {
-        rule.at(
-            &card.file,
-            line.line.max(card.line),
-            format!("{}: {message}", card.id),
-        )
-        .pointing_at(&line.text)
-    };
-    let gate = match card.sound_gate(line) {
-        Ok(gate) => gate,
-        Err(error) => {
-            let finding =
-                at(&BROKEN_GATE, error.to_string()).pointing_into(&error.line, error.span.clone());
-            return Some(Finding {
+fn of_outage(outage: &Outage) -> Finding {
+    let at = |rule: &Rule, message: String| rule.at(&outage.file, outage.line, message);
+    match &outage.cause {
+        Cause::BrokenGate(error) => {
+            let id = outage.card.as_deref().unwrap_or_default();
+            Finding {
                 help: error.suggestion(),
-                ..finding
-            });
+                ..at(&BROKEN_GATE, format!("{id}: {error}"))
+                    .pointing_into(&error.line, error.span.clone())
+            }
         }
-    };
-    if let Some(reason) = gate.never_fires() {
-        return Some(at(
-            &DEAD_GATE,
-            format!("this gate can never fire: {reason}"),
-        ));
+        Cause::DeadGate { gate, .. } => at(&DEAD_GATE, outage.to_string()).pointing_at(gate),
+        cause if cause.is_certain() => at(&LOST_GATE, outage.to_string()),
+        _ => at(&DOUBTFUL_GATE, outage.to_string()),
     }
-    gate.slow_regex().map(|reason| at(&SLOW_REGEX, reason))
+}
+
+fn slow_regexes(subject: &Subject) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for card in subject.cards {
+        for line in card.gates.iter().filter(|line| line.text.contains(r"\w")) {
+            let reason = Gate::parse(&line.text)
+                .ok()
+                .and_then(|gate| gate.slow_regex());
+            findings.extend(reason.map(|reason| {
+                let message = format!("{}: {reason}", card.id);
+                SLOW_REGEX
+                    .at(&card.file, line.line, message)
+                    .pointing_at(&line.text)
+            }));
+        }
+    }
+    findings
 }

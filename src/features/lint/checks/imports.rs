@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Subject;
 use crate::agent::claude::loading::{Origin, Place, Skip, Skipped};
 use crate::features::lint::{Finding, Rule, Severity};
+use crate::rules::outage;
 
 pub const RULES: &[&Rule] = &[&MISSING_IMPORT, &IMPORT_CYCLE, &DEEP_IMPORT];
 
@@ -102,12 +103,11 @@ fn names_a_file(written: &str, path: &Path) -> bool {
         .extension()
         .and_then(|extension| extension.to_str())
         .map(str::to_lowercase);
-    let is_example = target.contains(['*', '<', '{', '$', '[']) || target.contains("path/to");
     let is_explicit = ["./", "../", "~/"]
         .iter()
         .any(|start| target.starts_with(start));
     let is_in_a_real_folder = !target.starts_with('/') && path.parent().is_some_and(Path::is_dir);
-    !is_example
+    !outage::is_placeholder(target)
         && match extension.as_deref() {
             _ if is_explicit => true,
             Some(extension) if PROSE.contains(&extension) => true,

@@ -102,6 +102,7 @@ pub fn run(workspace: &Workspace) -> Findings {
         cards: &cards,
     };
     raw.extend(subject.check(LATE_CHECKS));
+    gates::drop_repeats(&mut raw);
     Findings {
         cards: subject.cards.iter().count(),
         files: subject.files().count(),

@@ -1,6 +1,7 @@
 //! Takes in one file or folder of rules: whether it loads, and then what it imports.
 
 use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::Loading;
@@ -30,11 +31,22 @@ pub(super) struct Importer<'a> {
 
 impl Loading {
     pub(super) fn add_rules(&mut self, folder: &Path, source: Importer, depth: usize) {
-        let Ok(entries) = fs::read_dir(folder) else {
-            return;
+        let entries = match fs::read_dir(folder) {
+            Ok(_) if depth > DEEPEST_RULES => {
+                Err(format!("it is over {DEEPEST_RULES} folders deep"))
+            }
+            Ok(entries) => Ok(entries),
+            Err(error) if is_absent(&error) && !folder.is_symlink() => return,
+            // A folder above the project may be another user's.
+            Err(_) if !source.base.starts_with(&self.start) => return,
+            Err(error) => Err(error.to_string()),
+        };
+        let entries = match entries {
+            Ok(entries) => entries,
+            Err(cause) => return self.skip(folder.to_owned(), Skip::Unreadable(cause), None),
         };
         let real_folder = real(folder);
-        if depth > DEEPEST_RULES || !self.visited.insert(real_folder.clone()) {
+        if !self.visited.insert(real_folder.clone()) {
             return;
         }
         // Claude Code takes them as the file system lists them. Sorted, a report stays the same.
@@ -64,7 +76,11 @@ impl Loading {
     }
 
     pub(super) fn add(&mut self, path: &Path, source: Importer) {
-        if path.is_file() {
+        let Ok(entry) = path.symlink_metadata() else {
+            return;
+        };
+        // A link that leads nowhere is visited too, to be found unreadable.
+        if entry.is_file() || (entry.is_symlink() && (path.is_file() || !path.exists())) {
             self.visit(path, real(path), source, &mut Vec::new(), None);
         }
     }
@@ -171,6 +187,10 @@ impl Loading {
 
 pub(super) fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
 fn looks_like_a_rule(path: &Path) -> bool {
