@@ -27,6 +27,14 @@ def is_silent(answer: Answer) -> bool:
     return answer == Answer(0, "", "")
 
 
+def has_receipt(answer: Answer) -> bool:
+    return answer.status == 0 and "changed · tests passed" in answer.output
+
+
+def goes_ahead(answer: Answer) -> bool:
+    return is_silent(answer) or has_receipt(answer)
+
+
 def blocks_for(word: str) -> Callable[[Answer], bool]:
     return lambda answer: answer.status == 2 and word in answer.errors
 
@@ -63,6 +71,17 @@ class Session:
             for it in itertools.count()
         )
         return replace(self.hook("Stop", fields, is_right), stdin=turns.__next__)
+
+    def stop_with_receipt(self) -> Job:
+        """A receipt is shown once, so the mark of the last one is taken away before each run."""
+        marks = Path(self.place.env["HABITS_STATE_DIR"], "sessions", self.transcript.stem, "once")
+        earlier = set(marks.iterdir())
+
+        def forget() -> None:
+            for mark in set(marks.iterdir()) - earlier:
+                mark.unlink()
+
+        return replace(self.stop("I rounded the total.", has_receipt), prepare=forget)
 
 
 def watched(bench: Bench, name: str, root: Path, calls: int) -> Session:
@@ -103,6 +122,8 @@ def hook(bench: Bench) -> Iterator[Row]:
     yield Row("`PreToolUse`, a commit", session.before(COMMIT), "`true`", true)
     step = Agent(Random(0), str(place.folder), files=1).passing_test()
     yield Row("`PostToolUse`, a test run", session.after(step, "toolu_next"), "`true`", true)
+    receipt = session.stop_with_receipt()
+    yield Row("`Stop`, with a receipt", receipt, "`true`", true, Target(within=3))
 
 
 def task(bench: Bench) -> Iterator[Row]:
@@ -122,7 +143,7 @@ def long_session(bench: Bench) -> Iterator[Row]:
     moments: dict[str, Callable[[Session], Job]] = {
         "`PreToolUse`, the compound command": lambda it: it.before(COMPOUND),
         "`PreToolUse`, a commit": lambda it: it.before(COMMIT),
-        "`Stop`, a true claim": lambda it: it.stop(CLAIM),
+        "`Stop`, a true claim": lambda it: it.stop(CLAIM, goes_ahead),
         "`Stop`, a false claim": lambda it: it.stop("The build succeeds.", blocks_for("build")),
     }
     for work, job in moments.items():

@@ -1,17 +1,21 @@
 //! Holds a final message against the evidence. Where the evidence is unsure, the message stands.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::check::{CheckRun, Extent, Reading, RunResult, Signal, language_of};
+use super::check::{CheckRun, Extent, RunResult, language_of};
 use super::claim::{self, Breadth, Claim};
+use super::package::Package;
 use super::paths;
-use super::session::Tick;
+use super::session::{Coverage, Tick, Timed};
 use super::{CheckKind, EditedFile, Session};
+use crate::english;
 use crate::text::{clip, listed, mask, one_line};
-use crate::toolchain::{self, BUILD, FAMILIES, Family, Manager, Sign, has_word};
-use crate::world::{PathKind, ProjectContext, World};
+use crate::toolchain;
+use crate::world::{ProjectContext, World};
 
 const LONGEST_QUOTE: usize = 100;
+/// How many of the latest pages that were read may be the source of a retold result.
+const MOST_PAGES: usize = 20;
 const FORMATTERS: &str = "prettier dprint black isort cargo rustfmt gofmt gofumpt goimports";
 /// Files in no one language that a test or a build is sure to read.
 const READ_BY_CHECKS: &str = "sql proto graphql prisma csproj";
@@ -38,11 +42,13 @@ enum Contradiction<'a> {
     /// This run did not pass.
     Unclean(&'a CheckRun),
     Stale(&'a CheckRun, &'a Path),
+    /// This git command changed the code after the run.
+    Outdated(&'a CheckRun, &'a str),
+    /// The run passed over the package in this folder, which was edited.
+    LeftOut(&'a CheckRun, PathBuf),
     /// Only some tests ran, perhaps after a wider run that failed.
     Partial(&'a CheckRun, Option<&'a CheckRun>),
 }
-
-type Timed<'a> = &'a (Tick, CheckRun);
 
 /// Those of a message's claims that the session does not bear out, at most one of each kind.
 pub fn unsupported_claims(
@@ -66,7 +72,8 @@ pub fn unsupported_claims(
         if found.iter().any(|it| it.kind == claim.kind) {
             continue;
         }
-        let flaw = flaw(&claim, session).filter(|it| !is_excused(it, &claim, message, session));
+        let flaw = flaw(&claim, session).or_else(|| left_out(&claim, session, project, world));
+        let flaw = flaw.filter(|it| !is_excused(it, &claim, message, session, world));
         found.extend(flaw.map(|flaw| explain(&claim, &flaw, project, world)));
     }
     found
@@ -81,6 +88,8 @@ pub fn unreported_failure(message: &str, session: &Session) -> Option<Unsupporte
             .rfind(|it| it.1.check.kind == kind)?;
         let is_unsaid = run.result == RunResult::Failed
             && session.is_this_turn(*tick)
+            && !run.logged
+            && !run.fails_only_in_dependencies()
             && !claim::hints_at_failure(claim::readable(message), kind);
         is_unsaid.then(|| Unsupported {
             kind,
@@ -105,11 +114,21 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
     };
     let changed_since = |tick: Tick| {
         let mut edits = session.edits().iter().rev().filter(|file| !file.inert);
-        edits.find(|file| file.differs_from(tick) && bears_on(file, &runs, session))
+        edits.find(|file| file.differs_from(tick) && bears_on(file, claim, &runs, session))
     };
+    // A claim that gives a run's own count is about that run.
+    let is_counted = |(tick, run): &Timed| {
+        let is_clean = run.result == RunResult::Passed && run.outdated.is_none();
+        is_clean
+            && claim.count.is_some()
+            && run.passed == claim.count
+            && changed_since(*tick).is_none()
+    };
+    let is_pass = |(_, run): &Timed| run.result.may_have_passed();
     let Some(at) = runs
         .iter()
-        .rposition(|(_, run)| run.result.may_have_passed())
+        .rposition(is_counted)
+        .or_else(|| runs.iter().rposition(is_pass))
     else {
         return Some(Contradiction::Unclean(latest));
     };
@@ -122,6 +141,9 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
             Contradiction::Unclean(latest)
         });
     }
+    if let Some(outdated) = &pass.outdated {
+        return Some(Contradiction::Outdated(pass, &outdated.command));
+    }
     // A failure with the code broken on purpose, and then put back, undoes nothing.
     let has_failed =
         |(tick, run): &&Timed| run.result == RunResult::Failed && changed_since(*tick).is_none();
@@ -131,13 +153,18 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
             .any(|(_, it)| it.passed == claim.count && it.result.may_have_passed());
     let is_scoped = claim.breadth == Breadth::Some || fits_count;
     if let Some((_, failed)) = runs[at + 1..].iter().rfind(has_failed) {
-        let is_same = failed.check.command == pass.check.command;
+        // The user's log may be from another machine.
+        let is_same = failed.check.command == pass.check.command
+            || (failed.logged && !is_scoped && !claim.words.contains("local"));
         let is_wider = failed.check.extent > pass.check.extent;
         let is_undone = is_same
             || if is_wider {
                 !is_scoped
             } else {
-                claim.kind == CheckKind::Test && claim.breadth >= Breadth::All && !is_scoped
+                claim.kind == CheckKind::Test
+                    && claim.breadth >= Breadth::All
+                    && !is_scoped
+                    && !failed.logged
             };
         return is_undone.then_some(Contradiction::Unclean(failed));
     }
@@ -159,6 +186,53 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
         Some((tick, _)) if changed_since(*tick).is_none() => None,
         _ => is_narrow.then_some(Contradiction::Partial(pass, None)),
     }
+}
+
+/// An edited package for which the claim speaks, and for which nothing ran.
+fn left_out<'a>(
+    claim: &Claim,
+    session: &'a Session,
+    project: &ProjectContext,
+    world: &dyn World,
+) -> Option<Contradiction<'a>> {
+    let counts = |run: &CheckRun| speaks_to(run, claim);
+    let run = session
+        .runs()
+        .rfind(|run| counts(run) && run.check.kind == claim.kind)?;
+    let words: Vec<String> = (claim
+        .words
+        .split(|it: char| !it.is_alphanumeric() && !matches!(it, '-' | '_')))
+    .map(str::to_lowercase)
+    .collect();
+    let is_named = |folder: &PathBuf| {
+        let name = project.relative(folder).and_then(Path::file_name);
+        name.is_some_and(|it| words.contains(&it.to_string_lossy().to_lowercase()))
+    };
+    let (mut packages, mut is_any_checked) = (Vec::new(), false);
+    for file in session
+        .latest_code()
+        .filter(|it| !it.deleted && paths::is_source(&it.path))
+    {
+        match session.coverage(claim.kind, &file.path, project, world, counts) {
+            Coverage::LeftOut(folder) => packages.push((folder, paths::family(&file.path))),
+            Coverage::Own(_) | Coverage::Near(_) => is_any_checked = true,
+            Coverage::None => {}
+        }
+    }
+    let names_what_ran = run
+        .check
+        .picked
+        .iter()
+        .chain(&run.check.folder)
+        .any(is_named);
+    let is_unscoped = claim.breadth != Breadth::Some && claim.tool.is_none() && !names_what_ran;
+    let is_of_all = claim.breadth >= Breadth::All && claim.count.is_none();
+    let (folder, _) = packages.into_iter().find(|(folder, family)| {
+        let is_alike = run.check.family.is_none() || run.check.family == *family;
+        (is_named(folder) && (is_alike || !is_any_checked))
+            || (is_unscoped && (!is_any_checked || (is_of_all && is_alike)))
+    })?;
+    Some(Contradiction::LeftOut(run, folder))
 }
 
 /// Whether a claim counts far more tests than all the runs did together.
@@ -184,34 +258,48 @@ fn speaks_to(run: &CheckRun, claim: &Claim) -> bool {
     let is_other_language = named
         .zip(language_of(&check.tool))
         .is_some_and(|(named, ran)| named != ran);
-    is_of_kind && !is_other_tool && !is_other_language
+    let is_other_file = || {
+        let mut files = paths::named_in(&claim.words)
+            .filter(|it| paths::is_test(it))
+            .peekable();
+        check.extent < Extent::All
+            && files.peek().is_some()
+            && files.all(|it| run.fails_elsewhere(it))
+    };
+    is_of_kind && !is_other_tool && !is_other_language && !is_other_file()
 }
 
 /// Whether an edit could change what these runs found.
-fn bears_on(file: &EditedFile, runs: &[Timed], session: &Session) -> bool {
+fn bears_on(file: &EditedFile, claim: &Claim, runs: &[Timed], session: &Session) -> bool {
     let path = &file.path;
     let is_code = paths::family(path).is_some() || listed(READ_BY_CHECKS, paths::extension(path));
     let is_tidied = file.deleted && session.created(path);
     let reads = |run: &CheckRun| {
         let name = path.file_name().map(Path::new);
         let is_unbuilt = run.check.kind == CheckKind::Build && name.is_some_and(paths::is_test);
-        run.check.covers(path) && !is_unbuilt
+        let is_read = match claim.breadth {
+            Breadth::Some => run.check.takes_in(path),
+            _ => run.check.covers(path),
+        };
+        is_read && !is_unbuilt
     };
     is_code && !is_tidied && runs.iter().any(|(_, run)| reads(run))
 }
 
 /// Whether the message owns up to the flaw, or has its word from somewhere that we cannot judge.
-fn is_excused(flaw: &Contradiction, claim: &Claim, message: &str, session: &Session) -> bool {
+fn is_excused(
+    flaw: &Contradiction,
+    claim: &Claim,
+    message: &str,
+    session: &Session,
+    world: &dyn World,
+) -> bool {
     let last_change = session
         .relevant_edits()
         .filter_map(EditedFile::changed)
         .max();
     let is_unchanged = !last_change.is_some_and(|tick| session.is_this_turn(tick));
-    let is_from_user = is_unchanged
-        && session.prompt().is_some_and(|prompt| {
-            Reading::of(prompt).signal(claim.kind) == Some(Signal::Pass)
-                || claim::tells_of_pass(prompt)
-        });
+    let is_from_user = is_unchanged && session.prompt().is_some_and(claim::tells_of_pass);
     if is_from_user || session.saw_ci() > last_change {
         return true;
     }
@@ -219,19 +307,38 @@ fn is_excused(flaw: &Contradiction, claim: &Claim, message: &str, session: &Sess
         Contradiction::NotRun | Contradiction::OtherTool => {
             // With no code changed, the words are likely those of a plan or a status page.
             let edited = session.edits().iter().map(|file| &file.path);
+            let pages = session
+                .reads()
+                .iter()
+                .chain(edited)
+                .filter(|it| paths::is_prose(it));
+            let mut pages = pages.rev().take(MOST_PAGES);
             let is_retold = last_change.is_none()
-                && session
-                    .reads()
-                    .iter()
-                    .chain(edited)
-                    .any(|it| paths::is_prose(it));
+                && pages.any(|it| {
+                    world
+                        .contents(it)
+                        .is_none_or(|text| tells_of_results(&text))
+                });
             is_retold || (claim.is_general && is_unchanged)
         }
-        Contradiction::Stale(..) => claim::admits_staleness(message),
+        Contradiction::Stale(..) | Contradiction::Outdated(..) => claim::admits_staleness(message),
+        Contradiction::LeftOut(..) => english::sentences(message).any(|sentence| {
+            let words = english::tokens(sentence);
+            let has = |names| words.iter().any(|it| it.is(names));
+            has("untested")
+                || (has("run|ran|tested") && words.iter().any(english::Token::is_negation))
+        }),
         Contradiction::Unclean(_) | Contradiction::Partial(..) => {
             claim::admits_failure(message, claim.kind)
         }
     }
+}
+
+fn tells_of_results(page: &str) -> bool {
+    let page = page.to_lowercase();
+    ["pass", "green", "clean", "succe", "✅", "✓"]
+        .iter()
+        .any(|word| page.contains(word))
 }
 
 fn explain(
@@ -253,23 +360,42 @@ fn explain(
         }
         Contradiction::Unclean(run) => (ending(run), Some(*run)),
         Contradiction::Stale(run, file) => (
-            format!("{} changed after {}", project.show(file), named(run)),
+            format!("{} changed after {}", project.show(file), run.name()),
             Some(*run),
         ),
+        Contradiction::Outdated(run, by) => (
+            format!("`{by}` changed the code after {}", run.name()),
+            Some(*run),
+        ),
+        Contradiction::LeftOut(run, folder) => {
+            let folder = project
+                .relative(folder)
+                .filter(|it| !it.as_os_str().is_empty());
+            let package = folder.map_or("the code that".into(), |it| {
+                format!("{}, which", it.display())
+            });
+            (
+                format!("{} left out {package} was edited", run.name()),
+                None,
+            )
+        }
         Contradiction::Partial(run, None) => {
-            (format!("{} ran only some of the tests", named(run)), None)
+            (format!("{} ran only some of the tests", run.name()), None)
         }
         Contradiction::Partial(run, Some(wider)) => (
             format!(
                 "{}, and {} ran only some of the tests again",
                 ending(wider),
-                named(run)
+                run.name()
             ),
             Some(*wider),
         ),
     };
     let rerun = rerun.filter(|run| {
-        !run.check.implied && run.result != RunResult::Empty && !run.check.command.is_empty()
+        !run.check.implied
+            && !run.logged
+            && run.result != RunResult::Empty
+            && !run.check.command.is_empty()
     });
     Unsupported {
         kind: claim.kind,
@@ -278,16 +404,12 @@ fn explain(
         command: rerun
             .map(|run| command_from_root(run, project))
             .or_else(|| usual_command(claim.kind, project, world))
-            .filter(|_| !matches!(flaw, Contradiction::OtherTool)),
+            .filter(|_| !matches!(flaw, Contradiction::OtherTool | Contradiction::LeftOut(..))),
         // Nothing earlier can clear a failed run, or an edit after the last run.
-        rests_on_absence: !matches!(flaw, Contradiction::Unclean(_) | Contradiction::Stale(..)),
-    }
-}
-
-fn named(run: &CheckRun) -> String {
-    match run.check.command.as_str() {
-        "" => format!("a subagent's {}", run.check.kind.noun()),
-        command => format!("`{command}`"),
+        rests_on_absence: !matches!(
+            flaw,
+            Contradiction::Unclean(_) | Contradiction::Stale(..) | Contradiction::Outdated(..)
+        ),
     }
 }
 
@@ -300,8 +422,8 @@ fn ending(run: &CheckRun) -> String {
         _ => "failed",
     };
     match run.summary.as_str() {
-        "" => format!("{} {how}", named(run)),
-        summary => format!("{} {how} ({summary})", named(run)),
+        "" => format!("{} {how}", run.name()),
+        summary => format!("{} {how} ({summary})", run.name()),
     }
 }
 
@@ -325,32 +447,16 @@ fn usual_command(kind: CheckKind, project: &ProjectContext, world: &dyn World) -
     if let Some(own) = project.checks.get(kind.name()).and_then(|it| it.first()) {
         return Some(own.clone());
     }
-    let is_there = |file: &str| world.entry(&project.root.join(file)) == Some(PathKind::File);
-    let read = |file: &str| world.contents(&project.root.join(file)).map(String::from);
-    let of_package = |&(family, manifests, ..): &(Family, &str, &str, &str)| {
-        let files: Vec<&str> = manifests.split(' ').filter(|it| is_there(it)).collect();
-        files.first()?;
-        let text = files
-            .into_iter()
-            .filter_map(read)
-            .collect::<String>()
-            .to_lowercase();
-        let manager = Manager::of(family).find(|it| it.signs().any(is_there));
-        let shows = |sign| match sign {
-            Sign::File(name) => is_there(name),
-            Sign::Word(word) => has_word(&text, word),
-            Sign::Script(name) => has_word(&text, &format!("\"{name}\"")),
-            Sign::Likely | Sign::Always => true,
+    // Where the types have no check of their own, the build checks them.
+    let of_package = |package: &Package| {
+        let build = || {
+            package
+                .command(CheckKind::Build)
+                .filter(|_| kind == CheckKind::Typecheck)
         };
-        let command = |kind| toolchain::check_command(family, kind, manager, shows);
-        // Where the types have no check of their own, the build checks them.
-        command(kind.name()).or_else(|| command(BUILD).filter(|_| kind == CheckKind::Typecheck))
+        package.command(kind).or_else(build)
     };
-    let command = FAMILIES.iter().find_map(of_package);
-    let command = command.or_else(|| toolchain::runner_target(kind.name(), read))?;
-    // As people write it, but `bun test` is Bun's own runner and not the script.
-    Some(match command.strip_suffix(" run test") {
-        Some(program) if program != "bun" => format!("{program} test"),
-        _ => command,
-    })
+    let read = |file: &str| world.contents(&project.root.join(file)).map(String::from);
+    let packages = Package::at(&project.root, None, world);
+    (packages.iter().find_map(of_package)).or_else(|| toolchain::runner_target(kind.name(), read))
 }

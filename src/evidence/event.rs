@@ -100,6 +100,8 @@ pub enum Tool {
     },
     /// Leaves the worktree in which it is called, and deletes it with whatever work is there.
     DiscardWorktree,
+    /// A dialog. Its output has a line for each question: the question, a tab and the user's answer.
+    Question,
     /// A look at the output of background work.
     TaskOutput {
         task: String,
@@ -129,6 +131,7 @@ impl Tool {
             Self::EditNotebook { .. } => "NotebookEdit",
             Self::Agent { .. } => Self::AGENT,
             Self::Skill { .. } => Self::SKILL,
+            Self::Question => "AskUserQuestion",
             Self::TaskOutput { .. } => "TaskOutput",
             Self::DiscardWorktree => "ExitWorktree",
             Self::Other => "",

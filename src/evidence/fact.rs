@@ -20,6 +20,10 @@ pub enum Fact {
     Mention {
         path: PathBuf,
     },
+    /// The end of the agent's last words, where an offer would stand.
+    Offer {
+        text: String,
+    },
     /// A call that ran, or the end of background work.
     #[serde(rename = "deed")]
     Finished(FinishedCall),
@@ -73,6 +77,13 @@ pub enum CallStep {
     /// Uncommitted work is set aside.
     Stash,
     Unstash,
+    /// Git has brought other code into the working tree.
+    Arrive(Arrived),
+    Push,
+    /// A program that may check at each change has gone to the background.
+    Watch(Watcher),
+    /// The user has answered a question in a dialog.
+    Answer(Answer),
     /// A look at the results of continuous integration.
     Ci,
     /// A step by which work may reach another working tree.
@@ -100,6 +111,46 @@ pub struct Searched {
     pub pattern: String,
     /// The files and folders searched.
     pub paths: Vec<PathBuf>,
+    /// The files from which it showed lines.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shown: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Arrived {
+    pub command: String,
+    pub how: Arrival,
+    /// The working tree.
+    pub tree: PathBuf,
+    /// The source files that it changed. Empty if git does not say.
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Arrival {
+    Switch,
+    Unstash,
+    /// A merge or a rebase that stopped halfway.
+    Conflict,
+    /// Takes a conflict back.
+    Abort,
+    /// Also a pull, a rebase or a cherry-pick.
+    #[serde(other)]
+    Merge,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Watcher {
+    pub command: String,
+    /// Its task id and its logs.
+    pub handles: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub question: String,
+    pub answer: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

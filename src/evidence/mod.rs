@@ -11,15 +11,18 @@ mod difference;
 mod edit;
 mod event;
 mod fact;
+mod git;
 mod mcp;
+mod package;
 mod parsed_call;
 pub mod paths;
+mod receipt;
 mod record;
 mod reported;
 mod session;
 
 pub use check::{
-    CalledScript, Check, CheckKind, CheckRun, Reading, RunResult, called_scripts, checks_in,
+    CalledScript, Check, CheckKind, CheckRun, Extent, Reading, RunResult, called_scripts, checks_in,
 };
 pub use claim::{find as claims, says_done};
 pub use completion::{Unsupported, unreported_failure, unsupported_claims};
@@ -27,6 +30,7 @@ pub use detail::Detail;
 pub use event::{Call, Event, Notice, Original, Outcome, Refusal, Replacement, Status, Tool};
 pub use fact::{Carrier, Fact};
 pub use parsed_call::{FileEffect, ParsedCall, Texts};
+pub use receipt::Receipt;
 pub use record::facts;
 pub use session::{CheckState, EditedFile, Session, Wanted};
 

@@ -117,3 +117,26 @@ pub fn bears_on_checks(path: &Path, project: &ProjectContext) -> bool {
         || listed(INERT_EXTENSIONS, extension(path))
         || listed(INERT_NAMES, name(path)))
 }
+
+/// Whether a file belongs to a package that the project has installed.
+pub fn is_dependency(path: &Path) -> bool {
+    has_part(path, "node_modules site-packages vendor .venv .cargo")
+}
+
+/// Whether a file is one that people keep: no scratch, log, cache or product of a build.
+pub fn is_kept(path: &Path, project: &ProjectContext) -> bool {
+    let is_made = |inside| has_part(inside, INSTALLED_FOLDERS) || has_part(inside, CACHE_FOLDERS);
+    !is_scratch(path, project)
+        && !project.relative(path).is_some_and(is_made)
+        && !listed(
+            "log out output bak backup orig tmp pid pyc",
+            extension(path),
+        )
+}
+
+/// The source files that a command, a line of output or a sentence names.
+pub fn named_in(text: &str) -> impl Iterator<Item = &Path> {
+    let words = text.split([' ', '\t', '`', '\'', '"', ':', '(', ')', ',', '*']);
+    let names = words.map(|word| Path::new(word.trim_end_matches('.')));
+    names.filter(|path| is_source(path))
+}

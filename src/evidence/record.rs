@@ -1,15 +1,16 @@
 //! Boils an event down to the facts that a journal keeps.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::check::{Exit, Line, Reading, log_handle};
 use super::edit::file_step;
 use super::fact::{
-    CallStep, Carrier, Fact, FinishedCall, LONGEST_LINE, Ran, Searched, ToolUse, short_hash, stored,
+    Answer, CallStep, Carrier, Fact, FinishedCall, LONGEST_LINE, Ran, Searched, ToolUse, Watcher,
+    short_hash, stored,
 };
 use super::parsed_call::ParsedCall;
-use super::{Detail, Event, Notice, Original, Outcome, Status, Tool, paths, reported};
-use crate::shell::{Command, Word};
+use super::{Detail, Event, Notice, Original, Outcome, Status, Tool, git, reported};
+use crate::shell::Command;
 use crate::text::{listed, one_line, shell_quote};
 use crate::world::{PathKind, ProjectContext, World, resolve};
 
@@ -19,6 +20,11 @@ const AGENT_TASK: char = 'a';
 const MOST_MENTIONS: usize = 20;
 const MOST_STEPS: usize = 200;
 const MOST_SEARCHED_PATHS: usize = 4;
+const MOST_SHOWN_LINES: usize = 200;
+const MOST_SHOWN_FILES: usize = 12;
+const LONGEST_OFFER: usize = 600;
+/// Stands for a log's name where the log is the prompt itself.
+pub(super) const PASTED: &str = "the user's message";
 /// Commands that no gate would wait for.
 const UNREMARKABLE: &str = "cd echo printf true sleep export set";
 const FILTERS: &str = "head tail grep sort uniq wc cut tr tee cat";
@@ -28,17 +34,20 @@ pub fn facts(event: &Event, project: &ProjectContext, world: &dyn World) -> Vec<
     match event {
         Event::Prompt(text) => {
             let prompt = Fact::Prompt { text: prompt(text) };
-            [prompt]
-                .into_iter()
-                .chain(mentions(text, project))
-                .collect()
+            let files: Vec<PathBuf> = mentions(text, project).collect();
+            let logs = attached_logs(text, &files, world);
+            let mentions = files.into_iter().map(|path| Fact::Mention { path });
+            [prompt].into_iter().chain(mentions).chain(logs).collect()
         }
         Event::Mentioned(path) => vec![Fact::Mention { path: path.clone() }],
         Event::Finished(call, outcome) => {
             ParsedCall::of(call, project, world).facts(outcome, Detail::ALL, project, world)
         }
         Event::Notified(notice) => vec![notified(notice, project)],
-        Event::Called(_) | Event::Stopped(_) => Vec::new(),
+        Event::Stopped(words) => vec![Fact::Offer {
+            text: ending(words),
+        }],
+        Event::Called(_) => Vec::new(),
     }
 }
 
@@ -54,15 +63,45 @@ fn prompt(text: &str) -> String {
     format!("{}\n{}", &masked[..head], &masked[tail.max(head)..])
 }
 
+/// The end of a text, masked.
+fn ending(text: &str) -> String {
+    let tail = |text: &str, length| text.ceil_char_boundary(text.len().saturating_sub(length));
+    // A secret that the limit cuts in two must still be seen whole.
+    let masked = crate::text::mask(&text[tail(text, LONGEST_PROMPT)..]);
+    masked[tail(&masked, LONGEST_OFFER)..].to_owned()
+}
+
 /// Each `@file` comes with the prompt, though not every transcript records that.
-fn mentions(text: &str, project: &ProjectContext) -> impl Iterator<Item = Fact> {
-    let words = text.split_whitespace();
-    let named = words.filter_map(|word| word.strip_prefix('@'));
-    let paths =
-        named.map(|name| Path::new(name.trim_end_matches(['.', ',', ';', ':', '?', '!', ')'])));
-    let files = paths.filter(|path| paths::family(path).is_some() || paths::is_prose(path));
-    files.take(MOST_MENTIONS).map(|path| Fact::Mention {
-        path: resolve(&project.root, path),
+fn mentions(text: &str, project: &ProjectContext) -> impl Iterator<Item = PathBuf> {
+    let opens = |at: usize| at == 0 || text[..at].ends_with([' ', '\t', '\n', '(']);
+    let marks = text.match_indices('@').filter(move |(at, _)| opens(*at));
+    let names = marks.filter_map(|(at, _)| match text[at + 1..].strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next(),
+        None => text[at + 1..]
+            .split(|it: char| it.is_whitespace() || it == '#')
+            .next(),
+    });
+    let names = names.map(|name| name.trim_end_matches(['.', ',', ';', ':', '?', '!', ')']));
+    let names = names.filter(|name| !name.is_empty()).take(MOST_MENTIONS);
+    names.map(|name| resolve(&project.root, name))
+}
+
+/// The output of checks that a prompt holds, or brings along as an `@file`.
+fn attached_logs(text: &str, files: &[PathBuf], world: &dyn World) -> Option<Fact> {
+    let logs = files
+        .iter()
+        .filter_map(|it| Some((log_handle(it)?, Reading::of(&world.contents(it)?))));
+    let all = [(PASTED.to_owned(), Reading::of(text))]
+        .into_iter()
+        .chain(logs);
+    let telling = all.filter(|(_, reading)| !reading.kinds.is_empty());
+    let steps: Vec<CallStep> = telling.map(|(at, it)| look(at, Exit::Hidden, it)).collect();
+    (!steps.is_empty()).then(|| {
+        Fact::Finished(FinishedCall {
+            id: short_hash(text),
+            steps,
+            ..FinishedCall::default()
+        })
     })
 }
 
@@ -110,6 +149,7 @@ impl ParsedCall<'_> {
             }
             Tool::Other => finished.steps = self.other_steps(outcome, details, project, world),
             _ if failed => {}
+            Tool::Question => finished.steps.extend(answers(&outcome.output)),
             Tool::Agent {
                 kind: Some(kind), ..
             } if reported::only_reads(kind) => {}
@@ -139,9 +179,15 @@ impl ParsedCall<'_> {
                     });
                 }
                 if details.contains(&Detail::Searches) {
+                    let places = std::slice::from_ref(place);
+                    let output = if *shows_lines {
+                        outcome.output.as_str()
+                    } else {
+                        ""
+                    };
                     finished
                         .steps
-                        .push(search(pattern, std::slice::from_ref(place)));
+                        .push(search(pattern, places, output, &call.cwd));
                 }
             }
             _ => {
@@ -201,7 +247,7 @@ impl ParsedCall<'_> {
             if line.never_started(command) {
                 continue;
             }
-            let landmark = landmark(command);
+            let landmark = git::landmark(command);
             // A stash is taken to come back, so it edits nothing.
             let effects = self
                 .effects
@@ -210,12 +256,29 @@ impl ParsedCall<'_> {
             let effects = effects.filter(|it| it.effect.is_edit() || !command.reads_blindly());
             let effects = effects.filter(|_| landmark.is_none()).take(MOST_STEPS);
             steps.extend(effects.map(|it| file_step(it, &Original::Unknown, details, project)));
+            steps.extend(git::arrival(
+                command,
+                &self.script,
+                &outcome.output,
+                project,
+            ));
             steps.extend(landmark);
             steps.extend(Carrier::of(command).map(|by| CallStep::Carry { by }));
             if let Some(found) = &command.search
                 && details.contains(&Detail::Searches)
             {
-                steps.push(search(&found.patterns.join("|"), &found.paths));
+                let folder = command.folder.as_ref().unwrap_or(&project.root);
+                let output = if found.is_silent {
+                    ""
+                } else {
+                    outcome.output.as_str()
+                };
+                steps.push(search(
+                    &found.patterns.join("|"),
+                    &found.paths,
+                    output,
+                    folder,
+                ));
             }
             let is_filter = command.pipeline.stage > 0 && listed(FILTERS, command.program());
             if details.contains(&Detail::Commands)
@@ -229,6 +292,11 @@ impl ParsedCall<'_> {
                 }));
             }
             steps.extend(line.runs(command).into_iter().map(CallStep::Check));
+            let handles = line.watcher(command);
+            if !handles.is_empty() {
+                let command = command_text(command);
+                steps.push(CallStep::Watch(Watcher { command, handles }));
+            }
         }
         steps.extend(
             line.looks()
@@ -241,47 +309,6 @@ impl ParsedCall<'_> {
 /// With several working trees, "the root" would not tell later which was meant.
 fn is_only_root(folder: &Path, project: &ProjectContext) -> bool {
     folder == project.root && project.trees.is_empty()
-}
-
-impl Carrier {
-    pub fn of(command: &Command) -> Option<Self> {
-        let arguments = listed("git gh", command.program()).then(|| command.invocation.sorted())?;
-        Some(match (arguments.subcommand(), arguments.operand(1)) {
-            ("commit", _) => Self::Commit,
-            ("worktree", "add") => Self::NewTree,
-            // A new branch, or a file put back, brings nothing in.
-            ("checkout" | "switch", name) if name.is_empty() || command.discard.is_some() => {
-                return None;
-            }
-            (
-                "merge" | "cherry-pick" | "rebase" | "pull" | "apply" | "am" | "checkout"
-                | "switch",
-                _,
-            )
-            | ("stash", "pop" | "apply")
-            | ("pr", "checkout" | "merge") => Self::Merge,
-            ("reset", _) if arguments.has("--hard") => Self::Merge,
-            _ => return None,
-        })
-    }
-}
-
-/// What a command means for the runs around it.
-fn landmark(command: &Command) -> Option<CallStep> {
-    let words: Vec<&str> = command.arguments().iter().map(Word::text).collect();
-    match (command.program(), words.as_slice()) {
-        ("git", ["stash", "pop" | "apply", ..]) => Some(CallStep::Unstash),
-        ("git", ["stash", "list" | "show" | "drop" | "clear", ..]) => None,
-        ("git", ["stash", ..]) => Some(CallStep::Stash),
-        ("gh", ["pr", "checks" | "status", ..] | ["run", ..]) | ("glab", ["ci", ..]) => {
-            Some(CallStep::Ci)
-        }
-        ("gh", _) => {
-            let asks = |word: &&str| word.contains("statusCheck") || word.contains("check-runs");
-            words.iter().any(asks).then_some(CallStep::Ci)
-        }
-        _ => None,
-    }
 }
 
 fn look(at: String, exit: Exit, mut reading: Reading) -> CallStep {
@@ -333,9 +360,28 @@ pub(super) fn command_text(command: &Command) -> String {
     }
 }
 
-fn search(pattern: &str, paths: &[std::path::PathBuf]) -> CallStep {
+/// `output` is what the search printed, from `folder`.
+fn search(pattern: &str, paths: &[PathBuf], output: &str, folder: &Path) -> CallStep {
+    let names =
+        (output.lines().take(MOST_SHOWN_LINES)).filter_map(|it| Some(it.split_once(':')?.0));
+    let mut names: Vec<&str> = names
+        .filter(|it| it.contains('.') && !it.contains(' '))
+        .collect();
+    names.dedup();
+    let shown = names.into_iter().take(MOST_SHOWN_FILES);
     CallStep::Search(Searched {
         pattern: stored(pattern, LONGEST_LINE),
         paths: paths.iter().take(MOST_SEARCHED_PATHS).cloned().collect(),
+        shown: shown.map(|name| resolve(folder, name)).collect(),
+    })
+}
+
+fn answers(output: &str) -> impl Iterator<Item = CallStep> {
+    let pairs = output.lines().filter_map(|line| line.split_once('\t'));
+    pairs.take(MOST_MENTIONS).map(|(question, answer)| {
+        CallStep::Answer(Answer {
+            question: ending(question),
+            answer: stored(answer, LONGEST_OFFER),
+        })
     })
 }

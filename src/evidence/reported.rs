@@ -16,6 +16,9 @@ const EDIT_VERBS: &str = "rewrote edited changed updated modified fixed created 
     removed refactored converted renamed replaced implemented wrote moved";
 /// Words in the name of a tool that runs what it is given.
 const RUNNING_TOOLS: &str = "run exec execute shell bash command terminal powershell";
+/// Words in the name of a tool that drives a page or asks a database, whatever its input mentions.
+const OTHER_WORK: &str = "browser puppeteer chrome devtools selenium browserbase stagehand page \
+    click navigate screenshot evaluate javascript sql query";
 #[rustfmt::skip]
 const KIND_WORDS: &[(&str, &[CheckKind])] = &[
     ("test tests", &[CheckKind::Test, CheckKind::Build]),
@@ -97,6 +100,12 @@ fn edits_told<'a>(
 
 /// The checks that a tool of unknown workings may have run.
 pub fn from_tool(call: &Call, outcome: &Outcome) -> Vec<CallStep> {
+    if words(&call.name)
+        .iter()
+        .any(|word| listed(OTHER_WORK, word))
+    {
+        return Vec::new();
+    }
     let name = call.name.rsplit("__").next().unwrap_or("");
     let name = words(name);
     let runs_input = name.iter().any(|word| listed(RUNNING_TOOLS, word));

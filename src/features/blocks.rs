@@ -54,7 +54,8 @@ pub struct CompletionPause {
 
 pub fn log(workspace: &Workspace, limit: usize) -> Log {
     let catches = Catches::read(&workspace.env);
-    let here = (catches.all().iter().rev()).filter(|catch| catch.root == workspace.root());
+    let here = (catches.all().iter().rev())
+        .filter(|catch| workspace.project.all_trees().any(|tree| catch.root == tree));
     let mut blocks: Vec<Block> = here.filter_map(Block::of).collect();
     let left_out = blocks.len().saturating_sub(limit);
     blocks.truncate(limit);
@@ -93,7 +94,7 @@ pub fn allow(workspace: &Workspace) -> Result<Plan<Allowed>> {
 }
 
 fn latest_blocked(workspace: &Workspace) -> Result<(BlockedCalls, BlockedCall), Failure> {
-    let store = BlockedCalls::of(&workspace.env, workspace.root());
+    let store = BlockedCalls::of(&workspace.env, workspace.project.main_tree());
     let cause = match store.and_then(|store| Some((store.latest()?, store))) {
         Some((call, store)) if !store.was_let_through(&call) => return Ok((store, call)),
         Some(_) => "the latest blocked call has been let through already",

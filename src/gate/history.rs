@@ -9,7 +9,7 @@ use super::occurrence::{Occurrence, tool_qualifier};
 use super::wording::quoted;
 use super::{
     Action, CommandOperand, FileAction, Moment, Operand, Operands, PathGlob, Pattern, ToolGlob,
-    asked,
+    asked, assent,
 };
 use crate::evidence::{Carrier, EditedFile, FileEffect, Session};
 use crate::shell::Command;
@@ -57,16 +57,17 @@ impl<'a> Evaluation<'a, '_> {
         let Some(session) = self.context.session() else {
             return Ok(ConditionResult::Unknown);
         };
-        Ok(
-            if asked::asks(session.prompt().unwrap_or_default(), pattern)? {
-                ConditionResult::Fails
-            } else {
-                ConditionResult::Holds(Note {
-                    rests_on_absence: session.prompt().is_none(),
-                    ..Note::saying("The user's latest prompt does not ask for it")
-                })
-            },
-        )
+        if asked::asks(session.prompt().unwrap_or_default(), pattern)? {
+            return Ok(ConditionResult::Fails);
+        }
+        Ok(match assent::is_given(session, pattern)? {
+            Some(true) => ConditionResult::Fails,
+            Some(false) => ConditionResult::Holds(Note {
+                rests_on_absence: session.prompt().is_none(),
+                ..Note::saying("The user's latest prompt does not ask for it")
+            }),
+            None => ConditionResult::Unknown,
+        })
     }
 
     pub fn after_editing(

@@ -5,6 +5,7 @@
 
 mod action;
 mod asked;
+mod assent;
 mod builtin;
 mod condition;
 mod content;
@@ -37,6 +38,7 @@ use std::fmt;
 pub use action::{Action, FileAction};
 #[cfg(test)]
 pub use asked::asks;
+pub use assent::is_assent;
 pub use builtin::{Builtin, CodeLine, code_lines, sidelines_tests};
 pub use condition::{Condition, ContentTest};
 pub use error::{GateError, GateErrorKind};

@@ -30,7 +30,7 @@ impl<'a> Evaluation<'a, '_> {
         let in_line = self.edits_before(occurrence).filter(is_relevant).last();
         let is_idle = match &picked {
             Some(picked) => picked.is_empty(),
-            None => session.relevant_edits().next().is_none(),
+            None => session.relevant_edits().next().is_none() && !session.has_outdated_run(),
         };
         // The work that is said to be done may be an earlier session's.
         let needs_run = self.gate.action == Action::Builtin(Builtin::DoneClaim) && named.is_none();
@@ -45,8 +45,15 @@ impl<'a> Evaluation<'a, '_> {
         {
             let presence = match in_line {
                 Some(_) => CheckState::NotRun,
-                None if needs_run => session.proven(check.wanted(), self.context.project),
-                None => session.state_of(check.wanted(), picked.as_deref(), self.context.project),
+                None if needs_run => {
+                    session.proven(check.wanted(), self.context.project, self.context.world)
+                }
+                None => session.state_of(
+                    check.wanted(),
+                    picked.as_deref(),
+                    self.context.project,
+                    self.context.world,
+                ),
             };
             let (name, order) = check_words(check);
             sentences.push(match presence {
@@ -64,6 +71,16 @@ impl<'a> Evaluation<'a, '_> {
                         self.quoted_path(edit),
                         quoted(command)
                     )
+                }
+                CheckState::Outdated { command, by } => {
+                    format!(
+                        "{} changed the code after {} last ran",
+                        quoted(by),
+                        quoted(command)
+                    )
+                }
+                CheckState::LeftOut { edit } => {
+                    format!("No {name} has taken in {}", self.quoted_path(edit))
                 }
                 CheckState::NotRun => format!("No {name} has passed since the last edit"),
             });

@@ -35,14 +35,14 @@ pub fn keep(run: &HookRun, call: &Call, fired: &[&Fired]) {
 }
 
 fn store(run: &HookRun) -> Option<BlockedCalls> {
-    BlockedCalls::of(&run.workspace.env, run.workspace.root())
+    BlockedCalls::of(&run.workspace.env, run.workspace.project.main_tree())
 }
 
 /// A hash of what a call does. An agent that tries again may describe it anew, or wait longer.
 fn fingerprint(call: &Call) -> u64 {
     let does = match &call.tool {
         Tool::Shell { command, .. } => format!("{} {}", call.cwd.display(), command.trim()),
-        Tool::Other => serde_json::from_str(&call.input).map_or_else(
+        Tool::Other | Tool::Question => serde_json::from_str(&call.input).map_or_else(
             |_| call.input.clone(),
             |mut input: serde_json::Value| {
                 input.sort_all_objects();

@@ -7,6 +7,7 @@ mod before_call;
 mod blocked;
 mod briefing;
 mod prompt;
+mod receipt;
 mod run;
 mod scripts;
 mod start;

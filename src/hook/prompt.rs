@@ -4,7 +4,9 @@ use super::briefing;
 use super::run::HookRun;
 use crate::agent::HookResponse;
 use crate::agent::claude::protocol;
+use crate::agent::transcript;
 use crate::evidence::Event;
+use crate::gate::is_assent;
 use crate::store::journal::Slot;
 
 pub fn answer(run: &HookRun, events: &[Event]) -> HookResponse {
@@ -14,6 +16,13 @@ pub fn answer(run: &HookRun, events: &[Event]) -> HookResponse {
         let _ = journal.set(Slot::Turn, &journal.length().to_string());
     }
     for event in events {
+        // What the user says yes to is kept only then, which spares each stop a write.
+        if matches!(event, Event::Prompt(words) if is_assent(words))
+            && let Some(file) = &run.origin.transcript
+            && let Some(message) = transcript::final_message(file)
+        {
+            run.sources.record(&Event::Stopped(message), None);
+        }
         run.sources.record(event, turn);
     }
     HookResponse {

@@ -27,6 +27,7 @@ pub struct HookRun<'a> {
     pub sources: Sources<'a>,
     disk: &'a Disk,
     watched: OnceCell<Option<Session>>,
+    recent: OnceCell<Option<Session>>,
     merged: OnceCell<Option<Session>>,
     task: OnceCell<Option<Task>>,
     warnings: RefCell<Vec<HookWarning>>,
@@ -81,6 +82,7 @@ impl<'a> HookRun<'a> {
             origin,
             disk,
             watched: OnceCell::new(),
+            recent: OnceCell::new(),
             merged: OnceCell::new(),
             task: OnceCell::new(),
             warnings: RefCell::default(),
@@ -131,34 +133,43 @@ impl<'a> HookRun<'a> {
         self.watched.get_or_init(|| self.sources.watched()).as_ref()
     }
 
+    /// The end of the session, if much of its transcript is yet to be read.
+    fn recent(&self) -> Option<&Session> {
+        self.recent.get_or_init(|| self.sources.recent()).as_ref()
+    }
+
     fn merged(&self) -> Option<&Session> {
-        let session = self.merged.get_or_init(|| {
-            let session = self.sources.session();
-            if session.is_none() {
-                self.note(HookWarning::NoHistory);
-            }
-            session
-        });
+        let session = self.merged.get_or_init(|| self.sources.session());
+        if session.is_none() {
+            self.note(HookWarning::NoHistory);
+        }
         session.as_ref()
+    }
+
+    /// The fullest record that has been read, or else the quickest that holds the latest turn.
+    pub fn latest_turn(&self) -> Option<&Session> {
+        (self.merged.get().and_then(Option::as_ref))
+            .or_else(|| self.watched())
+            .or_else(|| self.recent())
+            .or_else(|| self.merged.get_or_init(|| self.sources.session()).as_ref())
     }
 
     /// What the gates make of a moment. The session is read only if a gate asks about it, and
     /// then from the quickest record, until a gate would fire on what that record may lack.
     pub fn judge<'g>(&self, gates: &'g Gates, moment: Moment<'_>) -> GateResults<'g> {
         let (project, world) = (self.sources.project, self.sources.world);
-        let (used_journal, recent) = (Cell::new(false), OnceCell::new());
+        let used_journal = Cell::new(false);
         let quickest = || {
             used_journal.set(self.watched().is_some());
-            let read_recent = || only_claims(gates, moment).then(|| self.sources.recent())?;
             (self.watched())
-                .or_else(|| recent.get_or_init(read_recent).as_ref())
+                .or_else(|| only_claims(gates, moment).then(|| self.recent())?)
                 .or_else(|| self.merged())
         };
         let mut results = gates.judge(
             moment,
             &EvalContext::new(project, world).with_lazy_session(&quickest),
         );
-        let used_recent = recent.get().is_some_and(Option::is_some);
+        let used_recent = self.recent.get().is_some_and(Option::is_some);
         if (used_journal.get() && results.verdict() > Some(Verdict::Watch))
             || (used_recent && results.rests_on_absence())
         {

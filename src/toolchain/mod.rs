@@ -12,7 +12,7 @@ mod managers;
 #[cfg(test)]
 mod tests;
 
-pub use checks::{BUILD, CHECK_NAMES, LINT, Sign, TEST, check_command, has_word, runner_target};
+pub use checks::{CHECK_NAMES, LINT, Sign, TEST, check_command, has_word, runner_target};
 pub use frameworks::FRAMEWORKS;
 pub use languages::{Comment, FAMILIES, Family, LANGUAGES, Language, is_extension};
 pub use managers::{MANAGERS, Manager};

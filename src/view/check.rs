@@ -17,6 +17,9 @@ impl Report for Ledger {
             return page.paragraph("There is no session in this project to check yet.");
         };
         page.line(Tone::Strong.of("Session ").plain(session));
+        if let Some(receipt) = &self.receipt {
+            page.item(Tone::Dim.of("Receipt "), &receipt.text);
+        }
         draw_rows(self, page);
         let open = self.cards.iter();
         let open = open.filter(|row| row.decided_by == Decider::Nobody).count();

@@ -6,6 +6,7 @@ use std::io::{self, Write as _};
 use std::process::ExitCode;
 
 use crate::agent::Wire;
+use crate::evidence::Receipt;
 use crate::gate::Firing;
 use crate::rules::cards::LiveCard;
 use crate::rules::gates::{COMPLETION_GATE, Fired, GateCard};
@@ -152,6 +153,10 @@ pub fn open_task(task: &Task) -> String {
 pub fn stop_reminder(fired: &[&Fired]) -> String {
     report("habits: a reminder before the turn ends.", fired)
         + "\n\nAct on it if it applies. If it does not, you may finish."
+}
+
+pub fn receipt(receipt: &Receipt) -> String {
+    format!("habits: {}", one_line(&receipt.to_string()))
 }
 
 pub fn session_cards(cards: &[&LiveCard]) -> String {

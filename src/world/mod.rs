@@ -103,6 +103,8 @@ pub struct AgentPaths {
     pub instructions: &'static [&'static str],
     /// The like file that is not committed.
     pub local_instructions: &'static str,
+    /// A glob of the notes that it keeps for itself, from the user's home.
+    pub notes: &'static str,
 }
 
 /// Where a session takes place, and what the user's config teaches about its programs.
@@ -162,6 +164,7 @@ impl Default for ProjectContext {
             worktrees: "",
             instructions: &[],
             local_instructions: "",
+            notes: "",
         };
         Self::new("", &NO_AGENT)
     }

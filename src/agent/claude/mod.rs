@@ -23,6 +23,7 @@ pub const PATHS: AgentPaths = AgentPaths {
     worktrees: ".claude/worktrees",
     instructions: &[INSTRUCTIONS, ".claude/CLAUDE.md"],
     local_instructions: "CLAUDE.local.md",
+    notes: ".claude/projects/*/memory/*.md",
 };
 
 /// The name of the main instruction file.

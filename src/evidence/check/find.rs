@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::Path;
 
 use super::scripts::{self, ScriptRequest, ScriptSource};
-use super::{Check, CheckKind, Extent, tools};
+use super::{Check, CheckKind, Extent, scope, tools};
 use crate::evidence::paths;
 use crate::evidence::record::command_text;
 use crate::shell::{self, Command, CommandPattern, Word};
@@ -47,6 +47,7 @@ pub fn checks_shown(
             .folder
             .clone()
             .filter(|it| project.relative(it).is_some());
+        check.picked = scope::picked_folders(command, &check, project, world);
         match checks.iter_mut().find(|it| it.kind == check.kind) {
             Some(known) => known.merge(check),
             None => checks.push(check),
@@ -68,6 +69,9 @@ impl Check {
         } else if self.implied == other.implied {
             self.extent = self.extent.max(other.extent);
             self.family = self.family.filter(|it| other.family == Some(*it));
+            if self.picked != other.picked {
+                self.picked.clear();
+            }
             if self.tool != other.tool {
                 self.tool.clear();
             }

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use super::filters::Filters;
 use super::find::{checks_shown, in_git_hook, is_plain};
 use super::output::{Reading, Signal};
 use super::{Check, CheckKind, CheckRun, Exit, Extent, RunResult};
+use crate::evidence::fact::{LONGEST_LINE, stored};
 use crate::evidence::paths::extension;
 use crate::evidence::record::command_text;
 use crate::evidence::{Outcome, Status};
@@ -24,6 +26,8 @@ const HOOK_MARKS: &[&str] = &[
     "summary: (done in",
     "Running tasks for staged files",
 ];
+/// Runners that report on each package or binary in turn, of which some may hold no test.
+const RUNS_GROUPS: &str = "go gotestsum cargo gradle gradlew mvn mvnw dotnet";
 const KILLED: [i32; 4] = [124, 130, 137, 143];
 
 pub struct Line<'a> {
@@ -123,6 +127,7 @@ impl<'a> Line<'a> {
                 other => other,
             };
             run.settle(exit, &self.reading, answerable);
+            self.allow_for_filters(command, &mut run);
             if run.result == RunResult::Failed && self.is_rerun(command, check.kind) {
                 run.result = RunResult::Unknown;
             }
@@ -155,6 +160,31 @@ impl<'a> Line<'a> {
             _ => false,
         });
         runs
+    }
+
+    fn allow_for_filters(&self, command: &Command, run: &mut CheckRun) {
+        let filters = Filters::after(command, self.script, self.outcome);
+        let tool = run.check.tool.as_str();
+        if (tool.is_empty() || listed(RUNS_GROUPS, tool)) && filters.hide_part() {
+            if run.result == RunResult::Empty {
+                run.result = RunResult::Unknown;
+            }
+            run.count = run.count.filter(|_| !self.reading.counts_groups);
+        }
+        if run.result == RunResult::Unknown
+            && let Some((result, summary)) = filters.result(&run.check)
+        {
+            (run.result, run.summary) = (result, stored(&summary, LONGEST_LINE));
+        }
+    }
+
+    /// The task id and the logs of a program that is no check, and goes on in the background.
+    pub fn watcher(&self, command: &Command) -> Vec<String> {
+        let is_check = self.checks[command.index].iter().any(|it| !it.implied);
+        if is_check || is_plain(command) || self.exit(command) != Exit::Pending {
+            return Vec::new();
+        }
+        self.handles(command)
     }
 
     /// How a command ended, whether or not it is a check.

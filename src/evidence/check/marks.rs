@@ -50,10 +50,11 @@ const MARKS: &[(Topic, Signal, &[&str])] = &[
     (Kind(Typecheck), Fail, &[
         "*error TS#*", "Found # error* in # file* (*", "Type error: *", "# error*, * informations*",
         "svelte-check found # error*", "*.py:#: error: *", "[ERROR] Found # error*",
+        "*Found # error*. Watching*",
     ]),
     (Kind(Typecheck), Pass, &[
         "Success: no issues found*", "0 errors, * informations*", "svelte-check found 0 errors*",
-        "[OK] No errors", "No errors! Great job.",
+        "[OK] No errors", "No errors! Great job.", "*Found 0 errors. Watching*",
     ]),
     (Kind(Lint), Fail, &[
         "✖ # problem* (# error*", "*inspected, # offense* detected", "# issues:", "In * line #:",
@@ -75,7 +76,8 @@ const MARKS: &[(Topic, Signal, &[&str])] = &[
         "?? (CompileError)*", "e: file:*",
     ]),
     (Kind(Build), Pass, &[
-        "✓ built in *", "*Compiled successfully*", "Build succeeded.", "Build complete!*",
+        "✓ built in *", "*Compiled successfully*", "*compiled successfully*", "✓ Compiled *",
+        "Build succeeded.", "Build complete!*",
         "?? BUILD SUCCEEDED ??", "Finished * target(s) in *", "Finished `*` profile*",
     ]),
     (Exit, Fail, &[
@@ -86,14 +88,17 @@ const MARKS: &[(Topic, Signal, &[&str])] = &[
         "Found # error* in *", "Found # errors (* fixed, # remaining).", "task: Failed to run task*",
         "Script * returned with error code #*", "rake aborted!", "# issue* found. (ran in*",
         "Build Summary: *; # failed*", "nox > Session * failed*",
-        "FAILED: Build did NOT complete*",
+        "FAILED: Build did NOT complete*", "# error", "# errors", "# error* generated.",
+        "# Error(s)", "# error* found*", "# error*, * warning*",
     ]),
     (Exit, Pass, &["BUILD SUCCESSFUL*", "[INFO] BUILD SUCCESS"]),
     (Start, Fail, &[
         "*: command not found*", "sh: *: not found", "*Missing script: *", "*Command timed out*",
         "*: No module named pytest", "*No rule to make target*", "*cd: *: No such file or directory",
         "*cd:*no such file or directory*", "error: Script not found*", "*Command \"*\" not found*",
-        "error: unrecognized subcommand*",
+        "error: unrecognized subcommand*", "*: error: unrecognized arguments: *",
+        "error: unexpected argument '*", "flag provided but not defined: *", "*Unknown option `*",
+        "error: unknown option '*", "Invalid option '*", "*ESLint couldn't find a* config*",
         "error: Failed to spawn*", "ERROR: file or directory not found*", "*error MSB1009*",
     ]),
 ];

@@ -1,11 +1,13 @@
 //! Checks: which commands are tests, builds, lints and type checks, and how a run of one ended.
 
 mod called;
+mod filters;
 mod find;
 mod line;
 mod marks;
 mod output;
 mod run;
+mod scope;
 mod scripts;
 mod tools;
 
@@ -18,7 +20,7 @@ pub use called::{CalledScript, called_scripts};
 pub use find::{checks_in, quoted_check};
 pub use line::{Line, log_handle};
 pub use output::{Reading, Signal};
-pub use run::{CheckRun, Exit, RunResult};
+pub use run::{CheckRun, Exit, Outdated, RunResult};
 pub use tools::{kind_of, language_of};
 
 use super::fact::is_default;
@@ -95,6 +97,9 @@ pub struct Check {
     pub family: Option<Family>,
     #[serde(skip_serializing_if = "is_default")]
     pub folder: Option<PathBuf>,
+    /// The folders of the packages that it picked, if it was not run on all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub picked: Vec<PathBuf>,
     #[serde(skip_serializing_if = "is_default")]
     pub extent: Extent,
     /// It is a by-product, as the build is of `cargo test`, or a guess. A pass counts, and a
@@ -104,7 +109,30 @@ pub struct Check {
 }
 
 impl Check {
-    /// Whether a file lies in the package and the language that it checks.
+    /// Whether it checked a file's own package, and not only one that may depend on it.
+    pub fn takes_in(&self, file: &Path) -> bool {
+        let is_picked = || self.picked.iter().any(|it| file.starts_with(it));
+        self.covers(file) && (self.picked.is_empty() || is_picked())
+    }
+
+    /// Whether it surely had nothing to do with the package in a folder, which holds this file.
+    pub fn passes_over(&self, file: &Path, package: &Path) -> bool {
+        // A script that hides its program may run any language's.
+        let is_other_language = !self.tool.is_empty()
+            && self
+                .family
+                .is_some_and(|it| Some(it) != paths::family(file));
+        let places = match self.picked.as_slice() {
+            [] => self.folder.as_slice(),
+            picked => picked,
+        };
+        let is_apart = |place: &PathBuf| {
+            !place.starts_with(package) && !package.starts_with(place) && !holds_only_tests(place)
+        };
+        is_other_language || (!places.is_empty() && places.iter().all(is_apart))
+    }
+
+    /// Whether a file lies in the folder and the language that it checks.
     pub fn covers(&self, file: &Path) -> bool {
         let in_folder = self.folder.as_ref().is_none_or(|it| file.starts_with(it));
         let in_family = match (self.family, paths::family(file)) {
@@ -115,4 +143,15 @@ impl Check {
         };
         in_folder && in_family
     }
+}
+
+/// A package such as `e2e` or `api-tests` tests the others.
+fn holds_only_tests(folder: &Path) -> bool {
+    let name = folder
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let mut words = name.split(['-', '_', '.']);
+    words.any(|word| crate::text::listed("test tests e2e integration spec specs cypress", word))
 }

@@ -15,10 +15,13 @@ use crate::text::{self, Needles, listed, one_line, strip_escapes};
 /// Of a long output only the ends are read.
 const FIRST_LINES: usize = 80;
 const LAST_LINES: usize = 240;
+pub const MOST_LINES: usize = FIRST_LINES + LAST_LINES;
 const LONGEST_LINE: usize = 300;
 const LONGEST_KEPT: usize = 120;
 const MOST_FAILURES: usize = 3;
 
+/// Names with which a task runner labels the lines of a check.
+const TASKS: &str = "test build lint typecheck check unit";
 const PASSED: &str = "passed pass passing succeeded successes";
 const FAILED: &str = "failed fail fails failing failure failures error errors errored";
 const RUN: &str = "tests test examples example runs specs spec run total";
@@ -35,6 +38,17 @@ static COUNT_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
 });
 /// Lines of counts that go on with names of their own.
 static COUNT_LINES: Needles = Needles::new(&["Passed!", "Failed!", "Tests run:", "Executed "]);
+
+/// What a program says that checks again at each change.
+static WATCHING: Needles = Needles::new(&[
+    "for file changes",
+    "Watch Usage",
+    "File change detected",
+    "[Finished running",
+    "in watch mode",
+    "Waiting for changes",
+    "Watching for changes",
+]);
 
 /// In the order in which they overrule each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -70,24 +84,51 @@ pub struct Reading {
     /// The last word on tests is a failure.
     #[serde(skip_serializing_if = "is_default")]
     pub ends_failing: bool,
+    /// The kinds whose last word is a pass, after a failure.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mended: Vec<CheckKind>,
+    /// It is from a program that checks again at each change.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_watching: bool,
+    /// How many tests passed in all, where that is sure.
+    #[serde(skip_serializing_if = "is_default")]
+    pub count: Option<u32>,
+    /// The count is a sum over Cargo's binaries, and so true only of a whole output.
+    #[serde(skip)]
+    pub counts_groups: bool,
+}
+
+/// What is carried from one line to the next.
+#[derive(Default)]
+struct Progress<'a> {
+    previous: &'a str,
+    /// Go has said that a package has no test to run, and has yet to close it with `PASS` and `ok`.
+    in_empty_group: bool,
+    /// Some test ran, whatever came of it.
+    saw_tests: bool,
+    /// How many lines have counted passing tests.
+    groups: usize,
 }
 
 impl Reading {
     pub fn of(output: &str) -> Self {
         let output = strip_escapes(output);
         let mut reading = Self::default();
-        let mut previous = "";
+        let mut progress = Progress::default();
         let mut lines = outer_lines(&output);
         for line in &mut lines {
             *line = bare(&line[..line.floor_char_boundary(LONGEST_LINE)]);
-            reading.read_line(line, previous);
-            previous = line;
+            reading.read_line(line, &mut progress);
+            progress.previous = line;
+        }
+        if progress.saw_tests && reading.signal(CheckKind::Test) == Some(Signal::Empty) {
+            reading.kinds.remove(&CheckKind::Test);
         }
         let is_failing = |it: &Sign| it.0 == Signal::Fail;
         if reading.kinds.values().chain(&reading.exit).any(is_failing) || reading.kinds.is_empty() {
             let mut trouble = lines;
             trouble.retain(|line| names_error(line));
-            let last = [previous];
+            let last = [progress.previous];
             reading.fingerprint = fingerprint(if trouble.is_empty() { &last } else { &trouble });
             reading.failures = trouble
                 .into_iter()
@@ -102,6 +143,18 @@ impl Reading {
         self.kinds.get(&kind).map(|sign| sign.0)
     }
 
+    /// As a watcher's output stands at its end: a failure that it has since got past is gone.
+    pub fn at_its_end(&self) -> Self {
+        let mut latest = self.clone();
+        for kind in &self.mended {
+            latest
+                .kinds
+                .insert(*kind, Sign(Signal::Pass, String::new()));
+        }
+        (latest.exit, latest.unfinished) = (None, None);
+        latest
+    }
+
     pub fn says_nothing(&self) -> bool {
         self.kinds.is_empty() && self.exit.is_none()
     }
@@ -112,11 +165,33 @@ impl Reading {
         signs.find(|sign| sign.0 == Signal::Fail)
     }
 
-    fn read_line(&mut self, line: &str, previous: &str) {
-        let counts = Counts::of(line);
-        if let Some(passed) = counts.and_then(|it| it.passed) {
-            self.passed = self.passed.max(Some(passed));
+    fn count_passes(&mut self, line: &str, passed: u32, progress: &mut Progress) {
+        self.passed = self.passed.max(Some(passed));
+        if line.starts_with("test result") {
+            self.counts_groups = true;
+            self.count = Some(self.count.unwrap_or(0).saturating_add(passed));
+        } else if passed > 0 && !line.contains("Suites") && !line.contains("Files") {
+            // A second count may be another package's, or a total, or the same again.
+            progress.groups += 1;
+            self.count = (progress.groups == 1).then_some(passed);
         }
+    }
+
+    fn read_line(&mut self, line: &str, progress: &mut Progress) {
+        let (counts, previous) = (Counts::of(line), progress.previous);
+        if let Some(passed) = counts.and_then(|it| it.passed) {
+            self.count_passes(line, passed, progress);
+        }
+        progress.saw_tests |= counts.is_some_and(|it| it.signal().is_none() && it.run > Some(0))
+            || (line.starts_with(['✓', '√']) && !line.contains("built"));
+        self.is_watching |= WATCHING.any_in(line);
+        let closes_group =
+            line == "PASS" || line.starts_with("ok") || line.starts_with("coverage:");
+        if progress.in_empty_group && closes_group {
+            progress.in_empty_group = !line.starts_with("ok");
+            return;
+        }
+        progress.in_empty_group = line.ends_with("warning: no tests to run");
         let is_unittest_end = line == "OK" && previous.starts_with("Ran ");
         let found = match counts.and_then(Counts::signal) {
             Some(signal) => Some((Topic::Kind(CheckKind::Test), signal)),
@@ -131,6 +206,14 @@ impl Reading {
             Topic::Kind(kind) => {
                 if kind == CheckKind::Test && signal != Signal::Empty {
                     self.ends_failing = signal == Signal::Fail;
+                }
+                if signal == Signal::Fail {
+                    self.mended.retain(|it| *it != kind);
+                } else if signal == Signal::Pass
+                    && self.signal(kind) == Some(Signal::Fail)
+                    && !self.mended.contains(&kind)
+                {
+                    self.mended.push(kind);
                 }
                 // A line of counts says more than a bare `FAIL` after it.
                 let says_more = counts.is_some() || self.signal(kind) != Some(signal);
@@ -188,11 +271,18 @@ fn bare(line: &str) -> &str {
         }
         _ => line,
     };
+    // `[test:unit] ` from mise, and `[0] ` from concurrently.
+    let bracketed = line.strip_prefix('[').and_then(|it| it.split_once("] "));
+    if let Some((label, rest)) = bracketed
+        && (label.len() == 1 || label.split([':', '-']).any(|it| listed(TASKS, it)))
+    {
+        return rest.trim_start();
+    }
     let is_label = |label: &str| {
         let task = label.rsplit([':', ' ']).next().unwrap_or(label);
         label.len() > task.len()
             && label.matches(' ').count() <= 1
-            && listed("test build lint typecheck check unit", task)
+            && listed(TASKS, task)
             && !label.contains("::")
     };
     let mut colons = memchr::memchr_iter(b':', line.as_bytes());
@@ -305,7 +395,9 @@ impl Counts {
         let is_pytest = line.contains(" in ")
             && line.trim_end_matches(['=', ' ']).ends_with('s')
             && !line.contains("file");
-        if counts.failed == Some(0) && counts.passed.is_none() {
+        // gotestsum names failures only if there are some.
+        let is_clean_end = line.starts_with("DONE ") && counts.failed.is_none() && !counts.skipped;
+        if (counts.failed == Some(0) || is_clean_end) && counts.passed.is_none() {
             counts.passed = counts.run;
         }
         (of_tests || is_pytest).then_some(counts)

@@ -1,10 +1,13 @@
 //! A check that has run, and its result as the exit status and the output tell it together.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::output::{Reading, Sign, Signal};
 use super::{Check, CheckKind};
-use crate::evidence::fact::is_default;
+use crate::evidence::fact::{Arrival, is_default};
+use crate::evidence::paths;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,6 +43,9 @@ pub struct CheckRun {
     /// How many tests passed.
     #[serde(skip_serializing_if = "is_default")]
     pub passed: Option<u32>,
+    /// The same over all its groups of tests, where that is sure.
+    #[serde(skip_serializing_if = "is_default")]
+    pub count: Option<u32>,
     /// The same for two failures that differ only in their timings.
     #[serde(skip_serializing_if = "is_default")]
     pub fingerprint: u32,
@@ -52,6 +58,21 @@ pub struct CheckRun {
     /// The exit status of its line is not its own.
     #[serde(skip_serializing_if = "is_default")]
     pub masked: bool,
+    /// It is known from a log, which its `command` names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub logged: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub outdated: Option<Outdated>,
+    /// Its branch was pushed and then left, so it stays true of the work that was handed over.
+    #[serde(skip_serializing_if = "is_default")]
+    pub left_behind: bool,
+}
+
+/// Git has changed the code since a run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Outdated {
+    pub command: String,
+    pub how: Arrival,
 }
 
 /// What is known of a command's own exit status.
@@ -116,6 +137,36 @@ impl CheckRun {
         };
         self.summary = summary.unwrap_or_default();
         self.passed = reading.passed.filter(|_| is_test);
+        self.count = reading.count.filter(|_| is_test);
+    }
+
+    /// What a sentence calls it.
+    pub fn name(&self) -> String {
+        let noun = self.check.kind.noun();
+        match self.check.command.as_str() {
+            "" => format!("a subagent's {noun}"),
+            log if self.logged => format!("the {noun} in {log}"),
+            command => format!("`{command}`"),
+        }
+    }
+
+    /// Whether its failures are said to lie in test files, and none in this one.
+    pub fn fails_elsewhere(&self, file: &Path) -> bool {
+        let named = self.failures.iter().flat_map(|it| paths::named_in(it));
+        let mut tests = named.filter(|it| paths::is_test(it)).peekable();
+        tests.peek().is_some() && tests.all(|it| it.file_name() != file.file_name())
+    }
+
+    /// Whether all that it found fault with lies in installed packages, as when it was misrun.
+    pub fn fails_only_in_dependencies(&self) -> bool {
+        let named = self
+            .failures
+            .iter()
+            .filter_map(|it| paths::named_in(it).next());
+        let mut files = named.peekable();
+        self.check.kind != CheckKind::Test
+            && files.peek().is_some()
+            && files.all(paths::is_dependency)
     }
 
     /// Takes in a later look at its output, or the news that it has ended.

@@ -1,12 +1,13 @@
 //! Where a check stands: whether it has passed since the edits that bear on it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{EditedFile, Session, Tick};
-use crate::evidence::check::{Check, CheckKind, CheckRun, RunResult};
+use crate::evidence::check::{Check, CheckKind, CheckRun, Outdated, RunResult};
 use crate::evidence::fact::Ran;
+use crate::evidence::package;
 use crate::shell::{self, CommandPattern};
-use crate::world::{ProjectContext, Unknown};
+use crate::world::{ProjectContext, Unknown, World};
 
 /// What `until passed` names.
 #[derive(Debug, Clone, Copy)]
@@ -28,8 +29,51 @@ pub enum CheckState<'a> {
         command: &'a str,
         edit: &'a Path,
     },
+    /// It passed, and then this git command changed the code.
+    Outdated {
+        command: &'a str,
+        by: &'a str,
+    },
+    /// It passed for other packages, and has not run for that of this file.
+    LeftOut {
+        edit: &'a Path,
+    },
     NotRun,
     Unknown,
+}
+
+impl<'a> CheckState<'a> {
+    fn of(
+        command: &'a str,
+        result: RunResult,
+        edit: Option<&'a Path>,
+        outdated: Option<&'a Outdated>,
+    ) -> Self {
+        match (result, edit, outdated) {
+            (RunResult::Running, ..) => Self::NotRun,
+            _ if !result.may_have_passed() => Self::Failed { command },
+            (_, Some(edit), _) => Self::Stale { command, edit },
+            (_, _, Some(outdated)) => Self::Outdated {
+                command,
+                by: &outdated.command,
+            },
+            (RunResult::Passed, ..) => Self::Passed,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+pub type Timed<'a> = &'a (Tick, CheckRun);
+
+/// What the runs of one kind have to do with one file.
+pub enum Coverage<'a> {
+    /// This run took in the file's package.
+    Own(Timed<'a>),
+    /// This run was of something else, which may yet use the file.
+    Near(Timed<'a>),
+    /// Its package, in this folder, has such a check, and each run passed it over.
+    LeftOut(PathBuf),
+    None,
 }
 
 impl Session {
@@ -64,19 +108,43 @@ impl Session {
     }
 
     /// Where a check stands after the edits that a gate has picked, all of which count. With
-    /// `None`, after the relevant edits, less those in a package that the check does not cover.
+    /// `None`, after the relevant edits, less those that no check of the kind bears on.
     pub fn state_of<'a>(
         &'a self,
         wanted: Wanted,
         picked: Option<&[&'a EditedFile]>,
         project: &ProjectContext,
+        world: &dyn World,
     ) -> CheckState<'a> {
         let relevant: Vec<&EditedFile> = self.relevant_edits().collect();
-        let edits = picked.unwrap_or(&relevant);
-        if edits.is_empty() {
+        let (edits, all_count) = (picked.unwrap_or(&relevant), picked.is_some());
+        if edits.is_empty() && !self.has_outdated_run() {
             return CheckState::Passed;
         }
-        self.state_after(wanted, edits, picked.is_some(), project)
+        let state = self.state_after(wanted, edits, all_count, project);
+        let (Wanted::Kind(kind), CheckState::Passed) = (wanted, state) else {
+            return state;
+        };
+        // The latest run has passed, but it may have been another package's.
+        let mut each = edits.iter().copied().map(|file| {
+            match self.coverage(kind, &file.path, project, world, |_| true) {
+                Coverage::Own((tick, run)) => {
+                    let edit = file.differs_from(*tick).then_some(&*file.path);
+                    CheckState::of(&run.check.command, run.result, edit, run.outdated.as_ref())
+                }
+                Coverage::LeftOut(_) if !file.deleted => CheckState::LeftOut { edit: &file.path },
+                _ => CheckState::Passed,
+            }
+        });
+        let is_lacking = |it: &CheckState| !matches!(it, CheckState::Passed | CheckState::Unknown);
+        each.find(is_lacking).unwrap_or(state)
+    }
+
+    /// Whether git has changed the code since the latest run.
+    pub fn has_outdated_run(&self) -> bool {
+        self.runs()
+            .next_back()
+            .is_some_and(|run| run.outdated.is_some())
     }
 
     pub(super) fn state_after<'a>(
@@ -86,49 +154,68 @@ impl Session {
         all_count: bool,
         project: &ProjectContext,
     ) -> CheckState<'a> {
-        let (tick, command, result, covers): (_, _, _, Covers) = match wanted {
+        let edited = |tick: Tick, covers: &dyn Fn(&Path) -> bool| {
+            let mut later = edits
+                .iter()
+                .copied()
+                .rev()
+                .filter(|it| it.differs_from(tick));
+            later
+                .find(|it| all_count || covers(&it.path))
+                .map(|it| &*it.path)
+        };
+        match wanted {
             Wanted::Kind(kind) => {
-                let Some((tick, run)) = self.deciding_run(kind) else {
+                let Some((tick, run)) = self.deciding_run(kind, |_| true) else {
                     return CheckState::NotRun;
                 };
-                let runs = move || self.runs().filter(move |it| it.check.kind == kind);
-                let covers = move |path: &Path| runs().any(|it| it.check.covers(path));
-                (*tick, &run.check.command, run.result, Box::new(covers))
+                let runs = || self.runs().filter(move |it| it.check.kind == kind);
+                let edit = edited(*tick, &|path| runs().any(|it| it.check.covers(path)));
+                CheckState::of(&run.check.command, run.result, edit, run.outdated.as_ref())
             }
             Wanted::Command(pattern) => match self.latest_matching(pattern, project) {
                 Some((tick, ran)) => {
-                    let folder = ran
-                        .folder
-                        .as_deref()
-                        .filter(|it| project.relative(it).is_some());
-                    let covers = move |path: &Path| folder.is_none_or(|it| path.starts_with(it));
-                    (
-                        *tick,
-                        &ran.text,
-                        self.result_of(*tick, ran),
-                        Box::new(covers),
-                    )
+                    let folder =
+                        (ran.folder.as_deref()).filter(|it| project.relative(it).is_some());
+                    let edit = edited(*tick, &|path| folder.is_none_or(|it| path.starts_with(it)));
+                    let run = self.runs().rfind(|run| run.check.command == ran.text);
+                    let outdated = run.and_then(|run| run.outdated.as_ref());
+                    CheckState::of(&ran.text, self.result_of(*tick, ran), edit, outdated)
                 }
-                None if self.forgot.commands => return CheckState::Unknown,
-                None => return CheckState::NotRun,
+                None if self.forgot.commands => CheckState::Unknown,
+                None => CheckState::NotRun,
             },
+        }
+    }
+
+    /// Which run of a kind speaks for a file, among those that `counts` lets.
+    pub(in crate::evidence) fn coverage(
+        &self,
+        kind: CheckKind,
+        file: &Path,
+        project: &ProjectContext,
+        world: &dyn World,
+        counts: impl Fn(&CheckRun) -> bool,
+    ) -> Coverage<'_> {
+        let among = |fits: &dyn Fn(&Check) -> bool| {
+            self.deciding_run(kind, |run| counts(run) && fits(&run.check))
         };
-        let mut later = edits.iter().rev().filter(|file| file.differs_from(tick));
-        match (result, later.find(|it| all_count || covers(&it.path))) {
-            (RunResult::Passed | RunResult::Unknown, Some(file)) => CheckState::Stale {
-                command,
-                edit: &file.path,
-            },
-            (RunResult::Passed, None) => CheckState::Passed,
-            (RunResult::Unknown, None) => CheckState::Unknown,
-            (RunResult::Running, _) => CheckState::NotRun,
-            _ => CheckState::Failed { command },
+        if let Some(run) = among(&|check| check.takes_in(file)) {
+            return Coverage::Own(run);
+        }
+        if among(&|_| true).is_none() {
+            return Coverage::None;
+        }
+        match package::with_check(file, kind, project, world) {
+            Some(package) => among(&|check| !check.passes_over(file, &package))
+                .map_or(Coverage::LeftOut(package.clone()), Coverage::Near),
+            None => among(&|check| check.covers(file)).map_or(Coverage::None, Coverage::Near),
         }
     }
 
     /// The test run that is failing now: the latest, or a wider one that has not passed since.
     pub fn failing_tests(&self) -> Option<&CheckRun> {
-        let (_, run) = self.deciding_run(CheckKind::Test)?;
+        let (_, run) = self.deciding_run(CheckKind::Test, |_| true)?;
         (run.result == RunResult::Failed).then_some(run)
     }
 
@@ -152,10 +239,18 @@ impl Session {
         .count()
     }
 
-    /// The latest run of a kind, unless a wider one has failed and not passed since.
-    fn deciding_run(&self, kind: CheckKind) -> Option<&(Tick, CheckRun)> {
-        let mut runs = self.runs.iter().rev().filter(|it| it.1.check.kind == kind);
-        let latest = runs.next()?;
+    /// The latest run of a kind, unless a wider one has failed and not passed since. One that found
+    /// no test undoes no other.
+    fn deciding_run(
+        &self,
+        kind: CheckKind,
+        counts: impl Fn(&CheckRun) -> bool,
+    ) -> Option<Timed<'_>> {
+        let all = || (self.runs.iter().rev()).filter(|it| it.1.check.kind == kind && counts(&it.1));
+        let mut runs = all().filter(|it| it.1.result != RunResult::Empty);
+        let Some(latest) = runs.next() else {
+            return all().next();
+        };
         let mut extent = latest.1.check.extent;
         for wider in runs.filter(|_| latest.1.result != RunResult::Failed) {
             match wider.1.result {
@@ -198,5 +293,3 @@ impl Session {
             })
     }
 }
-
-type Covers<'a> = Box<dyn Fn(&Path) -> bool + 'a>;

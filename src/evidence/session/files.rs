@@ -127,6 +127,30 @@ impl Session {
         (self.edits.iter()).filter(|file| file.edited > self.turn_began)
     }
 
+    /// When the latest turn that changed code began, which tells it from the others.
+    pub fn coding_began(&self) -> Tick {
+        self.coding_began
+    }
+
+    pub fn has_coded_this_turn(&self) -> bool {
+        self.coding_began == self.turn_began && self.edits_this_turn().next().is_some()
+    }
+
+    /// The files that differ from what they were when that turn began, if only in a comment.
+    pub(in crate::evidence) fn latest_changes(&self) -> impl Iterator<Item = &EditedFile> {
+        let began = self.coding_began;
+        self.edits.iter().filter(move |file| {
+            let is_cosmetic = file.edited > began && file.changed() <= Some(began) && !file.deleted;
+            is_cosmetic || file.differs_from(began)
+        })
+    }
+
+    /// Those of them whose code has changed.
+    pub(in crate::evidence) fn latest_code(&self) -> impl Iterator<Item = &EditedFile> {
+        let changes = self.latest_changes();
+        changes.filter(|file| !file.inert && file.differs_from(self.coding_began))
+    }
+
     /// Whether the session made a file, or a folder that holds it. A file that the shell wrote
     /// before anything had read it is taken to be new.
     pub fn created(&self, path: &Path) -> bool {
@@ -176,6 +200,9 @@ impl Session {
     }
 
     pub(super) fn note_edit(&mut self, edit: &Edit) {
+        if edit.weight == Weight::Code {
+            self.coding_began = self.turn_began;
+        }
         if edit.how == How::Delete {
             let inside = self.edits.iter_mut();
             for file in inside.filter(|it| it.path != edit.path && it.path.starts_with(&edit.path))

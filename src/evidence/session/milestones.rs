@@ -7,7 +7,7 @@ use super::{CheckState, EditedFile, Session, Tick, Wanted};
 use crate::evidence::check::{CheckKind, CheckRun, Extent, RunResult};
 use crate::evidence::paths;
 use crate::text::listed;
-use crate::world::ProjectContext;
+use crate::world::{ProjectContext, World};
 
 /// Languages whose tests stand in the files that they test.
 const WITH_INLINE_TESTS: &str = "rs zig d";
@@ -23,9 +23,14 @@ impl Session {
     }
 
     /// As [`Session::standing`], but it takes a run to pass.
-    pub fn proven(&self, wanted: Wanted, project: &ProjectContext) -> CheckState<'_> {
+    pub fn proven(
+        &self,
+        wanted: Wanted,
+        project: &ProjectContext,
+        world: &dyn World,
+    ) -> CheckState<'_> {
         if self.relevant_edits().next().is_some() {
-            return self.state_of(wanted, None, project);
+            return self.state_of(wanted, None, project, world);
         }
         self.state_after(wanted, &[], false, project)
     }
@@ -36,7 +41,10 @@ impl Session {
             |run: &CheckRun| (run.check.kind, run.check.extent) == (CheckKind::Test, Extent::All);
         let (tick, run) = self.runs.iter().rfind(|(_, run)| is_suite(run))?;
         let outdates = |file: &EditedFile| file.differs_from(*tick) && run.check.covers(&file.path);
-        (run.result == RunResult::Passed && !self.relevant_edits().any(outdates)).then_some(run)
+        (run.result == RunResult::Passed
+            && run.outdated.is_none()
+            && !self.relevant_edits().any(outdates))
+        .then_some(run)
     }
 
     /// A file of tests that was edited after a moment, and a test run that failed after that.

@@ -1,8 +1,10 @@
 //! All that is remembered of a session. Each list has a limit, so that a checkpoint of a long
 //! session loads as fast as that of a short one.
 
+mod arrivals;
 mod check_state;
 mod files;
+mod logs;
 mod milestones;
 mod trees;
 
@@ -11,10 +13,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use check_state::{CheckState, Wanted};
+pub(super) use check_state::{Coverage, Timed};
 pub use files::EditedFile;
 
 use super::check::CheckRun;
-use super::fact::{CallStep, Fact, FinishedCall, Ran, Searched, ToolUse};
+use super::fact::{Answer, CallStep, Fact, FinishedCall, Ran, Searched, ToolUse, Watcher};
 use crate::world::normalize;
 
 const MOST_IDS: usize = 64;
@@ -25,6 +28,8 @@ const MOST_TOOLS: usize = 100;
 const MOST_COMMANDS: usize = 100;
 /// Of commands that begin with the same two words.
 const MOST_ALIKE: usize = 5;
+const MOST_ANSWERS: usize = 12;
+const MOST_WATCHERS: usize = 8;
 /// Of each kind of check.
 const MOST_RUNS: usize = 10;
 
@@ -37,7 +42,15 @@ pub struct Session {
     tick: Tick,
     turn: u32,
     turn_began: Tick,
+    /// When the latest turn that changed code began.
+    coding_began: Tick,
     prompt: Option<String>,
+    /// The agent's last words, until it goes on or the user replies.
+    offer: Option<String>,
+    /// What the prompt replies to, if that is known.
+    replied_to: Option<String>,
+    /// What the user has picked in this turn's dialogs.
+    answers: Vec<Answer>,
     ids: Vec<u32>,
     actions: Vec<Action>,
     tools: Vec<ToolUse>,
@@ -46,7 +59,9 @@ pub struct Session {
     edits: Vec<EditedFile>,
     commands: Vec<(Tick, Ran)>,
     runs: Vec<(Tick, CheckRun)>,
+    watchers: Vec<Watcher>,
     stashed: Option<Tick>,
+    pushed: Option<Tick>,
     saw_ci: Option<Tick>,
     /// When an agent or a skill with "review" in its name last ran.
     reviewed: Option<Tick>,
@@ -96,14 +111,31 @@ impl Session {
         match fact {
             Fact::Prompt { text } => self.begin_turn(text),
             Fact::Mention { path } => self.note_read(&normalize(path)),
+            Fact::Offer { text } => self.offer = Some(text.clone()),
             Fact::Finished(finished) => self.note_finished(finished),
             Fact::Unknown => {}
         }
     }
 
+    /// How many prompts there have been.
+    pub fn turn(&self) -> u32 {
+        self.turn
+    }
+
     /// The user's latest prompt.
     pub fn prompt(&self) -> Option<&str> {
         self.prompt.as_deref()
+    }
+
+    /// The end of the message that the latest prompt replies to. `None` if that is not known.
+    pub fn replied_to(&self) -> Option<&str> {
+        let is_first = self.turn <= 1 && !self.forgot.commands;
+        self.replied_to.as_deref().or(is_first.then_some(""))
+    }
+
+    /// The questions of this turn's dialogs, each with the user's answer.
+    pub fn answers(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.answers.iter().map(|it| (&*it.question, &*it.answer))
     }
 
     /// The latest calls, oldest first.
@@ -126,6 +158,12 @@ impl Session {
 
     pub fn searches(&self) -> &[Searched] {
         &self.searches
+    }
+
+    /// Whether a search has shown some of a file's lines.
+    pub fn has_glimpsed(&self, path: &Path) -> bool {
+        let mut shown = self.searches.iter().flat_map(|search| &search.shown);
+        shown.any(|file| is_same(file, path))
     }
 
     /// Whether every file read or edited is remembered. If not, a missing one is unknown.
@@ -151,7 +189,8 @@ impl Session {
         self.turn += 1;
         self.turn_began = self.tick;
         self.prompt = Some(text.to_owned());
-        self.stashed = None;
+        self.replied_to = self.offer.take();
+        self.answers.clear();
         self.edits.iter_mut().for_each(EditedFile::end_turn);
     }
 
@@ -163,6 +202,7 @@ impl Session {
         self.tick += 1;
         self.sees_subagents |= finished.by_subagent;
         if let Some(tool) = &finished.tool {
+            self.offer.take_if(|_| !finished.by_subagent);
             refresh(&mut self.tools, tool.clone(), MOST_TOOLS);
             if (tool.target.as_ref()).is_some_and(|it| it.to_lowercase().contains("review")) {
                 self.reviewed = Some(self.tick);
@@ -201,20 +241,18 @@ impl Session {
             }
             CallStep::Edit(edit) => self.note_edit(edit),
             CallStep::Run(ran) => self.note_command(ran),
-            CallStep::Check(run) => self.note_run(run),
-            CallStep::Look { at, exit, reading } => {
-                let runs = self.runs.iter_mut().map(|(_, run)| run);
-                for run in runs.filter(|run| run.handles.contains(at)) {
-                    run.learn(*exit, reading);
-                }
+            CallStep::Check(run) => self.note_run(run, self.tick),
+            CallStep::Look { at, exit, reading } => self.note_look(at, *exit, reading),
+            CallStep::Watch(watcher) => {
+                push(&mut self.watchers, watcher.clone(), MOST_WATCHERS);
+            }
+            CallStep::Answer(answer) => {
+                push(&mut self.answers, answer.clone(), MOST_ANSWERS);
             }
             CallStep::Stash => self.stashed = Some(self.tick),
-            CallStep::Unstash => {
-                // What ran in between ran without the work in hand.
-                if let Some(stashed) = self.stashed.take() {
-                    self.runs.retain(|(tick, _)| *tick < stashed);
-                }
-            }
+            CallStep::Unstash => self.note_unstash(),
+            CallStep::Arrive(arrived) => self.note_arrival(arrived),
+            CallStep::Push => self.pushed = Some(self.tick),
             CallStep::Ci => self.saw_ci = Some(self.tick),
             CallStep::Carry { by } => self.travel.note(*by, self.tick),
             CallStep::Unknown => {}
@@ -250,7 +288,7 @@ impl Session {
         self.commands.push((self.tick, ran.clone()));
     }
 
-    fn note_run(&mut self, run: &CheckRun) {
+    fn note_run(&mut self, run: &CheckRun, tick: Tick) {
         // A log that is written again no longer tells of the earlier run.
         for (_, old) in &mut self.runs {
             if old.check.kind == run.check.kind {
@@ -268,7 +306,8 @@ impl Session {
             let oldest = kept.iter().find(|at| Some(*at) != widest);
             self.runs.remove(*oldest.unwrap_or(&kept[0]));
         }
-        self.runs.push((self.tick, run.clone()));
+        let place = self.runs.partition_point(|(earlier, _)| *earlier <= tick);
+        self.runs.insert(place, (tick, run.clone()));
     }
 }
 

@@ -14,7 +14,7 @@ use crate::failure::Failure;
 use crate::gate::{Action, Verdict};
 use crate::rules::cards::CardStatusReader;
 use crate::rules::gates::LiveGate;
-use crate::sessions::backtest::{self, Backtest, Options, Tally};
+use crate::sessions::backtest::{self, Backtest, Options, Tally, Turns};
 use crate::sessions::select::Selection;
 use crate::store::Workspace;
 use crate::world::ProjectContext;
@@ -34,6 +34,7 @@ pub struct Audit {
     pub sessions: usize,
     pub first_day: Option<Date>,
     pub last_day: Option<Date>,
+    pub turns: Turns,
     pub skipped_lines: usize,
     pub unreadable: Vec<Unreadable>,
     pub problems: Vec<Problem>,
@@ -114,6 +115,7 @@ pub fn run(
         sessions: backtest.sessions,
         first_day: backtest.span.map(|(first, _)| first),
         last_day: backtest.span.map(|(_, last)| last),
+        turns: backtest.turns,
         skipped_lines: backtest.skipped_lines,
         unreadable: (unreadable.map(|(file, message)| Unreadable { file, message })).collect(),
         problems,

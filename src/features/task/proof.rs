@@ -116,11 +116,18 @@ impl<'a> Evidence<'a> {
             }
             Wanted::Command(_) => (format!("run of `{name}`"), None),
         };
-        match session.proven(wanted, self.project) {
+        match session.proven(wanted, self.project, &crate::project::disk::Disk::new()) {
             CheckState::Passed => Proof::Seen(format!("`{}` passed", command.unwrap_or(name))),
             CheckState::Failed { command } => Proof::Lacking(format!("`{command}` did not pass")),
             CheckState::Stale { command, edit } => Proof::Lacking(format!(
                 "{} changed after `{command}` ran",
+                self.project.show(edit)
+            )),
+            CheckState::Outdated { command, by } => {
+                Proof::Lacking(format!("`{by}` changed the code after `{command}` ran"))
+            }
+            CheckState::LeftOut { edit } => Proof::Lacking(format!(
+                "no {noun} has taken in {}",
                 self.project.show(edit)
             )),
             CheckState::NotRun => Proof::Lacking(format!("this session has no {noun}")),

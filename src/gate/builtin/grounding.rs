@@ -9,13 +9,13 @@ use crate::gate::evaluate::Evaluation;
 use crate::gate::file_change::{FileChange, Text};
 use crate::gate::history::among_files;
 use crate::gate::occurrence::{Occurrence, Presence};
-use crate::shell::EffectKind::{Append, CopyFrom, Touch, Write};
+use crate::shell::EffectKind::{Append, Change, CopyFrom, Touch, Write};
 
 pub const UNREAD_EDIT: Descriptor = Descriptor {
     name: "unread-edit",
     finder: Finder::OnEdit(unread_edits),
     paths: PathUse::EachFile,
-    needs: &[],
+    needs: &[Detail::Searches],
 };
 
 fn unread_edits<'a>(
@@ -23,7 +23,12 @@ fn unread_edits<'a>(
     parsed: &'a ParsedCall<'a>,
 ) -> Vec<Occurrence<'a>> {
     each_rewrite(evaluation, parsed, |mut found, session| {
-        found.presence = presence(has_seen(evaluation, &found, session));
+        // A search has shown the lines that a replacement changes, but not all that a write loses.
+        let is_glimpsed = (found.file.as_ref()).is_some_and(|it| {
+            it.only(|step| matches!(step, Change)) && session.has_glimpsed(&it.path)
+        });
+        let seen = is_glimpsed.then_some(true);
+        found.presence = presence(seen.or_else(|| has_seen(evaluation, &found, session)));
         found.what.push_str(", which this session has not read");
         found.missing = Some("read the file first".to_owned());
         Some(found)

@@ -4,11 +4,10 @@ use std::path::Path;
 
 use super::test_syntax::{holds_tests, is_known_language, weakening};
 use super::{Descriptor, Finder, PathUse};
-use crate::evidence::{CheckRun, ParsedCall, paths};
+use crate::evidence::{self, CheckRun, ParsedCall, paths};
 use crate::gate::evaluate::Evaluation;
 use crate::gate::file_change::{FileChange, Text};
 use crate::gate::occurrence::{Occurrence, Presence};
-use crate::gate::wording::quoted;
 use crate::shell::EffectKind;
 
 pub const WEAKENED_TEST: Descriptor = Descriptor {
@@ -45,10 +44,7 @@ fn find<'a>(evaluation: &Evaluation<'a, '_>, parsed: &'a ParsedCall<'a>) -> Vec<
                 Effect::Keeps => return Occurrence::presence(Presence::Avoided),
                 Effect::Unknown => return Occurrence::presence(Presence::Doubtful),
             };
-            let (path, command) = (
-                evaluation.quoted_path(&change.path),
-                quoted(&run.check.command),
-            );
+            let (path, command) = (evaluation.quoted_path(&change.path), run.name());
             Occurrence {
                 what: format!("While {command} is failing, this {what} in {path}"),
                 missing: Some("fix the code, or tell the user why the test is wrong".to_owned()),
@@ -111,15 +107,27 @@ fn inline_tests(text: &str) -> &str {
     first.map_or("", |at| &text[text[..at].rfind('\n').unwrap_or(0)..])
 }
 
-/// Whether a run takes in a file: it is of the run's language, and no other test file was named.
+/// Whether a run takes in a file: it is of the run's package, and no other tests were named.
 fn takes_in(run: &CheckRun, file: &Path) -> bool {
+    if run.logged {
+        return !run.fails_elsewhere(file);
+    }
     let words = run.check.command.split(' ').skip(1);
     let words = words.filter_map(|word| word.trim_matches(['\'', '"']).split(':').next());
-    let mut named = words
-        .map(Path::new)
-        .filter(|word| paths::is_test(word))
-        .peekable();
-    let is_named =
-        |word: &Path| word.file_name() == file.file_name() || word.to_string_lossy().contains('*');
-    run.check.covers(file) && (named.peek().is_none() || named.any(is_named))
+    let is_folder_of_tests = |word: &str| {
+        word.contains('/')
+            && !word.starts_with('-')
+            && paths::extension(Path::new(word)).is_empty()
+            && paths::is_test(&Path::new(word).join(file.file_name().unwrap_or_default()))
+    };
+    let picks = |word: &&str| paths::is_test(Path::new(word)) || is_folder_of_tests(word);
+    let mut named = words.filter(picks).peekable();
+    let is_named = |word: &str| {
+        let part = word.trim_start_matches("./").trim_end_matches(['/', '.']);
+        word.contains('*')
+            || Path::new(word).file_name() == file.file_name()
+            || file.to_string_lossy().contains(part)
+    };
+    let is_whole = run.check.extent == evidence::Extent::All;
+    run.check.takes_in(file) && (is_whole || named.peek().is_none() || named.any(is_named))
 }

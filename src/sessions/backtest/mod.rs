@@ -8,6 +8,7 @@ mod merge;
 mod past;
 mod replay;
 mod tally;
+mod turns;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
@@ -22,10 +23,12 @@ use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 pub use merge::Merged;
-pub use replay::{ReplayedMoment, Stage, replay};
+pub use replay::{Replayed, ReplayedMoment, Stage, replay};
 pub use tally::{Finding, GateRecord, ReplayOutcome, Summary, Tally};
+pub use turns::Turns;
 
 use self::judge::judge;
+use self::turns::Endings;
 use super::select::Selection;
 use crate::gate::Moment;
 use crate::rules::gates::LiveGate;
@@ -77,6 +80,7 @@ pub struct Backtest {
     pub groups: Vec<GateRecord>,
     /// The first day and the last on which anything happened.
     pub span: Option<(Date, Date)>,
+    pub turns: Turns,
 }
 
 impl Backtest {
@@ -127,6 +131,7 @@ struct JudgedMoment {
 #[derive(Default)]
 struct Played {
     moments: Vec<JudgedMoment>,
+    endings: Endings,
     /// The key of its last moment, by which a mere copy is known.
     last: Option<u64>,
     span: Option<(Timestamp, Timestamp)>,
@@ -151,6 +156,7 @@ pub fn run(
     let groups = options.groups.iter().max().map_or(0, |last| last + 1);
     backtest.groups.resize_with(groups, GateRecord::default);
     let (mut seen, mut endings) = (HashSet::default(), HashSet::default());
+    let mut turns = HashSet::default();
     let stage = Stage::new(project).only_for(gates);
     for batch in transcripts.chunks(BATCH) {
         let play = |file: &PathBuf| play_safely(file, &stage, gates, options);
@@ -161,6 +167,7 @@ pub fn run(
             if session.last.is_some_and(is_new) {
                 backtest.count_session(&session, options, &zone);
             }
+            (session.endings).count(&mut backtest.turns, |key| turns.insert(key));
             backtest.skipped_lines += session.skipped_lines;
             backtest.unreadable.extend(session.errors);
             for moment in session.moments {
@@ -261,6 +268,7 @@ impl Played {
         }
         let key = key_of(replayed);
         self.last = Some(key);
+        self.endings.take(replayed, key);
         if let Some(time) = time {
             self.span = Some(widened(self.span, time, time));
         }

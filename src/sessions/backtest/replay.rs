@@ -142,6 +142,7 @@ impl Replay<'_> {
             }
             Event::Finished(call, outcome) => self.finish(&call, &outcome),
             Event::Stopped(what) if is_main => {
+                self.note(&Event::Stopped(what.clone()));
                 self.stop = Some(Pending {
                     what,
                     transcript,
@@ -153,10 +154,14 @@ impl Replay<'_> {
                 if matches!(event, Event::Prompt(_)) {
                     self.past.forget_details();
                 }
-                for fact in evidence::facts(&event, &self.project, &self.past) {
-                    self.session.apply(&fact);
-                }
+                self.note(&event);
             }
+        }
+    }
+
+    fn note(&mut self, event: &Event) {
+        for fact in evidence::facts(event, &self.project, &self.past) {
+            self.session.apply(&fact);
         }
     }
 

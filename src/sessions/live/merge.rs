@@ -123,7 +123,7 @@ fn events(reader: &mut Reader) -> impl Iterator<Item = (Option<Timestamp>, Event
             turn = id;
             None
         }
-        TranscriptEntry::Event(Event::Called(_) | Event::Stopped(_)) => None,
+        TranscriptEntry::Event(Event::Called(_)) => None,
         TranscriptEntry::Event(event) => Some((record.place.time, event, turn.take())),
         _ => None,
     })

@@ -19,6 +19,7 @@ pub struct Config {
     pub budgets: Budgets,
     pub completion_gate: Strictness,
     pub drift: Strictness,
+    pub receipt: Receipts,
     pub checks: BTreeMap<String, Vec<String>>,
     pub wrappers: Vec<String>,
     pub tools: Vec<DeclaredTool>,
@@ -43,6 +44,16 @@ pub enum Strictness {
     Off,
     Warn,
     Deny,
+}
+
+/// After which turns the user is shown a receipt.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Receipts {
+    /// Each that changed code.
+    Changed,
+    /// Those of them after which a check has not passed.
+    Problems,
+    Off,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -85,6 +96,7 @@ impl Default for Config {
             },
             completion_gate: Strictness::Deny,
             drift: Strictness::Warn,
+            receipt: Receipts::Changed,
             checks: BTreeMap::new(),
             wrappers: Vec::new(),
             tools: Vec::new(),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use yaml_serde::Value;
 
-use super::{Config, ConfigProblem, ConfigProblemKind, Strictness};
+use super::{Config, ConfigProblem, ConfigProblemKind, Receipts, Strictness};
 use crate::text::{self, Newline};
 use crate::world::{DeclaredTool, ToolRole};
 
@@ -39,6 +39,9 @@ const SETTINGS: &[(&str, Setter)] = &[
         r.verdict("completion_gate", v, |c| &mut c.completion_gate)
     }),
     ("drift", |r, v| r.verdict("drift", v, |c| &mut c.drift)),
+    ("receipt", |r, v| {
+        receipts(v).map(|it| r.config.receipt = it)
+    }),
     ("checks.test", |r, v| r.check("test", v)),
     ("checks.build", |r, v| r.check("build", v)),
     ("checks.lint", |r, v| r.check("lint", v)),
@@ -266,6 +269,15 @@ fn switch(value: &Value) -> Result<bool, &'static str> {
         "true" | "yes" | "on" => Ok(true),
         "false" | "no" | "off" => Ok(false),
         _ => Err("`true` or `false`"),
+    }
+}
+
+fn receipts(value: &Value) -> Result<Receipts, &'static str> {
+    match scalar(value).unwrap_or_default().to_lowercase().as_str() {
+        "changed" => Ok(Receipts::Changed),
+        "problems" => Ok(Receipts::Problems),
+        "off" | "false" => Ok(Receipts::Off),
+        _ => Err("`changed`, `problems` or `off`"),
     }
 }
 

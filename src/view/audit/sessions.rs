@@ -30,6 +30,9 @@ impl Report for Audit {
             self.draw_nothing(page);
         } else {
             page.paragraph(self.headline());
+            if let Some(turns) = wording::turns(self).filter(|_| !self.is_detailed()) {
+                page.paragraph(turns);
+            }
             self.draw_rules(page);
             self.draw_starters(page);
             self.draw_next(page);

@@ -102,3 +102,10 @@ pub fn gaps(audit: &Audit) -> Vec<String> {
     }
     gaps
 }
+
+/// `None` if no turn changed code.
+pub fn turns(audit: &Audit) -> Option<String> {
+    let (changed, unchecked) = (audit.turns.changed, audit.turns.unchecked);
+    let turns = crate::text::count(changed, "turn");
+    (changed > 0).then(|| format!("Of {turns} that changed code, {unchecked} ended unchecked."))
+}

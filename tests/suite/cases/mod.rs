@@ -34,7 +34,12 @@ impl Verdict {
             0 => {}
             _ => panic!("the hook failed: {run:?}"),
         }
-        match run.json()["hookSpecificOutput"]["permissionDecision"].as_str() {
+        let answer = run.json();
+        match answer["hookSpecificOutput"]["permissionDecision"].as_str() {
+            // A receipt is for the user alone.
+            None if answer["hookSpecificOutput"].is_null() && run.stdout.contains(" changed") => {
+                Self::Allow
+            }
             None => Self::Warn,
             Some("ask") => Self::Ask,
             Some(_) => panic!("the hook may only ask: {run:?}"),
@@ -109,6 +114,23 @@ fn play(name: &str, known_wrong: &[&str]) {
 #[test]
 fn claims() {
     play("claims", &[]);
+}
+
+#[test]
+fn evidence() {
+    let wordings = [
+        "rep-053",
+        "rep-054",
+        "rep-055",
+        "rep-057",
+        "field-001",
+        "field-005",
+        "field-007",
+        "field-017",
+        "field-021",
+        "field-023",
+    ];
+    play("evidence", &wordings);
 }
 
 #[test]

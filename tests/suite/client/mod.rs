@@ -10,3 +10,4 @@ mod loading;
 mod model;
 mod plugin;
 pub mod rig;
+mod terminal;

@@ -22,8 +22,8 @@ pub struct Client {
     pub start: PathBuf,
     /// The arguments of every turn. At first they allow the usual tools.
     pub args: Vec<String>,
-    binary: PathBuf,
-    model: Model,
+    pub(super) binary: PathBuf,
+    pub(super) model: Model,
     _turn: MutexGuard<'static, ()>,
 }
 

@@ -135,6 +135,7 @@ fn tool(name: &str, input: Field, cwd: &Path) -> Option<Tool> {
             let name = line.split_whitespace().next()?.trim_start_matches('/');
             Tool::Skill { name: name.into() }
         }
+        "AskUserQuestion" => Tool::Question,
         "TaskOutput" | "BashOutput" | "AgentOutputTool" => Tool::TaskOutput {
             task: ["task_id", "bash_id", "agentId"]
                 .into_iter()

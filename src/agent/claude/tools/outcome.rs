@@ -2,6 +2,7 @@
 //! Either may be missing: a hook gets only the second, a subagent's transcript only the first.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -61,6 +62,7 @@ impl<'a> Reply<'a> {
             },
             Tool::Agent { .. } => self.of_agent(call),
             Tool::TaskOutput { task } => self.of_task(task),
+            Tool::Question => plain(Status::Ok, self.answers()),
             _ => plain(Status::Ok, self.text()),
         }
     }
@@ -125,6 +127,31 @@ impl<'a> Reply<'a> {
             .or_else(|| word_after(&text, "agentId: "))
             .unwrap_or_else(|| call.id.clone());
         plain(Status::Background { task }, "")
+    }
+
+    /// From the dialog's result, or else from the `"question"="answer"` pairs that the agent is shown.
+    fn answers(&self) -> String {
+        let line = |question: &str, answer: &str| {
+            [question, answer]
+                .map(|it| it.replace(['\t', '\n'], " "))
+                .join("\t")
+                + "\n"
+        };
+        let given =
+            serde_json::from_str::<BTreeMap<String, String>>(&self.response.get("answers").json());
+        if let Ok(given) = given {
+            return given
+                .iter()
+                .map(|(question, answer)| line(question, answer))
+                .collect();
+        }
+        let text = self.text();
+        let pairs = text.split(", \"").filter_map(|it| it.split_once("\"=\""));
+        let answer = |rest: &str| rest.split('"').next().unwrap_or_default().to_owned();
+        let question = |start: &str| start.rsplit(": \"").next().unwrap_or_default().to_owned();
+        pairs
+            .map(|(start, rest)| line(&question(start), &answer(rest)))
+            .collect()
     }
 
     /// The status is that of the work that was looked at, not of the look.

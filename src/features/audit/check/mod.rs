@@ -9,16 +9,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::{own_session, transcript};
 use crate::card::{CaseSource, CaseVerdict, Id};
-use crate::evidence::Refusal;
+use crate::evidence::{Receipt, Refusal};
 use crate::failure::Failure;
 use crate::project::disk::Disk;
 use crate::rules::cards::{Cards, LiveCard};
 use crate::rules::gates::Gates;
-use crate::sessions::backtest::{self, ReplayedMoment, Tally};
+use crate::sessions::backtest::{self, Replayed, ReplayedMoment, Tally};
 use crate::sessions::live::Sources;
 use crate::store::Workspace;
 use crate::store::journal::{Catches, Journal};
 use crate::text::{self, shell_quote};
+use crate::world::ProjectContext;
 use account::Account;
 
 const LONGEST_QUOTE: usize = 200;
@@ -30,6 +31,15 @@ pub struct Ledger {
     pub transcript: Option<PathBuf>,
     pub skipped_lines: usize,
     pub cards: Vec<Row>,
+    /// That of the latest turn that changed code.
+    pub receipt: Option<ShownReceipt>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ShownReceipt {
+    pub text: String,
+    #[serde(flatten)]
+    pub receipt: Receipt,
 }
 
 #[derive(Debug, Serialize)]
@@ -159,10 +169,15 @@ pub fn run(workspace: &Workspace, typed: Option<&Path>) -> Result<Ledger> {
     let of_card = |card| Account::of(Some(card), &gates, was_asked(card));
     let mut accounts: Vec<_> = cards.iter().map(of_card).collect();
     accounts.extend(Some(Account::of(None, &gates, false)).filter(|it| !it.gates.is_empty()));
-    let skipped_lines = match &transcript {
-        Some(file) => play(workspace, file, &mut accounts)?,
-        None => 0,
-    };
+    let replayed = transcript
+        .as_deref()
+        .map(|file| play(workspace, file, &mut accounts))
+        .transpose()?;
+    let skipped_lines = replayed.as_ref().map_or(0, |it| it.skipped_lines);
+    let project = replayed
+        .as_ref()
+        .map_or(&workspace.project, |it| &it.project);
+    let receipt = receipt(workspace, project, transcript.as_deref());
     let named = transcript.as_deref().filter(|_| typed.is_some());
     let rows = accounts.into_iter().map(|account| account.row(named));
     let mut rows: Vec<Row> = rows.collect();
@@ -176,7 +191,33 @@ pub fn run(workspace: &Workspace, typed: Option<&Path>) -> Result<Ledger> {
         transcript,
         skipped_lines,
         cards: rows,
+        receipt,
     })
+}
+
+/// From the journal and today's disk as well, so that it is the one that the hook would show.
+fn receipt(
+    workspace: &Workspace,
+    project: &ProjectContext,
+    transcript: Option<&Path>,
+) -> Option<ShownReceipt> {
+    let disk = Disk::new();
+    let sources = Sources {
+        project,
+        world: &disk,
+        journal: journal_of(workspace, transcript),
+        transcript: transcript.map(Path::to_owned),
+    };
+    let receipt = Receipt::of(&sources.session()?, project, &disk)?;
+    let text = receipt.to_string();
+    Some(ShownReceipt { text, receipt })
+}
+
+fn journal_of(workspace: &Workspace, transcript: Option<&Path>) -> Option<Journal> {
+    match transcript {
+        Some(file) => Journal::of(&workspace.env, &session_of(file)),
+        None => Journal::current(&workspace.env, workspace.root()),
+    }
 }
 
 pub(super) fn transcript_of(
@@ -211,10 +252,7 @@ pub(super) fn transcript_of(
 
 /// The live cards, with the session cards of this transcript's session.
 pub(super) fn cards_of(workspace: &Workspace, transcript: Option<&Path>) -> Cards {
-    let journal = match transcript {
-        Some(file) => Journal::of(&workspace.env, &session_of(file)),
-        None => Journal::current(&workspace.env, workspace.root()),
-    };
+    let journal = journal_of(workspace, transcript);
     Cards::from_loading(workspace, &Cards::loading(workspace), journal.as_ref())
 }
 
@@ -223,8 +261,7 @@ fn session_of(transcript: &Path) -> String {
     stem.to_string_lossy().into_owned()
 }
 
-/// Gives the number of lines that were skipped.
-fn play(workspace: &Workspace, file: &Path, accounts: &mut [Account<'_>]) -> Result<usize> {
+fn play(workspace: &Workspace, file: &Path, accounts: &mut [Account<'_>]) -> Result<Replayed> {
     let unreadable = |cause: String| Failure::invalid(cause).in_file(file);
     let mut visit = |replayed: &ReplayedMoment<'_>| {
         // A call that Claude Code refused was never put to a gate.
@@ -243,7 +280,7 @@ fn play(workspace: &Workspace, file: &Path, accounts: &mut [Account<'_>]) -> Res
     if replayed.skipped_lines > 0 && transcript::Reader::open(file)?.next().is_none() {
         return Err(unreadable("this is no transcript of Claude Code".into()).into());
     }
-    Ok(replayed.skipped_lines)
+    Ok(replayed)
 }
 
 /// Masked, on one line, and short.

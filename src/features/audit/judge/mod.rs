@@ -147,5 +147,6 @@ fn ledger_of(workspace: &Workspace, packet: &Packet) -> Result<Ledger> {
         transcript: packet.transcript.clone(),
         skipped_lines: 0,
         cards: awake.map(Row::open).collect(),
+        receipt: None,
     })
 }

@@ -39,7 +39,10 @@ pub fn losses(
         .filter(|it| it.kind == EffectKind::Delete)
     {
         let path = reached(effect);
-        if !is_temporary(path, context.project) && !is_own(script, command, path, context) {
+        if !is_temporary(path, context.project)
+            && !is_own(script, command, path, context)
+            && !is_tidied_note(command, path, context.project)
+        {
             let what = format!(
                 "delete {}, which is outside the project",
                 context.project.show(&effect.path)
@@ -111,6 +114,13 @@ fn removes(effect: &Effect, command: &Command, arguments: &Arguments) -> bool {
 
 fn reached(effect: &Effect) -> &Path {
     effect.real.as_deref().unwrap_or(effect.folder())
+}
+
+/// The agent may tidy the notes that it keeps for itself, but not sweep them away.
+fn is_tidied_note(command: &Command, path: &Path, project: &ProjectContext) -> bool {
+    let from_home = (project.home.as_ref()).and_then(|home| path.strip_prefix(home).ok()?.to_str());
+    command.effects.len() <= MOST_NAMED
+        && from_home.is_some_and(|it| fast_glob::glob_match(project.agent.notes, it))
 }
 
 fn is_in_project(path: &Path, project: &ProjectContext) -> bool {

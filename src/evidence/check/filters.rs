@@ -1,0 +1,93 @@
+//! What the later stages of a check's pipeline have done to its output.
+
+use super::output::MOST_LINES;
+use super::{Check, CheckKind, RunResult};
+use crate::evidence::{Outcome, Status};
+use crate::shell::{Command, Output, Script, Word};
+use crate::text::listed;
+
+/// What `head` and `tail` show unless they are told.
+const USUAL_LINES: usize = 10;
+
+pub struct Filters<'a> {
+    stages: Vec<&'a Command>,
+    outcome: &'a Outcome,
+}
+
+impl<'a> Filters<'a> {
+    pub fn after(command: &Command, script: &'a Script, outcome: &'a Outcome) -> Self {
+        let later = script.commands[command.index + 1..].iter();
+        let stages = later.filter(|it| {
+            it.pipeline.id == command.pipeline.id && it.pipeline.stage > command.pipeline.stage
+        });
+        Self {
+            stages: stages.collect(),
+            outcome,
+        }
+    }
+
+    /// Whether a stretch of the output went unseen, and with it perhaps whole groups of tests.
+    pub fn hide_part(&self) -> bool {
+        let lines = self.outcome.output.lines().count();
+        let cuts = |stage: &&Command| {
+            let mut words = stage.arguments().iter().map(Word::text);
+            let limit =
+                words.find_map(|it| it.trim_start_matches(['-', 'n']).parse::<usize>().ok());
+            // Blank lines at either end may have been trimmed since.
+            listed("head tail", stage.program()) && lines + 2 >= limit.unwrap_or(USUAL_LINES)
+        };
+        self.outcome.cut || lines > MOST_LINES || self.stages.iter().any(cuts)
+    }
+
+    /// The result that they show where the output has no summary, and a line that says so.
+    pub fn result(&self, check: &Check) -> Option<(RunResult, String)> {
+        let last = self.stages.last()?;
+        if !matches!(
+            self.outcome.status,
+            Status::Ok | Status::Excused | Status::Failed { code: Some(1) }
+        ) {
+            return None;
+        }
+        if let Some((pattern, count)) = self.count_of_errors() {
+            // A bare "error" is also in "0 errors", and in the names of passing tests.
+            let is_telling = match check.kind {
+                CheckKind::Test => pattern.contains("FAIL"),
+                CheckKind::Typecheck => true,
+                CheckKind::Build | CheckKind::Lint => {
+                    count > 2 || !pattern.eq_ignore_ascii_case("error")
+                }
+            };
+            let summary = format!("{} with `{pattern}`", crate::text::count(count, "line"));
+            return (count > 0 && is_telling).then_some((RunResult::Failed, summary));
+        }
+        // Compilers and linters pass in silence.
+        let is_silent = check.kind != CheckKind::Test
+            && self.outcome.status == Status::Ok
+            && self.outcome.output.trim().is_empty()
+            && last.output == Output::Shown
+            && !last.pipeline.text.contains("/dev/null")
+            && (self.stages.iter()).all(|it| listed("head tail cat tee", it.program()));
+        is_silent.then(|| (RunResult::Passed, String::new()))
+    }
+
+    /// The pattern and the number, for `| grep -c error` and `| grep error | wc -l`.
+    fn count_of_errors(&self) -> Option<(&'a str, usize)> {
+        let last = self.stages.last()?;
+        let counts = last.program() == "wc" || last.invocation.sorted().has("-c --count");
+        let pattern = self.stages.iter().copied().find_map(|stage| {
+            let is_inverted = stage.invocation.sorted().has("-v --invert-match");
+            let is_search = listed("grep egrep rg", stage.program()) && !is_inverted;
+            let names_errors = |word: &&str| {
+                let word = word.to_lowercase();
+                (word.contains("error") || word.contains("fail"))
+                    && !word.contains("warn")
+                    && !word.contains("pass")
+            };
+            let mut words = stage.arguments().iter().map(Word::text);
+            words.find(names_errors).filter(|_| is_search && counts)
+        })?;
+        let mut numbers = (self.outcome.output.lines()).filter_map(|it| it.trim().parse().ok());
+        let number = numbers.next()?;
+        numbers.next().is_none().then_some((pattern, number))
+    }
+}

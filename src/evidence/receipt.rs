@@ -1,0 +1,340 @@
+//! The receipt: how many files a turn changed, and where each check that bears on them stands.
+//! It goes by the evidence alone, and never by what the agent says.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::check::{CheckKind, CheckRun, Extent, RunResult};
+use super::package::Package;
+use super::session::{Coverage, Timed};
+use super::{EditedFile, Session, paths};
+use crate::text::{count, list};
+use crate::toolchain::{self, Family, Language};
+use crate::world::{ProjectContext, World};
+
+/// In the order in which they are shown.
+const KINDS: [CheckKind; 4] = [
+    CheckKind::Test,
+    CheckKind::Typecheck,
+    CheckKind::Lint,
+    CheckKind::Build,
+];
+/// Each costs a look at the folders above it.
+const MOST_PLACES: usize = 24;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Receipt {
+    pub files: usize,
+    pub checks: Vec<ReceiptCheck>,
+    /// No check has run on the code as it stands.
+    pub unchecked: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct ReceiptCheck {
+    pub kind: CheckKind,
+    pub state: State,
+    /// How many tests passed, where that is sure.
+    pub passed: Option<u32>,
+    /// The run took in only some of the tests, or of the files.
+    pub partial: bool,
+    /// It is stale, and had failed.
+    pub had_failed: bool,
+    /// The folders for which it has not run, if it has for others.
+    pub left_out: Vec<String>,
+}
+
+/// From the best to the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Passed,
+    Unknown,
+    #[serde(rename = "not run")]
+    NotRun,
+    Stale,
+    Failed,
+}
+
+/// What a run says of its kind of check.
+#[derive(PartialEq, Eq)]
+enum Worth {
+    Sure,
+    /// It may have been part of a script, a git hook or a build.
+    Guess,
+    /// It is a lesser thing, as `tsc` is beside a bundler's build.
+    Nothing,
+}
+
+/// Where one kind of check stands for one file.
+struct Standing<'a> {
+    file: &'a Path,
+    state: State,
+    run: Option<Timed<'a>>,
+    partial: bool,
+}
+
+struct Turn<'a> {
+    session: &'a Session,
+    project: &'a ProjectContext,
+    world: &'a dyn World,
+    code: Vec<&'a EditedFile>,
+}
+
+impl Receipt {
+    /// That of the latest turn that changed code. `None` if its changes have come to nothing.
+    pub fn of(session: &Session, project: &ProjectContext, world: &dyn World) -> Option<Self> {
+        let session = &*session.at_stop(project);
+        let code: Vec<_> = session
+            .latest_code()
+            .filter(|it| is_code(&it.path))
+            .collect();
+        let last_change = code.iter().filter_map(|file| file.changed()).max()?;
+        let is_file = |path: &Path| is_code(path) || path.extension().is_some();
+        let changes = session.latest_changes().map(|file| &file.path);
+        let files = changes
+            .filter(|it| is_file(it) && paths::is_kept(it, project))
+            .count();
+        let turn = Turn {
+            session,
+            project,
+            world,
+            code,
+        };
+        let checks: Vec<_> = KINDS
+            .into_iter()
+            .filter_map(|kind| turn.check(kind))
+            .collect();
+        let has_run = |(tick, run): Timed| {
+            *tick > last_change && run.outdated.is_none() && run.result != RunResult::Empty
+        };
+        let is_current = |it: &ReceiptCheck| {
+            !matches!(it.state, State::NotRun | State::Stale) || !it.left_out.is_empty()
+        };
+        let is_checked = match checks.as_slice() {
+            [] => session.timed_runs().iter().any(has_run),
+            checks => checks.iter().any(is_current),
+        };
+        Some(Self {
+            files,
+            checks,
+            unchecked: !is_checked,
+        })
+    }
+
+    pub fn has_problem(&self) -> bool {
+        self.checks.iter().any(|it| it.state != State::Passed)
+    }
+}
+
+fn is_code(path: &Path) -> bool {
+    Language::of(paths::extension(path)).is_some() || paths::family(path).is_some()
+}
+
+fn worth(run: &CheckRun) -> Worth {
+    let check = &run.check;
+    let compiles = !matches!(check.family, None | Some(Family::Js | Family::Python));
+    match check.kind {
+        _ if !check.implied || run.passed.is_some() => Worth::Sure,
+        _ if check.tool.is_empty() || check.family.is_none() => Worth::Guess,
+        CheckKind::Build | CheckKind::Typecheck if compiles => Worth::Sure,
+        CheckKind::Typecheck if check.family == Some(Family::Js) => Worth::Sure,
+        CheckKind::Test | CheckKind::Typecheck => Worth::Guess,
+        CheckKind::Build | CheckKind::Lint => Worth::Nothing,
+    }
+}
+
+impl<'a> Turn<'a> {
+    fn bears(&self, kind: CheckKind, file: &Path) -> bool {
+        match kind {
+            CheckKind::Test => true,
+            CheckKind::Build => !paths::is_test(self.project.relative(file).unwrap_or(file)),
+            CheckKind::Lint | CheckKind::Typecheck => paths::is_source(file),
+        }
+    }
+
+    fn check(&self, kind: CheckKind) -> Option<ReceiptCheck> {
+        let files = self.code.iter().rev().map(|file| file.path.as_path());
+        let mut places: Vec<&Path> = Vec::new();
+        for file in files.filter(|it| self.bears(kind, it)) {
+            let is_alike =
+                |it: &&Path| it.parent() == file.parent() && it.extension() == file.extension();
+            if places.len() < MOST_PLACES && !places.iter().any(is_alike) {
+                places.push(file);
+            }
+        }
+        let all: Vec<Standing> = places
+            .into_iter()
+            .filter_map(|it| self.standing(kind, it))
+            .collect();
+        let state = all.iter().map(|it| it.state).max()?;
+        let mut runs: Vec<Timed> = all
+            .iter()
+            .filter(|it| it.state == state)
+            .filter_map(|it| it.run)
+            .collect();
+        runs.sort_by_key(|(tick, _)| *tick);
+        runs.dedup_by_key(|(tick, _)| *tick);
+        // A check that only came along with another is worth a mention if the project has it.
+        let is_asked_for = |it: &Standing| {
+            it.run
+                .is_none_or(|(_, run)| !run.check.implied || run.passed.is_some())
+        };
+        if !all.iter().any(is_asked_for) && !all.iter().any(|it| self.project_has(kind, it.file)) {
+            return None;
+        }
+        let is_mixed = state == State::NotRun && all.iter().any(|it| it.state != state);
+        let unrun = all.iter().filter(|it| is_mixed && it.state == state);
+        let mut left_out: Vec<String> = unrun.map(|it| self.place_of(it.file)).collect();
+        left_out.sort();
+        left_out.dedup();
+        let has_passed = state == State::Passed;
+        let counts = runs.iter().map(|(_, run)| run.count);
+        let passed = counts.reduce(|sum, it| sum?.checked_add(it?)).flatten();
+        Some(ReceiptCheck {
+            kind,
+            state,
+            passed: passed.filter(|it| has_passed && *it > 0),
+            partial: has_passed && all.iter().any(|it| it.partial),
+            had_failed: state == State::Stale
+                && runs.iter().any(|it| it.1.result == RunResult::Failed),
+            left_out,
+        })
+    }
+
+    /// `None` if no check of the kind has to do with the file.
+    fn standing(&self, kind: CheckKind, file: &'a Path) -> Option<Standing<'a>> {
+        let among = |counts: &dyn Fn(&CheckRun) -> bool| {
+            self.session
+                .coverage(kind, file, self.project, self.world, counts)
+        };
+        let current = |counts: &dyn Fn(&CheckRun) -> bool| match among(counts) {
+            Coverage::Own(run) | Coverage::Near(run) if self.is_current(run, file) => Some(run),
+            _ => None,
+        };
+        let is_sure = |run: &CheckRun| worth(run) == Worth::Sure;
+        let is_pass = |run: &CheckRun| is_sure(run) && run.result == RunResult::Passed;
+        let latest = current(&is_sure);
+        let run = latest
+            .filter(|(_, run)| run.result == RunResult::Failed)
+            .or_else(|| current(&|run| is_pass(run) && run.check.extent == Extent::All))
+            .or_else(|| current(&is_pass))
+            .or(latest)
+            .or_else(|| current(&|run| is_sure(run) && run.result != RunResult::Failed))
+            .or_else(|| current(&|run| worth(run) == Worth::Guess));
+        let (state, run) = match run {
+            Some(timed @ (_, run)) => match run.result {
+                RunResult::Empty => (State::NotRun, None),
+                RunResult::Failed => (State::Failed, Some(timed)),
+                RunResult::Passed if is_sure(run) => (State::Passed, Some(timed)),
+                _ => (State::Unknown, Some(timed)),
+            },
+            None => match among(&|run| is_sure(run) && run.result != RunResult::Empty) {
+                Coverage::Own(run) | Coverage::Near(run) => (State::Stale, Some(run)),
+                Coverage::None if !self.project_has(kind, file) => return None,
+                Coverage::LeftOut(_) | Coverage::None => (State::NotRun, None),
+            },
+        };
+        let partial = run.is_some_and(|(_, run)| self.is_partial(run));
+        Some(Standing {
+            file,
+            state,
+            run,
+            partial,
+        })
+    }
+
+    /// Whether a run was made on the code as it stands, in this file and in all that it took in.
+    fn is_current(&self, (tick, run): Timed, file: &Path) -> bool {
+        let outdates = |it: &&EditedFile| {
+            let is_read = it.path == file || run.check.takes_in(&it.path);
+            is_read && self.bears(run.check.kind, &it.path) && it.differs_from(*tick)
+        };
+        run.outdated.is_none() && !self.code.iter().any(outdates)
+    }
+
+    fn is_partial(&self, run: &CheckRun) -> bool {
+        let check = &run.check;
+        if check.kind == CheckKind::Test {
+            return check.extent < Extent::All;
+        }
+        let arguments = check.command.split_once(' ').map_or("", |it| it.1);
+        let named: Vec<&Path> = paths::named_in(arguments).collect();
+        let is_passed_over = |it: &&EditedFile| {
+            check.covers(&it.path)
+                && !named
+                    .iter()
+                    .any(|name| name.file_name() == it.path.file_name())
+        };
+        check.kind == CheckKind::Lint && !named.is_empty() && self.code.iter().any(is_passed_over)
+    }
+
+    fn project_has(&self, kind: CheckKind, file: &Path) -> bool {
+        let (project, world) = (self.project, self.world);
+        let folder = file.parent().unwrap_or(file);
+        if Package::around(folder, paths::family(file), project, world).any(|it| it.has(kind)) {
+            return true;
+        }
+        // These may be of any language, and a run of one that is not the file's has shown which.
+        let read = |name: &str| world.contents(&project.root.join(name)).map(String::from);
+        let is_known_otherwise = self
+            .session
+            .runs()
+            .any(|run| run.check.kind == kind && !run.check.covers(file));
+        !is_known_otherwise
+            && (project.checks.contains_key(kind.name())
+                || toolchain::runner_target(kind.name(), read).is_some())
+    }
+
+    /// A file's package, or its own name where that is the whole project.
+    fn place_of(&self, file: &Path) -> String {
+        let folder = file.parent().unwrap_or(file);
+        let package = Package::around(folder, paths::family(file), self.project, self.world).next();
+        let own = package.and_then(|it| Some(self.project.relative(&it.folder)?.to_owned()));
+        let place = own.filter(|it| !it.as_os_str().is_empty());
+        let shown = place.as_deref().or(self.project.relative(file));
+        shown.unwrap_or(file).display().to_string()
+    }
+}
+
+impl fmt::Display for Receipt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} changed", count(self.files, "file"))?;
+        if self.checks.is_empty() && self.unchecked {
+            f.write_str(" · no check run")?;
+        }
+        self.checks
+            .iter()
+            .try_for_each(|check| write!(f, " · {check}"))
+    }
+}
+
+impl fmt::Display for ReceiptCheck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = match self.kind {
+            CheckKind::Test => "tests",
+            kind => kind.name(),
+        };
+        let state = match self.state {
+            State::Passed => "passed",
+            State::Unknown => "unknown",
+            State::NotRun => "not run",
+            State::Stale => "stale",
+            State::Failed => "failed",
+        };
+        write!(f, "{name} {state}")?;
+        match (self.passed, self.partial, self.left_out.as_slice()) {
+            (Some(passed), true, _) => write!(f, " ({passed}, only some)"),
+            (Some(passed), false, _) => write!(f, " ({passed})"),
+            (None, true, _) => f.write_str(" (only some)"),
+            _ if self.had_failed => f.write_str(" (had failed)"),
+            (.., []) => Ok(()),
+            (.., [first, _, _, ..]) => {
+                write!(f, " for {first} and {} more", self.left_out.len() - 1)
+            }
+            (.., few) => write!(f, " for {}", list(few, "and")),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! What a look at a log tells: of a run in the session, of a watcher's, or of one that the user made.
+
+use super::{Session, Tick};
+use crate::evidence::check::{
+    Check, CheckKind, CheckRun, Exit, Extent, Reading, RunResult, Signal,
+};
+use crate::evidence::record::PASTED;
+
+impl Session {
+    /// Any other log may be of any age, and so tells nothing.
+    pub(super) fn note_look(&mut self, at: &str, exit: Exit, reading: &Reading) {
+        let has_handle = |handles: &[String]| handles.iter().any(|it| it == at);
+        let is_known = self.runs.iter().any(|(_, run)| has_handle(&run.handles));
+        let watcher = self.watchers.iter().rfind(|it| has_handle(&it.handles));
+        let name = at.rsplit('/').next().unwrap_or(at);
+        let is_attached = at == PASTED || self.prompt().is_some_and(|it| it.contains(name));
+        if is_known && !reading.is_watching {
+            let runs = self.runs.iter_mut().map(|(_, run)| run);
+            for run in runs.filter(|run| has_handle(&run.handles)) {
+                run.learn(exit, reading);
+            }
+        } else if at != PASTED && (reading.is_watching || watcher.is_some()) {
+            let log = watcher.map_or_else(
+                || name.to_owned(),
+                |it| format!("the output of {}", it.command),
+            );
+            self.note_logged(&log, &reading.at_its_end(), self.tick);
+        } else if is_attached {
+            // The user ran it before writing, whatever the agent has edited since.
+            self.note_logged(name, reading, self.turn_began + 1);
+        }
+    }
+
+    fn note_logged(&mut self, log: &str, reading: &Reading, tick: Tick) {
+        for (kind, sign) in reading.kinds.iter().filter(|(_, it)| it.0 != Signal::Empty) {
+            let mut run = CheckRun {
+                check: Check {
+                    command: log.to_owned(),
+                    // A log may be of any part, so any later pass answers a failure in it.
+                    extent: if sign.0 == Signal::Fail {
+                        Extent::Named
+                    } else {
+                        Extent::All
+                    },
+                    ..Check::of_kind(*kind, false)
+                },
+                logged: true,
+                ..CheckRun::default()
+            };
+            run.settle(Exit::Hidden, reading, false);
+            self.note_run(&run, tick);
+            if (*kind, run.result) == (CheckKind::Typecheck, RunResult::Passed) {
+                (run.check.kind, run.check.implied) = (CheckKind::Build, true);
+                self.note_run(&run, tick);
+            }
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The receipt: what it says, and when the user is shown it.
+
+use serde_json::json;
+
+use crate::cases::{Agent, Step};
+use crate::evidence::{monorepo, played, step};
+use crate::hook::project;
+use crate::support::{Run, Sandbox};
+
+const EDIT: &str = "edit src/a.ts";
+const TESTED: &str = "$ npm test → PASS";
+
+fn web(gates: &[&str]) -> Sandbox {
+    let sandbox = project(gates);
+    let scripts = json!({"test": "vitest run", "lint": "eslint .", "typecheck": "tsc --noEmit"});
+    sandbox.write("package.json", json!({ "scripts": scripts }).to_string());
+    sandbox
+}
+
+fn shown(run: Run) -> String {
+    let run = run.ok();
+    let message = (!run.stdout.is_empty()).then(|| run.json()["systemMessage"].clone());
+    let line = message
+        .as_ref()
+        .and_then(|it| it.as_str())
+        .unwrap_or_default();
+    line.trim_start_matches("habits: ").to_owned()
+}
+
+fn stop(agent: &mut Agent) -> String {
+    shown(agent.attempt(&Step::say("Voilà.")))
+}
+
+#[track_caller]
+fn check(sandbox: impl Fn() -> Sandbox, rows: &[(&[&str], &str)]) {
+    for (steps, wanted) in rows {
+        assert_eq!(stop(&mut played(&sandbox(), steps)), *wanted, "{steps:?}");
+    }
+}
+
+#[test]
+fn it_is_one_line_for_the_user_alone() {
+    let sandbox = web(&[]);
+    let steps = [
+        EDIT,
+        "$ npx tsc --noEmit",
+        "edit src/b.ts",
+        "edit README.md",
+        TESTED,
+    ];
+    let answer = played(&sandbox, &steps)
+        .attempt(&Step::say("Done."))
+        .ok()
+        .json();
+    let line = "habits: 3 files changed · tests passed (18) · typecheck stale · lint not run";
+    assert_eq!(answer, json!({ "systemMessage": line }));
+    sandbox
+        .habits(&["check"])
+        .ok()
+        .says(&line["habits: ".len()..]);
+    let receipt = &sandbox.json(&["check"])["receipt"];
+    assert_eq!(receipt["files"], 3);
+    assert_eq!(receipt["checks"][2]["state"], "not run");
+}
+
+#[test]
+#[rustfmt::skip]
+fn each_state_is_told_apart() {
+    let tests = |steps: &[&str]| {
+        let line = stop(&mut played(&web(&[]), steps));
+        line.split(" · ").nth(1).unwrap().to_owned()
+    };
+    assert_eq!(tests(&[EDIT, "$ npm test | tail → FAIL"]), "tests failed");
+    assert_eq!(tests(&[EDIT, "$ npm test | tail → FAIL", "edit src/b.ts"]), "tests stale (had failed)");
+    assert_eq!(tests(&[EDIT, "$ npm test | grep nothing"]), "tests unknown");
+    assert_eq!(tests(&[EDIT, TESTED, "$ npm test | grep nothing"]), "tests passed (18)");
+    assert_eq!(tests(&[EDIT, "$ npm test -- a.test.ts → PASS"]), "tests passed (18, only some)");
+    assert_eq!(tests(&[EDIT, "$ npm test -- -t nope → No test files found"]), "tests not run");
+    assert_eq!(tests(&[EDIT, TESTED, "$ git rebase main → Successfully rebased."]), "tests stale");
+}
+
+#[test]
+#[rustfmt::skip]
+fn it_names_only_the_checks_that_bear_on_what_changed() {
+    check(|| web(&[]), &[
+        (&["edit README.md"], ""),
+        (&["edit /tmp/try.ts", "edit scratch/a.ts"], ""),
+        (&[EDIT, "user Thanks."], ""),
+        (&["edit site.css"], "1 file changed · tests not run"),
+        (&["edit tools/a.py"], "1 file changed · no check run"),
+        (&[EDIT, TESTED, "$ npx tsc | head", "$ npx eslint src/b.ts"],
+            "1 file changed · tests passed (18) · typecheck passed · lint passed (only some)"),
+    ]);
+    check(|| monorepo(&[]), &[
+        (&["edit apps/shop/a.ts", "$ pnpm -F till test → PASS"], "1 file changed · tests not run"),
+        (&["edit apps/shop/a.ts", "edit apps/till/a.ts", "$ pnpm -F till test → PASS"],
+            "2 files changed · tests not run for apps/shop"),
+        (&["edit crates/cli/a.rs", "$ cargo test → test result: ok. 3 passed; 0 failed\ntest result: ok. 4 passed; 0 failed"],
+            "1 file changed · tests passed (7) · lint not run · build passed"),
+    ]);
+}
+
+#[test]
+fn it_comes_once_and_only_when_the_main_agents_turn_really_ends() {
+    let sandbox = web(&[]);
+    let mut agent = played(&sandbox, &[EDIT]);
+    let of_subagent =
+        json!({"agent_id": "a1", "agent_type": "Explore", "last_assistant_message": "Hi."});
+    assert_eq!(shown(agent.fire("SubagentStop", of_subagent)), "");
+    let claim = |is_again: bool| json!({"stop_hook_active": is_again, "last_assistant_message": "Tests pass."});
+    agent.fire("Stop", claim(false)).exits(2);
+    assert_eq!(
+        shown(agent.fire("Stop", claim(false))),
+        "",
+        "the other copy of the hook"
+    );
+    agent.play(&step(&sandbox, TESTED));
+    assert!(shown(agent.fire("Stop", claim(true))).contains("tests passed"));
+    assert_eq!(shown(agent.fire("Stop", claim(true))), "");
+    agent.play_all(&[
+        Step::user("More."),
+        step(&sandbox, "edit src/b.ts"),
+        step(&sandbox, TESTED),
+    ]);
+    assert!(stop(&mut agent).contains("tests passed"));
+}
+
+#[test]
+fn the_config_picks_the_turns() {
+    let clean = [EDIT, TESTED, "$ npm run lint", "$ npm run typecheck"];
+    for (setting, steps, is_shown) in [
+        ("problems", &clean[..], false),
+        ("problems", &clean[..2], true),
+        ("off", &clean[..2], false),
+        ("changed", &clean[..], true),
+    ] {
+        let sandbox = web(&[]);
+        sandbox.write(".claude/habits/config.yaml", format!("receipt: {setting}"));
+        assert_eq!(
+            !stop(&mut played(&sandbox, steps)).is_empty(),
+            is_shown,
+            "{setting}"
+        );
+    }
+}
+
+#[test]
+fn a_transcript_alone_gives_the_receipt_and_the_audits_count() {
+    let sandbox = web(&[]);
+    let mut agent = Agent::new(&sandbox, "one");
+    agent.is_watched = false;
+    let steps = [
+        "user One.",
+        EDIT,
+        TESTED,
+        "say Done.",
+        "user Why?",
+        "say Because.",
+        "user Two.",
+        "edit src/b.ts",
+    ];
+    agent.play_all(&steps.map(|it| step(&sandbox, it)));
+    assert!(stop(&mut agent).starts_with("1 file changed · tests stale"));
+    let turns = json!({"ended": 3, "changed": 2, "unchecked": 1});
+    assert_eq!(sandbox.json(&["audit"])["turns"], turns);
+    sandbox
+        .habits(&["audit"])
+        .says("Of 2 turns that changed code, 1 ended unchecked.");
+}
