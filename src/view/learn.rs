@@ -6,7 +6,7 @@ use super::cards::draw_card;
 use super::ladder::{UNARMED, backtested};
 use super::{Format, Line, Page, Report, Tone};
 use crate::card::Scope;
-use crate::features::learn::accept::{Answered, Made};
+use crate::features::learn::accept::{Accepted, Answered, Made};
 use crate::features::learn::candidate::{Candidate, Evidence, Lesson, Level, Status};
 use crate::features::learn::routines::{Next, Routine, RoutineStep};
 use crate::features::learn::survey::Listing;
@@ -245,6 +245,19 @@ impl Report for Next {
         if !next.accepted {
             page.commands([format!("habits learn accept {}", next.id)]);
         }
+    }
+}
+
+impl Report for Accepted {
+    fn text(&self, page: &mut Page) {
+        match self {
+            Self::Answered(answered) => answered.text(page),
+            Self::Lapsed(lapsed) => lapsed.text(page),
+        }
+    }
+
+    fn shows_diff(file: &std::path::Path, fate: crate::change::FileFate) -> bool {
+        Answered::shows_diff(file, fate)
     }
 }
 

@@ -30,7 +30,8 @@ const LAYERS: &[&str] = &[
 /// The same, for the modules of `features`.
 const FEATURES: &[&str] = &[
     "mod",
-    "audit blocks board debt install learn lint memory task",
+    "learn",
+    "audit blocks board debt install lint memory task",
     "adopt lapse setup transfer",
     "cards intake",
     "enforce",

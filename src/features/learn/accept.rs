@@ -10,9 +10,10 @@ use super::digest::ActionKind;
 use super::routines::Routine;
 use super::{decisions, wording};
 use crate::agent::claude::settings::Settings;
-use crate::card::{Card, Scope};
+use crate::card::{Card, CaseSource, Scope};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
+use crate::features::lapse::{self, Lapse, Lapsed};
 use crate::gate::Gate;
 use crate::rules::cards::{self, CardStatusReader};
 use crate::rules::gates::LiveGate;
@@ -54,10 +55,41 @@ pub enum Made {
     Nothing,
 }
 
+/// What a yes came to. Each kind has its own keys in JSON.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Accepted {
+    Answered(Answered),
+    Lapsed(Box<Lapsed>),
+}
+
+/// What the user said with their yes.
+#[derive(Debug)]
+pub struct AcceptRequest {
+    pub rule: Option<String>,
+    /// In place of the drafted ones.
+    pub gates: Option<Vec<String>>,
+    pub scope: Option<Scope>,
+    pub replace: Option<String>,
+    pub as_note: bool,
+    /// A skill's.
+    pub name: Option<String>,
+}
+
+/// What a candidate is to become, with the slow work done, so that no lock is held for that.
+pub enum Acceptance {
+    Card(Box<Draft>),
+    /// Of the card with this id.
+    Lapse(String),
+    Note,
+    Skill(Box<Routine>, Option<String>),
+}
+
 /// A card that is yet to be placed, and how its gates would have done.
 pub struct Draft {
     card: Card,
     backtest: Vec<backtest::Summary>,
+    replace: Option<String>,
 }
 
 impl Answered {
@@ -70,40 +102,102 @@ impl Answered {
     }
 }
 
-pub fn require_unaccepted(candidate: &Candidate) -> Result<(), Failure> {
-    if candidate.status != Status::Accepted {
-        return Ok(());
+pub fn prepare(
+    workspace: &Workspace,
+    candidate: &mut Candidate,
+    request: AcceptRequest,
+    selection: &Selection,
+) -> Result<Acceptance> {
+    if candidate.status == Status::Accepted {
+        let failure = Failure::refused(format!("{} has been accepted already", candidate.id));
+        return Err(failure
+            .next(format!("habits learn show {}", candidate.id))
+            .into());
     }
-    let failure = Failure::refused(format!("{} has been accepted already", candidate.id));
-    Err(failure.next(format!("habits learn show {}", candidate.id)))
+    candidate.scope = request.scope.unwrap_or(candidate.scope);
+    let has_gates = request
+        .gates
+        .as_ref()
+        .is_some_and(|lines| !lines.is_empty());
+    let is_for_card = request.rule.is_some() || has_gates || request.replace.is_some();
+    let said_by = candidate.said_by.as_ref().and_then(|rule| rule.id.clone());
+    match (&candidate.lesson, said_by) {
+        _ if request.as_note => Ok(Acceptance::Note),
+        (Lesson::Routine(_), _) if is_for_card => Err(Failure::invalid(
+            "a routine becomes a skill, which takes no --rule, --gate or --replace",
+        )
+        .into()),
+        (Lesson::Routine(routine), _) => {
+            Ok(Acceptance::Skill(routine.clone().into(), request.name))
+        }
+        (_, Some(card)) if !is_for_card => Ok(Acceptance::Lapse(card)),
+        _ => Ok(Acceptance::Card(
+            draft(workspace, candidate, request, selection)?.into(),
+        )),
+    }
 }
 
-/// Drafts the gates, unless they are given, and backtests them. That takes a while, and no lock.
-pub fn draft(
+impl Acceptance {
+    pub fn plan(self, workspace: &Workspace, candidate: &Candidate) -> Result<Plan<Accepted>> {
+        let Plan { change, report } = match self {
+            Self::Lapse(card) => return as_lapse(workspace, candidate, &card),
+            Self::Card(draft) => as_card(workspace, candidate, *draft),
+            Self::Note => as_note(workspace, candidate),
+            Self::Skill(routine, name) => as_skill(workspace, candidate, &routine, name.as_deref()),
+        }?;
+        let report = Accepted::Answered(report);
+        Ok(Plan { change, report })
+    }
+}
+
+/// Drafts the gates, unless they are given, and backtests them.
+fn draft(
     workspace: &Workspace,
-    candidate: &Candidate,
-    gates: Option<Vec<Gate>>,
+    candidate: &mut Candidate,
+    request: AcceptRequest,
     selection: &Selection,
 ) -> Result<Draft> {
-    let (mut card, drafted) = wording::card(candidate);
-    let gates = gates.unwrap_or(drafted);
+    match request.rule.as_deref().map(str::trim) {
+        Some("") => {
+            return Err(Failure::invalid("--rule is empty: say what the agent should do").into());
+        }
+        Some(rule) => candidate.lesson = Lesson::Wordings(vec![text::one_line(&text::mask(rule))]),
+        None => {}
+    }
+    let (mut card, mut gates) = wording::card(candidate);
+    if let Some(lines) = &request.gates {
+        let parse = |line: &String| Gate::parse_and_validate(line).map_err(|error| error.failure());
+        gates = lines.iter().map(parse).collect::<Result<_, _>>()?;
+    }
     card.set_gates(gates.iter().map(ToString::to_string));
     card.source = Some("learned".to_owned());
     let live: Vec<LiveGate> = gates.into_iter().map(LiveGate::alone).collect();
     Ok(Draft {
         card,
         backtest: backtest::trial(workspace, &live, selection)?,
+        replace: request.replace,
     })
 }
 
-pub fn as_card(
-    workspace: &Workspace,
-    candidate: &Candidate,
-    draft: Draft,
-    replace: Option<&str>,
-) -> Result<Plan<Answered>> {
+fn as_lapse(workspace: &Workspace, candidate: &Candidate, card: &str) -> Result<Plan<Accepted>> {
+    let latest = candidate.evidence.first();
+    let lapse = Lapse {
+        id: card.to_owned(),
+        what: latest.map_or(&candidate.title, |it| &it.text).clone(),
+        should: None,
+        files: Vec::new(),
+        transcript: latest.map(|it| it.file.clone()),
+        source: CaseSource::Observed,
+    };
+    let Plan { mut change, report } = lapse::lapse(workspace, &lapse)?;
+    decisions::record(workspace, &mut change, candidate, Some(card))?;
+    let report = Accepted::Lapsed(report.into());
+    Ok(Plan { change, report })
+}
+
+fn as_card(workspace: &Workspace, candidate: &Candidate, draft: Draft) -> Result<Plan<Answered>> {
     let mut planner = Planner::new(workspace);
-    if let Some(id) = replace {
+    if let Some(id) = &draft.replace {
         let old = planner.find(id)?;
         planner.retire(&old, &format!("replaced by {}", draft.card.name))?;
     }
@@ -122,7 +216,7 @@ pub fn as_card(
     ))
 }
 
-pub fn as_skill(
+fn as_skill(
     workspace: &Workspace,
     candidate: &Candidate,
     routine: &Routine,
@@ -198,7 +292,7 @@ fn skill(name: &str, candidate: &Candidate, routine: &Routine) -> Result<String>
 }
 
 /// A note costs no context and no place in a budget, and `recall` finds it.
-pub fn as_note(workspace: &Workspace, candidate: &Candidate) -> Result<Plan<Answered>> {
+fn as_note(workspace: &Workspace, candidate: &Candidate) -> Result<Plan<Answered>> {
     let mut body = format!(
         "Seen {}, most recently:\n\n",
         text::count(candidate.occurrences, "time")
@@ -248,11 +342,4 @@ pub fn reject(workspace: &Workspace, candidate: &Candidate) -> Result<Plan<Answe
         change,
         report: Answered::new(candidate, Made::Nothing),
     })
-}
-
-impl Candidate {
-    /// Puts the user's own wording of a correction or a fix in place of the mined one.
-    pub fn reword(&mut self, rule: &str) {
-        self.lesson = Lesson::Wordings(vec![text::one_line(&text::mask(rule))]);
-    }
 }

@@ -70,6 +70,9 @@ pub struct Candidate {
     /// How many times it was made plain: by the user's words, or by recurring in a new session.
     #[serde(skip)]
     pub affirmed: usize,
+    /// How many of its occurrences speak for it.
+    #[serde(skip)]
+    pub counted: usize,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -157,6 +160,7 @@ impl Candidate {
                 Scope::Project
             },
             occurrences: evidence.len(),
+            counted: evidence.len(),
             sessions: sessions.len(),
             projects: projects.into_iter().cloned().collect(),
             last_seen: evidence.first().and_then(|it| it.time),
@@ -174,7 +178,7 @@ impl Candidate {
             .last_seen
             .map_or(f64::INFINITY, |seen| days_between(seen, now));
         let recency = 0.5 + 0.5 * (-days / FADING_DAYS).exp();
-        let mut confidence = (self.occurrences as f64 + 1.0).log10() * recency;
+        let mut confidence = (self.counted as f64 + 1.0).log10() * recency;
         if self.affirmed > 0 {
             confidence = confidence.max(SUGGESTED + (self.affirmed as f64).log10() * recency);
         }

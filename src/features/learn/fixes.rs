@@ -27,6 +27,8 @@ enum FailureCause<'a> {
     Form(&'a str, String),
     /// The command needed another first.
     Unprepared(&'a str, &'a str),
+    /// The shell read this character of an argument as its own.
+    Unquoted(char),
 }
 
 pub fn candidates<'a>(pasts: &'a [Past]) -> Vec<Candidate> {
@@ -74,6 +76,9 @@ pub fn candidates<'a>(pasts: &'a [Past]) -> Vec<Candidate> {
         let evidence = all.iter().map(Failed::evidence).collect();
         let mut candidate = Candidate::new(ids.first()?.clone(), title(remedy)?, lesson, evidence);
         candidate.aliases = ids;
+        if !matches!(remedy, Remedy::Preparation { .. }) {
+            candidate.affirmed = candidate.sessions - 1;
+        }
         if let Remedy::Variant { from, to } = remedy {
             let runs = successes.get(&(latest.past.project.as_str(), first_word(from)));
             let runs = runs.into_iter().flatten();
@@ -83,7 +88,6 @@ pub fn candidates<'a>(pasts: &'a [Past]) -> Vec<Candidate> {
             if worked.len() >= enough * all.len() {
                 return None;
             }
-            candidate.affirmed = candidate.sessions - 1;
             candidate.against =
                 usize::from(worked.iter().any(|run| run.spot.time > candidate.last_seen));
         }
@@ -97,6 +101,13 @@ impl<'a> FailureCause<'a> {
     fn of(failed: &FailedCommand, remedy: &'a Remedy) -> Option<Self> {
         Some(match remedy {
             Remedy::Edits(_) => return None,
+            Remedy::Quoting(special) => Self::Unquoted(*special),
+            // Git says itself that a pull or a stash must come first.
+            Remedy::Preparation { name, first }
+                if [name, first].iter().all(|it| it.starts_with("git ")) =>
+            {
+                return None;
+            }
             Remedy::Preparation { name, first } => Self::Unprepared(name, first),
             Remedy::Variant { from, to } => {
                 let program = first_word(from);
@@ -177,6 +188,9 @@ fn title(remedy: &Remedy) -> Option<String> {
     match remedy {
         Remedy::Variant { from, to } => Some(format!("Use `{to}`, not `{from}`")),
         Remedy::Preparation { name, first } => Some(format!("When `{name}` fails, run `{first}`")),
+        Remedy::Quoting(special) => Some(format!(
+            "When a shell argument has `{special}` in it, put it in quotes"
+        )),
         Remedy::Edits(_) => None,
     }
 }

@@ -176,6 +176,41 @@ impl Survey {
     }
 }
 
+/// A candidate, and the sessions that it was found in. Where none are named, it is looked for where
+/// the latest list came from, and then in every project.
+pub fn find(
+    workspace: &Workspace,
+    named: &Selection,
+    id: &str,
+    survey: &dyn Fn(&Selection) -> Result<Survey>,
+) -> Result<(Candidate, Selection)> {
+    let selection = as_last_time(workspace, named);
+    let failure = match survey(&selection)?.find(id) {
+        Ok(candidate) => return Ok((candidate, selection)),
+        Err(failure) if selection.all && selection.paths.is_empty() => return Err(failure.into()),
+        Err(failure) => failure,
+    };
+    let everywhere = Selection {
+        all: true,
+        ..Selection::default()
+    };
+    Ok((survey(&everywhere)?.find(id).or(Err(failure))?, everywhere))
+}
+
+/// The sessions that are named, or else those that the latest list came from.
+pub fn as_last_time(workspace: &Workspace, named: &Selection) -> Selection {
+    if named.all || !named.paths.is_empty() {
+        return named.clone();
+    }
+    let Ready { mut paths, all, .. } = Ready::read(&workspace.env, workspace.root());
+    paths.retain(|path| path.exists());
+    Selection {
+        paths,
+        all,
+        ..Selection::default()
+    }
+}
+
 /// A correction that is given again after it was accepted is open once more, as a lapse.
 fn settle(candidate: &mut Candidate, decision: &Decision) {
     let is_later = |(seen, decided): (jiff::Timestamp, jiff::Timestamp)| {

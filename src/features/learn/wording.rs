@@ -45,8 +45,9 @@ pub fn card(candidate: &Candidate) -> (Card, Vec<Gate>) {
             let mut card = Card::new(&name, &format!("I am about to run `{from}`."), action);
             card.why = (!error.is_empty())
                 .then(|| format!("It has failed with: {}", text::clip(error, LONGEST_ERROR)));
-            // No gate can tell whether the shell has been set up, or is in the right folder.
-            let gates = if to.contains("&&") {
+            // No gate can tell whether the shell has been set up, or is in the right folder. And
+            // `N` stands for any number.
+            let gates = if to.contains("&&") || from.contains("/N/") {
                 Vec::new()
             } else {
                 draft::gates(&candidate.title)

@@ -1,6 +1,7 @@
 //! `habits learn`, from transcripts to cards, notes and skills.
 
 mod history;
+mod wanted;
 
 use std::collections::BTreeSet;
 
@@ -86,8 +87,7 @@ fn misjudged(prompts: &[(bool, String)]) -> Vec<&str> {
     wrong.map(|(_, (_, prompt))| prompt.as_str()).collect()
 }
 
-#[test]
-fn corrections_are_told_from_requests() {
+fn prompt_cases(lines: &str) -> Vec<(bool, String)> {
     let case = |line: &str| {
         let case: Value = serde_json::from_str(line).unwrap();
         (
@@ -95,15 +95,17 @@ fn corrections_are_told_from_requests() {
             case["text"].as_str().unwrap().to_owned(),
         )
     };
+    lines.lines().map(case).collect()
+}
+
+#[test]
+fn corrections_are_told_from_requests() {
     let more = include_str!("prompts.txt")
         .lines()
         .filter(|line| !line.starts_with('#'));
     let more = more.map(|line| (line.starts_with('+'), line[2..].replace("\\n", "\n")));
-    let prompts: Vec<_> = include_str!("../../cases/prompts.jsonl")
-        .lines()
-        .map(case)
-        .chain(more)
-        .collect();
+    let mut prompts = prompt_cases(include_str!("../../cases/prompts.jsonl"));
+    prompts.extend(more);
     let wrong = misjudged(&prompts);
     assert!(wrong.len() * 50 <= prompts.len(), "{wrong:#?}");
 }

@@ -11,6 +11,8 @@ pub enum Weight {
     Nothing,
     /// It may hold for this moment only.
     Faint,
+    /// It is clear, but about one thing of that moment: "don't commit the script".
+    Particular,
     Clear,
     /// It says that it holds from now on, or that it has been said before.
     Standing,
@@ -29,6 +31,8 @@ pub enum Cue {
     Henceforth,
     /// The sentence gives an order for this occasion only.
     Once,
+    /// The sentence points at one thing, where a rule would name a kind.
+    Pointed,
     /// The sentence is about what the product does.
     Product,
     Question,
@@ -53,7 +57,9 @@ pub enum Sign {
     General,
 }
 
-use Cue::{Constraint, Harmless, Henceforth, Once, Order, Product, Question, Reproach, Task};
+use Cue::{
+    Constraint, Harmless, Henceforth, Once, Order, Pointed, Product, Question, Reproach, Task,
+};
 use Weight::{Clear, Faint, Standing};
 
 /// Word lists that the patterns name in braces.
@@ -212,6 +218,11 @@ const CUES: &[(Cue, &str)] = &[
         r"\b(?:from now on|going forward|next time|(?:whenever|every time|each time) you)\b|{habit}",
     ),
     (Order(Faint), "{habit}"),
+    // A lack of need for a whole kind of thing.
+    (
+        Order(Faint),
+        r"{^}we (?:don'?t|do not|never) (?:need|want|care about) (?:any |to (?:keep|maintain|support|add|write) )?(?:[a-z-]{3,}[a-rt-z]s\b|backwards?[ -]?compat|legacy\b)",
+    ),
     // Signs.
     (
         Cue::Sign(Sign::Directive),
@@ -234,6 +245,14 @@ const CUES: &[(Cue, &str)] = &[
         r"\b(?:{here}|(?:we|should|must|please|as) always|ever|every ?time|each time|whenever|everywhere|(?:around|on|in) everything|conventions?|by hand|manually|in general|policy|standard|like (?:the rest|everywhere|the other|we do)|(?:that|this) (?:sort|kind) of|unless (?:i|asked|told)|before \w+ing|comes? first|remember that|we (?:avoid|prefer|keep|write|sign|have a \w+ for)|all (?:new |our )?\w+ (?:go|goes|must|should|needs?)|one \w+ per)\b",
     ),
     // Look-alikes.
+    (
+        Once,
+        r"(?:don'?t|do not) \w+ (?:these|those)\b|{^}(?:do|for|option|step|item) \d\b|#\d",
+    ),
+    (
+        Pointed,
+        r"(?:don'?t|do not|shouldn'?t|should not) (?:\w+ ){1,2}(?:the|these|those|this|that|it|them|a|an|existing|anything|yet)\b| \d+\b|\bright\?",
+    ),
     (
         Once,
         r"\b(?:yet|for now|right now|just now|this time|this once|for the moment|at the moment|today|tonight|for this (?:one|task|pr|change|step)|until (?:i|we)(?:'m|'ve| am| have)? (?:back|done|finish|check|look|review)\w*)\b|\b(?:don'?t|do not) \w+ (?:anything|it|that|this|them|any code)(?: in)?(?:\W*$|,? (?:but )?just\b|, let)|^again[,:] (?:this|that|it|still|same|please)\b|\bjust (?:explain|tell|answer|describe|list|look|let me know)\b",

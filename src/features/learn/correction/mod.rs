@@ -2,8 +2,10 @@
 //!
 //! `speech` takes out what the user pasted or quoted, `cues` and `foreign` hold the phrases to look
 //! for, `weigh` adds them up for each sentence, and `rule` words the weightiest as an instruction.
+//! `dictation` finds a rule that the user asks to have written down. The digest's miner calls this.
 
 mod cues;
+mod dictation;
 mod foreign;
 mod rule;
 mod speech;
@@ -11,28 +13,51 @@ mod weigh;
 
 pub use rule::is_tool;
 
+pub use speech::sentences;
+
+use crate::english::{self, Phrase, Token};
 use cues::Weight;
 
 /// In a longer prompt, in bytes, a passing "don't" is part of a task's description.
 const LONG_PROMPT: usize = 450;
+/// A longer prompt is a template or a specification, in which even "always" is about the task.
+const DOCUMENT: usize = 1200;
+const LONGEST_REMARK: usize = 300;
+/// Words that a rule is seldom given without.
+const REMARKABLE: &str = "always|should|must|prefer+|instead|rather|avoid|stop|again|only|every|\
+    before|make sure|remember|why|too|wrong|keep|use";
 
 pub struct Heard {
     /// The user's own words, from the correction on if the prompt is long.
     pub words: String,
     pub rule: String,
     pub is_explicit: bool,
+    /// It stands in a long prompt, which may be sent again and again as it is.
+    pub is_buried: bool,
 }
 
 /// `programs` are those that the agent has just run.
-pub fn hear(prompt: &str, programs: &[String]) -> Option<Heard> {
-    let sentences = speech::sentences(prompt);
-    let weights = weigh::weigh(&sentences);
-    let is_long = sentences.iter().map(String::len).sum::<usize>() > LONG_PROMPT;
+pub fn hear(sentences: &[String], programs: &[String]) -> Option<Heard> {
+    let length: usize = sentences.iter().map(String::len).sum();
+    let mut places = (0..sentences.len()).filter(|_| length <= DOCUMENT);
+    if let Some((at, rule)) = places.find_map(|at| Some((at, dictation::dictated(sentences, at)?)))
+    {
+        return Some(Heard {
+            words: sentences[at.saturating_sub(1)..=at].join(" "),
+            rule: rule::reword(rule),
+            is_explicit: true,
+            is_buried: false,
+        });
+    }
+    let weights = weigh::weigh(sentences);
+    let is_long = length > LONG_PROMPT;
     let weight = weights.iter().copied().max()?;
-    let is_explicit = match (weight, is_long) {
-        (Weight::Standing, _) | (Weight::Clear, false) => true,
-        (Weight::Clear, true) | (Weight::Faint, false) => false,
-        (Weight::Faint, true) | (Weight::Nothing, _) => return None,
+    let is_explicit = match weight {
+        Weight::Standing => length <= DOCUMENT,
+        Weight::Clear => !is_long,
+        Weight::Particular => false,
+        Weight::Faint if !is_long => false,
+        Weight::Faint | Weight::Nothing => return None,
     };
     let at = weights.iter().position(|it| *it == weight)?;
     let near = if is_long {
@@ -44,5 +69,16 @@ pub fn hear(prompt: &str, programs: &[String]) -> Option<Heard> {
         words: sentences[near.clone()].join(" "),
         rule: rule::of(&sentences[near.clone()], &weights[near], programs),
         is_explicit,
+        is_buried: is_long,
     })
+}
+
+/// The words of a short prompt that is no correction by our cues, but may be one to a model.
+pub fn remark(sentences: &[String]) -> Option<String> {
+    let words = Some(sentences.join(" ")).filter(|it| it.len() <= LONGEST_REMARK)?;
+    let tokens = english::tokens(&words);
+    let is_foreign = words.contains(|it: char| !it.is_ascii() && it.is_alphabetic());
+    let has_cue =
+        tokens.len() > 3 && (tokens.has(REMARKABLE) || tokens.iter().any(Token::is_negation));
+    (is_foreign || has_cue).then_some(words)
 }

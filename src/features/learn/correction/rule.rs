@@ -32,6 +32,10 @@ const REWORDINGS: &[(&str, &str)] = &[
         "Don't ",
     ),
     (
+        r"^(?:you|we|claude|the agent) (?:should|must) not ",
+        "Don't ",
+    ),
+    (
         r"^you (?:keep forgetting|always forget|forgot|need|have|were supposed) to |^you (?:should|must) |^why (?:didn'?t|don'?t) you |^(?:remember|don'?t forget|make sure) to |^i (?:want|need) you to ",
         "",
     ),
@@ -43,6 +47,7 @@ const REWORDINGS: &[(&str, &str)] = &[
         r"^you(?:'re| are)? (?:shouldn'?t|mustn'?t|can'?t just|not (?:supposed|allowed) to) |^why (?:did|would|do) you |^we (?:don'?t|do not) |^dont |^(?:can|could) you (?:please )?not ",
         "Don't ",
     ),
+    (r"^(?:we|claude|the agent) (?:should|must) ", ""),
     (r"^next time you ", "When you "),
     (r"^next time,? ", ""),
     (r"^we never |^don'?t ever ", "Never "),
@@ -131,7 +136,7 @@ pub fn of(sentences: &[String], weights: &[Weight], programs: &[String]) -> Stri
     }
 }
 
-fn reword(sentence: &str) -> String {
+pub fn reword(sentence: &str) -> String {
     let replace = |pattern: &Regex, text: &str, with: &str| {
         String::from_utf8_lossy(&pattern.replace_all(text.as_bytes(), with.as_bytes())).into_owned()
     };

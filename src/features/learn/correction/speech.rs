@@ -1,10 +1,16 @@
 //! The sentences of a prompt that the user wrote, without logs, code and quoted lines.
 
-use crate::english;
+use crate::english::{self, Phrase};
 
 /// So many bytes at each end of a prompt are read. What lies between was pasted.
 const READ_AT_EACH_END: usize = 3000;
 const MOST_SENTENCES: usize = 60;
+/// Nobody types a longer prompt, in bytes, with headings or tags in it.
+const LONGEST_TYPED: usize = 600;
+/// How a program opens a prompt.
+const MACHINE_OPENINGS: &str = "you are a|you are an|you are the|you are performing|you are working|\
+    you are running|you are reviewing|act as|your task is|your job is|your role is|\
+    another claude session|verify each finding";
 
 /// How a line of pasted output, code or quotation begins, in lower case.
 const PASTED_STARTS: &[&str] = &[
@@ -55,6 +61,7 @@ const PASTED_STARTS: &[&str] = &[
     "caused by",
     "thread '",
     "todo:",
+    "in `@",
 ];
 /// What a line of output holds, as it is spelt there.
 const PASTED_MARKS: &[&str] = &[
@@ -97,14 +104,14 @@ const INTRODUCTIONS: &[&str] = &[
 ];
 
 /// The same, anywhere in a line that ends in a colon.
-const NAMED_OUTPUTS: &[&str] = &[
-    "this error",
-    "this warning",
-    "this message",
-    "this feedback",
-];
+const NAMED_OUTPUTS: &str = "this error|this warning|this message|this feedback|here is what|\
+    said about|said on|wrote about|replied|answered|suggested|suggests|feedback from|review from|\
+    comment+ from|message from|reply from|answer from|email from|output of|i pasted|pasting";
 
 pub fn sentences(prompt: &str) -> Vec<String> {
+    if english::strip_opening(prompt.trim_start(), MACHINE_OPENINGS).is_some() {
+        return Vec::new();
+    }
     let head = prompt.floor_char_boundary(READ_AT_EACH_END);
     let text = if prompt.len() > 2 * READ_AT_EACH_END {
         let tail = &prompt[prompt.ceil_char_boundary(prompt.len() - READ_AT_EACH_END)..];
@@ -124,6 +131,7 @@ pub fn sentences(prompt: &str) -> Vec<String> {
         .replace(['“', '”'], "\"");
     let (mut sentences, mut is_fenced, mut is_quoted) = (Vec::new(), false, false);
     for line in text.lines() {
+        is_quoted |= !is_fenced && prompt.len() > LONGEST_TYPED && opens_section(line);
         if line.matches("```").count() % 2 == 1 {
             is_fenced = !is_fenced;
         } else if !is_fenced && !is_quoted && !is_pasted(line) {
@@ -136,9 +144,15 @@ pub fn sentences(prompt: &str) -> Vec<String> {
     sentences
 }
 
+/// A Markdown heading, or a tag on a line of its own.
+fn opens_section(line: &str) -> bool {
+    let is_tag = line.starts_with('<') && line.trim_end().ends_with('>');
+    is_tag || (line.starts_with('#') && line.trim_start_matches('#').starts_with(' '))
+}
+
 fn introduces_paste(line: &str) -> bool {
     let lower = line.trim_end().to_lowercase();
-    let names_output = lower.ends_with(':') && NAMED_OUTPUTS.iter().any(|it| lower.contains(it));
+    let names_output = lower.ends_with(':') && english::tokens(&lower).has(NAMED_OUTPUTS);
     !lower.contains("remember")
         && (names_output || INTRODUCTIONS.iter().any(|end| lower.ends_with(end)))
 }

@@ -53,7 +53,10 @@ fn of_sentence(cues: &[Cue], constraint: Weight) -> Weight {
         Cue::Constraint(weight) if is_order && !has(Cue::Product) => weight.min(constraint),
         _ => Weight::Nothing,
     });
-    weights.max().unwrap_or(Weight::Nothing)
+    match weights.max().unwrap_or(Weight::Nothing) {
+        Weight::Clear if has(Cue::Pointed) && !has(Cue::Sign(Sign::General)) => Weight::Particular,
+        weight => weight,
+    }
 }
 
 /// Whether a prompt with no set phrase in it tells the agent what to do, with two further signs

@@ -39,6 +39,9 @@ const FLAT: &str = "pytest jest vitest mocha rspec tsc eslint prettier mypy blac
 /// Programs that, like package managers, have one word of subcommand, unless that word is one of `GROUPS`.
 const SHALLOW: &str = "git make just ruff brew apt apt-get docker docker-compose gem biome mise";
 const GROUPS: &str = "run exec dlx x mod compose tool pip pub stash worktree submodule prisma";
+/// Programs whose tasks have names such as `db:migrate`, `ecto.reset` and `:app:assembleDebug`.
+const TASK_RUNNERS: &str = "mix make just task mise rake rails artisan gradle gradlew mvn mvnw sbt nx \
+    turbo invoke inv npm pnpm yarn bun deno composer";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CommandStep {
@@ -222,7 +225,7 @@ fn name_of(invocation: &Invocation) -> Option<String> {
                 name.extend(
                     rest.first()
                         .map(Word::text)
-                        .filter(|word| is_subcommand(word)),
+                        .filter(|word| is_subcommand(word) || word.contains(':') && is_task(word)),
                 );
             }
             _ => {}
@@ -235,22 +238,33 @@ fn name_of(invocation: &Invocation) -> Option<String> {
         } else {
             2
         };
-        while let Some(word) =
-            operands.next_if(|word| depth > 0 && name.len() < 5 && is_subcommand(word))
-        {
+        let mut runs_tasks = listed(TASK_RUNNERS, program);
+        while let Some(word) = operands.next_if(|word| {
+            depth > 0 && name.len() < 5 && (is_subcommand(word) || runs_tasks && is_task(word))
+        }) {
             name.push(word);
             if listed(INTERPRETERS, word) {
                 name.extend(operands.next_if(|file| is_script(file)));
                 break;
             }
-            depth -= usize::from(!listed(GROUPS, word));
+            // In `bundle exec rails db:migrate`, the runner has its task still to come.
+            let is_runner = listed(TASK_RUNNERS, word) && name.len() > 2;
+            runs_tasks |= is_runner;
+            depth -= usize::from(!listed(GROUPS, word) && !is_runner);
         }
     }
     Some(name.join(" ")).filter(|name| !name.is_empty())
 }
 
 fn is_script(word: &str) -> bool {
-    word.contains('.') && !word.starts_with('-') && !word.contains(char::is_whitespace)
+    let is_file = word.contains('.') || listed("artisan bin/console", word);
+    is_file && !word.starts_with('-') && !word.contains(char::is_whitespace)
+}
+
+fn is_task(word: &str) -> bool {
+    let fits = |byte: u8| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte);
+    word.starts_with(|first: char| first.is_ascii_lowercase() || first == ':')
+        && word.bytes().all(fits)
 }
 
 fn is_subcommand(word: &str) -> bool {

@@ -39,6 +39,10 @@ const MISUSE: &[&str] = &[
     "illegal option",
     "could not determine executable",
     "is being deprecated",
+    "no matches found",
+    "bad pattern",
+    "unknown file attribute",
+    "syntax error near unexpected token",
 ];
 const TROUBLE: &[&str] = &[
     "error",
@@ -138,12 +142,13 @@ pub fn of(outcome: &Outcome, script: &Script) -> Option<CommandError> {
     })
 }
 
-/// Whether one of the line's own programs turned its arguments down, which a pipe may have hidden.
+/// Whether the shell or one of the line's own programs turned its arguments down, which a pipe may have hidden.
 pub fn opens_with_refusal(outcome: &Outcome, script: &Script) -> bool {
     let first = outcome.output.lines().next().unwrap_or_default();
     let speaker = first.split_once(": ").map(|(program, _)| program);
     let mut programs = script.commands.iter().map(|it| it.invocation.program());
-    programs.any(|program| speaker == Some(program)) && has_any(first, MISUSE)
+    let is_shell = first.starts_with("(eval):") || first.starts_with("zsh:");
+    (is_shell || programs.any(|program| speaker == Some(program))) && has_any(first, MISUSE)
 }
 
 /// The lines that may say what went wrong, the likeliest first.

@@ -60,6 +60,7 @@ impl OpenFailures {
     /// The places of the failures that these steps have fixed, each with its remedy.
     pub fn note_success(
         &mut self,
+        line: &str,
         steps: &[CommandStep],
         failures: &[FailedCommand],
     ) -> Vec<(usize, Remedy)> {
@@ -68,7 +69,7 @@ impl OpenFailures {
             let Some(failed) = failures.get(failure.index) else {
                 return false;
             };
-            let remedy = failure.remedy(steps, failed);
+            let remedy = variant::quoting(failed, line).or_else(|| failure.remedy(steps, failed));
             let is_settled = remedy.is_some() || is_same_work(&failure.steps, steps);
             mended.extend(remedy.map(|remedy| (failure.index, remedy)));
             let work = steps.iter().filter(|step| step.role != Role::Aside);
@@ -86,7 +87,8 @@ impl OpenFailure {
             self.ran.len() < VARIANT_REACH && (failed.is_misuse || self.edited.is_empty());
         let variant =
             is_near.then(|| variant::between(&self.steps, steps, misuse.map(String::as_str)));
-        if let Some(variant) = variant.flatten() {
+        let argument = || variant::other_argument(&self.steps, steps, failed.error.first()?);
+        if let Some(variant) = variant.and_then(|variant| variant.or_else(argument)) {
             return Some(variant);
         }
         if !is_same_work(&self.steps, steps) {

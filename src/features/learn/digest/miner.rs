@@ -99,9 +99,15 @@ impl Miner {
 
     fn hear(&mut self, words: &str, place: &Place) {
         let explains_refusal = std::mem::take(&mut self.awaits_reason);
-        let Some(heard) = correction::hear(words, &self.programs) else {
-            return;
+        let (sentences, mut spot) = (correction::sentences(words), self.spot(place, ""));
+        let Some(heard) = correction::hear(&sentences, &self.programs) else {
+            let remark = correction::remark(&sentences);
+            return (self.digest.remarks).extend(remark.map(|it| (spot, kept(&it, LONGEST_WORDS))));
         };
+        if heard.is_buried {
+            // A template says it once, however often it is sent.
+            spot.key = text::stable_hash(&heard.words);
+        }
         if explains_refusal {
             self.digest.corrections.pop();
         }
@@ -111,7 +117,7 @@ impl Miner {
             Force::Faint
         };
         self.digest.corrections.push(Correction {
-            spot: self.spot(place, ""),
+            spot,
             words: kept(&heard.words, LONGEST_WORDS),
             rule: kept(&heard.rule, LONGEST_WORDS),
             force,
@@ -249,7 +255,7 @@ impl Miner {
                 });
             }
             None if outcome.status == Status::Ok => {
-                for (at, remedy) in self.open.note_success(&steps, failures) {
+                for (at, remedy) in self.open.note_success(line, &steps, failures) {
                     failures[at].fix = Some(Fix {
                         spot,
                         command: kept(line, LONGEST_COMMAND),

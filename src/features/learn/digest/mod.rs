@@ -27,6 +27,8 @@ pub struct Digest {
     /// The folder in which the session began.
     pub folder: PathBuf,
     pub corrections: Vec<Correction>,
+    /// Short prompts in which a model may see a rule that our cues do not.
+    pub remarks: Vec<(SessionPlace, String)>,
     pub failures: Vec<FailedCommand>,
     pub actions: Vec<Action>,
     pub skipped_lines: usize,
@@ -101,6 +103,8 @@ pub enum Remedy {
     Variant { from: String, to: String },
     /// The command of this name worked once `first` had run.
     Preparation { name: String, first: String },
+    /// It worked once an argument with this character in it was in quotes.
+    Quoting(char),
     /// It worked once these files had been edited.
     Edits(Vec<String>),
 }

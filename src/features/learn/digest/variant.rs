@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::Remedy;
 use super::command::{CommandStep, Role};
-use crate::text::listed;
+use super::{FailedCommand, Remedy};
+use crate::english::{self, Phrase};
+use crate::text::{listed, shell_quote};
 use crate::toolchain::Manager;
 
 /// A longer form is too particular to help a second time.
@@ -14,7 +15,7 @@ const EVASIONS: &str = "--no-verify -n --force -f --force-with-lease -D --hard -
     --insecure -k --allow-empty --passWithNoTests --update-snapshots --updateSnapshot --fix --write \
     --help -h --version --dry-run --list -v -vv --verbose -q --quiet -s -x -run -t --filter --grep \
     --testNamePattern --testPathPattern --lf --deselect --ignore --skip --nocapture --tb --lib \
-    --abort --continue --amend --no-run -count -short";
+    --abort --continue --amend --no-run -count -short -u --set-upstream";
 const EVASIVE_PREFIXES: &[&str] = &[
     "sudo",
     "HUSKY=",
@@ -70,6 +71,75 @@ pub fn between(
     let evades = |word: &str| EVASIVE_PREFIXES.iter().any(|start| word.starts_with(start));
     (from != to && from.len().max(to.len()) <= LONGEST_FORM && !to.split(' ').any(evades))
         .then_some(Remedy::Variant { from, to })
+}
+
+/// The shell refused a bare argument, and the line that worked has it in quotes or escaped.
+pub fn quoting(failed: &FailedCommand, worked: &str) -> Option<Remedy> {
+    const QUOTES: [char; 3] = ['\'', '"', '\\'];
+    let mut bare = failed
+        .command
+        .split(' ')
+        .filter(|word| failed.is_misuse && !word.contains(QUOTES));
+    bare.find_map(|word| {
+        let special = word.chars().find(|it| "[(*?".contains(*it))?;
+        let is_quoted = |new: &str| new != word && new.replace(QUOTES, "") == word;
+        worked
+            .split_whitespace()
+            .any(is_quoted)
+            .then_some(Remedy::Quoting(special))
+    })
+}
+
+/// The same command with one argument respelt, after an error that says it names nothing.
+pub fn other_argument(
+    failed: &[CommandStep],
+    worked: &[CommandStep],
+    error: &str,
+) -> Option<Remedy> {
+    const NAMES_NOTHING: &str = "not found|no such|not exist|unknown|invalid|unable to find|\
+        could not find|can not find|not match|no project+|no package+";
+    if !english::tokens(error).has(NAMES_NOTHING) {
+        return None;
+    }
+    let respelt = |old: &CommandStep, new: &CommandStep| {
+        let pairs = old.words.iter().zip(&new.words).enumerate();
+        let mut differing = pairs.filter(|(_, (before, after))| before != after);
+        let (at, (before, after)) = differing.next().filter(|_| differing.next().is_none())?;
+        let (before, after) = (without_numbers(before), without_numbers(after));
+        let is_near = after.contains(&before) || strsim::jaro_winkler(&before, &after) > 0.8;
+        let flag = old.words[..at].last().filter(|it| it.starts_with('-'));
+        let lead = flag.map_or_else(|| old.name.clone(), |flag| format!("{} {flag}", old.name));
+        let form = |word: &str| format!("{lead} {}", shell_quote(word));
+        (before != after && is_near && !before.starts_with('-')).then(|| Remedy::Variant {
+            from: form(&before),
+            to: form(&after),
+        })
+    };
+    // A wrong path given to git or to a look is a slip of that moment.
+    let is_suspect = |old: &&CommandStep| {
+        !old.name.starts_with("git") && (old.role == Role::Work || old.name.contains(' '))
+    };
+    failed.iter().filter(is_suspect).find_map(|old| {
+        let is_like = |new: &&CommandStep| {
+            (&new.name, &new.folder, new.words.len()) == (&old.name, &old.folder, old.words.len())
+        };
+        worked
+            .iter()
+            .filter(is_like)
+            .find_map(|new| respelt(old, new))
+    })
+}
+
+/// `pulls/43/comments` as `pulls/N/comments`, since the number is that of the day.
+fn without_numbers(word: &str) -> String {
+    let parts = word.split('/').map(|part| {
+        if part.parse::<u64>().is_ok() {
+            "N"
+        } else {
+            part
+        }
+    });
+    parts.collect::<Vec<_>>().join("/")
 }
 
 /// The same command, piped through something else in place of a filter that refused its flags.

@@ -113,7 +113,7 @@ impl<'a> Briefer<'a> {
                 Some(Remedy::Preparation { name, first }) => {
                     is_typed(name) && !has_words(command, first)
                 }
-                Some(Remedy::Edits(_)) | None => false,
+                Some(Remedy::Quoting(_) | Remedy::Edits(_)) | None => false,
             };
             is_untried
                 && jaccard(&words, &BTreeSet::from_iter(wording(&memory.title))) >= SAME_ERROR

@@ -98,8 +98,8 @@ impl Memory {
         }
         // One error with one fix is one thing, whatever else the command printed.
         let text = match self.remedy {
-            Some(Remedy::Variant { .. } | Remedy::Preparation { .. }) => "",
             Some(Remedy::Edits(_)) | None => &self.text,
+            Some(_) => "",
         };
         let mut words = format!("{} {text}", self.title).to_lowercase();
         words.retain(|letter| !letter.is_ascii_digit());
@@ -113,7 +113,7 @@ impl Memory {
         let remedy = match &self.remedy {
             Some(Remedy::Edits(files)) => files.as_slice(),
             Some(Remedy::Preparation { first, .. }) => std::slice::from_ref(first),
-            Some(Remedy::Variant { .. }) | None => &[],
+            Some(Remedy::Variant { .. } | Remedy::Quoting(_)) | None => &[],
         };
         let texts =
             (self.worked.iter().chain(remedy).chain([&self.text])).map(|text| (text, TEXT_WEIGHT));

@@ -166,6 +166,7 @@ fn in_words(remedy: &Remedy) -> String {
     match remedy {
         Remedy::Variant { from, to } => format!("use `{to}` in place of `{from}`"),
         Remedy::Preparation { name, first } => format!("run `{first}` before `{name}`"),
+        Remedy::Quoting(special) => format!("quote an argument that has `{special}` in it"),
         Remedy::Edits(files) => format!("edits to {}", list(files, "and")),
     }
 }

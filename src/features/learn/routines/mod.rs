@@ -1,5 +1,6 @@
 //! Routines: how they mature and fade, and where they come up.
 
+mod merit;
 mod next;
 mod sequences;
 mod strength;
@@ -22,16 +23,6 @@ use strength::{PRUNED_UNDER, Run, Workdays};
 const MOST_KEPT: usize = 200;
 pub const ONE_ROUTINE: f64 = 0.7;
 pub const ARROW: &str = " → ";
-/// Steps that every agent knows to take together.
-const COMMONPLACE: [&str; 6] = [
-    "git init",
-    "git add",
-    "git commit",
-    "git push",
-    "git stash",
-    "git stash pop",
-];
-
 #[derive(Debug, Clone, Serialize)]
 pub struct Routine {
     pub steps: Vec<RoutineStep>,
@@ -115,7 +106,7 @@ impl Context {
 
 pub fn candidates(pasts: &[Past], now: Timestamp) -> Vec<Candidate> {
     let (stream, zone) = (stream(pasts), TimeZone::system());
-    let workdays = Workdays::of(pasts);
+    let (workdays, skills) = (Workdays::of(pasts), merit::skills_in_force(&stream));
     let mut all: Vec<(f64, BTreeSet<&str>, Candidate)> = Vec::new();
     for sequence in stream.sequences() {
         let names: Vec<&str> = sequence.runs[0]
@@ -128,7 +119,8 @@ pub fn candidates(pasts: &[Past], now: Timestamp) -> Vec<Candidate> {
             worked: stream.has_worked(run),
         });
         let strength = workdays.strength(outcomes.collect());
-        if strength < PRUNED_UNDER || is_commonplace(&names) {
+        let skill = usual(sequence.runs.iter().map(|run| skills[run[run.len() - 1]]));
+        if strength < PRUNED_UNDER || skill.is_some() || merit::is_commonplace(&names) {
             continue;
         }
         let routine = routine(&sequence, &stream, pasts, strength, &zone);
@@ -144,8 +136,9 @@ pub fn candidates(pasts: &[Past], now: Timestamp) -> Vec<Candidate> {
             evidence.collect(),
         );
         // What one session did over and over may have been that day's task.
-        candidate.against =
-            usize::from(failed * 2 > candidate.occurrences) + usize::from(candidate.sessions == 1);
+        let is_usual = names.iter().all(|name| merit::is_usual(name));
+        candidate.counted = if is_usual { 1 } else { candidate.sessions };
+        candidate.against = usize::from(failed * 2 > candidate.occurrences);
         all.push((strength, names.into_iter().collect(), candidate));
     }
     all.sort_by(|(a, _, one), (b, _, other)| {
@@ -153,23 +146,15 @@ pub fn candidates(pasts: &[Past], now: Timestamp) -> Vec<Candidate> {
     });
     let mut kept: Vec<(BTreeSet<&str>, Candidate)> = Vec::new();
     for (_, names, candidate) in all {
-        if let Some((_, stronger)) = kept
-            .iter_mut()
-            .find(|(known, _)| jaccard(known, &names) >= ONE_ROUTINE)
-        {
+        if let Some((_, stronger)) = kept.iter_mut().find(|(known, _)| {
+            jaccard(known, &names) >= ONE_ROUTINE || merit::are_the_same_checks(known, &names)
+        }) {
             stronger.aliases.push(candidate.id);
         } else if kept.len() < MOST_KEPT {
             kept.push((names, candidate));
         }
     }
     kept.into_iter().map(|(_, candidate)| candidate).collect()
-}
-
-/// Whether any agent would take these steps together, in any project.
-fn is_commonplace(names: &[&str]) -> bool {
-    let is_git = |name: &&str| name.starts_with("git ") || *name == "gh pr create";
-    names.iter().all(|name| COMMONPLACE.contains(name))
-        || (names.len() == 2 && names.iter().all(is_git))
 }
 
 /// Each action once, less those that were a mistaken form of the next.
