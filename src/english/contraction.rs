@@ -1,7 +1,8 @@
 //! Contractions, with or without their apostrophe, as the two words that they stand for.
 
-const AUXILIARIES: &str =
-    "do does did is are was were have has had could should would must might need ought dare";
+/// The verbs that `not` goes with.
+pub const AUXILIARIES: &str = "do does did is are was were have has had can could will shall should \
+    would must might need ought dare";
 /// After any other word, `'s` may be a possessive.
 const HOSTS: &str = "i you we they he she it that this there here what who where how everything \
     nothing something all should could would must might";

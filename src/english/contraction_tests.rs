@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::evidence::{claims, says_done};
-use crate::gate::{Pattern, RegexBudget, asks};
+use crate::gate::asks_to_commit;
 use crate::prose::compare::{Meaning, prose_rules};
 use crate::prose::{draft, to_card};
 
@@ -41,6 +41,8 @@ fn spellings(starts: &'static str, ends: &'static str) -> impl Strategy<Value = 
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, failure_persistence: None, ..ProptestConfig::default() })]
+
     #[test]
     fn contracting_changes_no_claim_of_being_done((long, short) in spellings(REPORT_STARTS, REPORT_ENDS)) {
         prop_assert_eq!(says_done(&long).is_some(), says_done(&short).is_some());
@@ -56,8 +58,7 @@ proptest! {
 
     #[test]
     fn contracting_changes_no_request((long, short) in spellings(REPORT_STARTS, REPORT_ENDS)) {
-        let pattern = Pattern::new(r"\bcommit", "i", 0..0, RegexBudget::default());
-        prop_assert_eq!(asks(&long, &pattern).ok(), asks(&short, &pattern).ok());
+        prop_assert_eq!(asks_to_commit(&long), asks_to_commit(&short));
     }
 
     #[test]

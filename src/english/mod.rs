@@ -16,6 +16,7 @@ mod tests;
 mod token;
 mod tokenize;
 
+pub use contraction::AUXILIARIES;
 pub use inflection::infinitive;
 pub use phrase::{Phrase, strip_opening};
 pub use sentence::{clauses, sentences};

@@ -97,16 +97,14 @@ fn is_taken_back(after: &str) -> bool {
 }
 
 #[cfg(test)]
+pub fn asks_to_commit(prompt: &str) -> bool {
+    let pattern = Pattern::new(r"\bcommit", "i", 0..0, super::RegexBudget::default());
+    asks(prompt, &pattern).is_ok_and(|asked| asked)
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
-
-    fn asks_to_commit(prompt: &str) -> bool {
-        asks(
-            prompt,
-            &Pattern::new(r"\bcommit", "i", 0..0, crate::gate::RegexBudget::default()),
-        )
-        .is_ok_and(|asked| asked)
-    }
 
     #[test]
     fn a_request_is_heard_past_other_negations() {

@@ -37,7 +37,7 @@ use std::fmt;
 
 pub use action::{Action, FileAction};
 #[cfg(test)]
-pub use asked::asks;
+pub use asked::asks_to_commit;
 pub use assent::is_assent;
 pub use builtin::{Builtin, CodeLine, code_lines, sidelines_tests};
 pub use condition::{Condition, ContentTest};

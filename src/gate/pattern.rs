@@ -29,7 +29,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub fn new(body: &str, flags: &str, span: Range<usize>, budget: RegexBudget) -> Self {
+    pub(super) fn new(body: &str, flags: &str, span: Range<usize>, budget: RegexBudget) -> Self {
         Self {
             body: body.to_owned(),
             flags: flags.to_owned(),

@@ -2,9 +2,11 @@
 
 use super::words::{sentence, split_at_any, trim};
 use crate::card::{Action, ActionKind};
-use crate::english::{infinitive, strip_opening};
+use crate::english::{self, Phrase, infinitive, strip_opening};
 
 const BANS: &str = "never|do not|you should not|you must not|i should not|i must not";
+const CONTRASTS: &str =
+    "not|, not|, never|, do not|and not|, and not|and do not|, and do not|instead of|rather than";
 
 /// The bad habit that a deed names, and what to do.
 pub fn action_of(deed: &str) -> (Option<String>, Option<Action>) {
@@ -35,30 +37,30 @@ pub fn action_of(deed: &str) -> (Option<String>, Option<Action>) {
             action,
         );
     }
-    if let Some((good, bad)) = split_at_any(
-        deed,
-        &[
-            ", not ",
-            " instead of ",
-            " rather than ",
-            ", never ",
-            " not ",
-        ],
-    ) && let Some(verb) = good.split(' ').next().filter(|verb| {
-        ["use", "run", "call"]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(verb))
-    }) {
-        let bad = strip_opening(bad, "use|using|run|call").unwrap_or(bad);
-        return (
-            Some(format!("{} {bad}", verb.to_lowercase())),
-            instead(good),
-        );
+    if let Some((good, habit)) = replacement(deed) {
+        return (Some(habit), instead(good));
     }
     (
         None,
         (!deed.is_empty()).then(|| Action::new(ActionKind::Do, &sentence(deed))),
     )
+}
+
+/// "Use pnpm, not npm" as "Use pnpm" and "use npm".
+fn replacement(deed: &str) -> Option<(&str, String)> {
+    let tokens = english::tokens(deed);
+    let verb = tokens.first().filter(|verb| verb.is("use|run|call"))?;
+    let found = tokens
+        .locate(CONTRASTS)
+        .filter(|it| it.end < tokens.len())?;
+    // In "use it if it is not there", nothing is turned down.
+    if tokens[found.start].is("not") && tokens[found.start - 1].is_in(english::AUXILIARIES) {
+        return None;
+    }
+    let good = deed[..tokens[found.start].range.start].trim_end();
+    let bad = deed[tokens[found.end - 1].range.end..].trim_start();
+    let bad = strip_opening(bad, "use|using|run|call").unwrap_or(bad);
+    Some((good, format!("{} {bad}", verb.text)))
 }
 
 pub fn forbidden(deed: &str) -> Option<&str> {

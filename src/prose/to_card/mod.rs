@@ -136,6 +136,10 @@ mod tests {
                 "Use pnpm | I am about to use npm. | Instead Use pnpm. | ",
             ),
             (
+                "use pnpm, don't use npm",
+                "Use pnpm | I am about to use npm. | Instead Use pnpm. | ",
+            ),
+            (
                 "never edit dist/; rebuild it instead",
                 "Never edit dist/ | I am about to edit dist/. | Instead Rebuild it. | ",
             ),
