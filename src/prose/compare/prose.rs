@@ -107,12 +107,7 @@ pub fn prose_rules(markdown: &str) -> Vec<ProseRule> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    // The same length, so that offsets hold; the parser does not take a lone CR for a line's end.
-    let source = if markdown.contains('\n') {
-        markdown.to_owned()
-    } else {
-        markdown.replace('\r', "\n")
-    };
+    let source = text::without_lone_cr(markdown);
     let mut splitter = Splitter::default();
     for (event, span) in Parser::new_ext(&source, options).into_offset_iter() {
         splitter.take(event, span, &source);

@@ -151,8 +151,15 @@ fn step(command: &Command, project: &ProjectContext) -> Option<CommandStep> {
                 .collect(),
         }
     };
+    // Or only by the command that it is piped to.
+    let pipeline = crate::text::mask(&command.pipeline.text);
+    let is_shown = |word: &&Word| {
+        command.pipeline.stages == 1
+            || pipeline.contains(word.text())
+            || !command.pipeline.text.contains(word.text())
+    };
     let settings = command.settings.iter().take(MOST_WORDS);
-    let words = outer.words.iter().take(MOST_WORDS);
+    let words = outer.words.iter().take(MOST_WORDS).filter(is_shown);
     let checks = checks_in(command, project, &Unknown);
     Some(CommandStep {
         name: kept(&name, LONGEST_WORD),
