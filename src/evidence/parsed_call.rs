@@ -77,7 +77,7 @@ impl<'a> ParsedCall<'a> {
         let (script, direct): (Script, Vec<Direct<'a>>) = match (&call.tool, meaning) {
             (Tool::Shell { command, .. }, _) => (read(command, &call.cwd), Vec::new()),
             (_, Some(Meaning::Command(line, folder))) => (read(&line, &folder), Vec::new()),
-            (_, Some(Meaning::StandIn(line))) => (read(&line, &project.root), Vec::new()),
+            (_, Some(Meaning::StandIn(line))) => (read(&line, project.first_tree()), Vec::new()),
             (_, Some(Meaning::Files(files))) => (
                 Script::default(),
                 files.into_iter().map(servers_effect).collect(),
@@ -119,6 +119,20 @@ impl<'a> ParsedCall<'a> {
             stands_in,
             effects,
         }
+    }
+
+    /// The paths that it touches, by each of their names, and the folders in which it runs commands.
+    pub fn places(&self) -> impl Iterator<Item = &Path> {
+        let real = self
+            .effects
+            .iter()
+            .filter_map(|it| it.effect.real.as_deref());
+        let folders = (self.script.commands.iter()).filter_map(|it| it.folder.as_deref());
+        self.effects
+            .iter()
+            .map(FileEffect::path)
+            .chain(real)
+            .chain(folders)
     }
 
     pub fn edits(&self) -> impl Iterator<Item = &FileEffect<'a>> {

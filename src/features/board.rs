@@ -278,6 +278,7 @@ fn find_any(
     };
     let source = CardSource {
         file: workbook.archive_file(),
+        package: None,
         scope: parsed.card.id.scope().unwrap_or_default(),
         trigger: None,
         gate_only: false,

@@ -65,7 +65,7 @@ impl Gate {
     }
 
     /// For a gate on a path card. One about files is narrowed to the card's; any other applies once
-    /// the session has touched one of them.
+    /// the session has touched one of them, or works in the card's package.
     pub fn evaluate_within(
         &self,
         moment: Moment<'_>,
@@ -140,13 +140,13 @@ impl<'a> Evaluation<'a, '_> {
         if occurrences.is_empty() {
             return Ok(GateResult::NotApplicable);
         }
-        let applies = self.card_applies();
-        if applies == Some(false) {
-            return Ok(GateResult::NotApplicable);
-        }
         let (mut firings, mut seen) = (Vec::new(), HashSet::default());
         let mut otherwise = GateResult::NotApplicable;
         for occurrence in &occurrences {
+            let applies = self.card_applies(occurrence);
+            if applies == Some(false) {
+                continue;
+            }
             match self.weigh(occurrence)? {
                 GateResult::Fired(fired) if applies.is_some() => {
                     firings.extend(
@@ -198,10 +198,6 @@ impl<'a> Evaluation<'a, '_> {
             Moment::Call(parsed) => Some(parsed),
             _ => None,
         }
-    }
-
-    pub fn is_within(&self, file: &Path) -> bool {
-        self.within.is_none_or(|within| within(file))
     }
 
     /// Whether the gate names paths, or leaves some out.

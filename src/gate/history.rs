@@ -17,27 +17,6 @@ use crate::text::list;
 use crate::world::PathKind;
 
 impl<'a> Evaluation<'a, '_> {
-    /// Whether the gate of a path card is in force. One about files is narrowed file by file.
-    pub fn card_applies(&self) -> Option<bool> {
-        let action = self.gate.action;
-        let is_by_file = action.is_narrowed_by_file();
-        if self.within.is_none() || is_by_file || matches!(self.moment, Moment::Commit { .. }) {
-            return Some(true);
-        }
-        let mut now = self.parsed().into_iter().flat_map(|parsed| &parsed.effects);
-        if now.any(|effect| self.is_within(effect.path())) {
-            return Some(true);
-        }
-        let session = self.context.session()?;
-        let edited = session.edits().iter().map(|file| &file.path);
-        let is_touched = session
-            .reads()
-            .iter()
-            .chain(edited)
-            .any(|path| self.is_within(path));
-        among_files(session, is_touched)
-    }
-
     /// The session's edits and runs in the working tree that an occurrence is about.
     pub fn session_for(&self, occurrence: &Occurrence<'a>) -> Option<Cow<'_, Session>> {
         let (session, project) = (self.context.session()?, self.context.project);

@@ -23,6 +23,7 @@ mod parse;
 mod passed;
 mod path_glob;
 mod pattern;
+mod reach;
 mod regex_budget;
 mod scanner;
 mod searches;

@@ -71,6 +71,16 @@ impl<'a> EvalContext<'a> {
         Self { past, ..self }
     }
 
+    /// Does some work in the same world and session, with the project seen another way.
+    pub fn for_project<T>(
+        &self,
+        project: &ProjectContext,
+        work: impl FnOnce(&EvalContext<'_>) -> T,
+    ) -> T {
+        let load = || self.session();
+        work(&EvalContext::new(project, self.world).with_lazy_session(&load))
+    }
+
     pub fn session(&self) -> Option<&'a Session> {
         match self.past {
             Past::Unknown => None,

@@ -6,7 +6,7 @@ use super::run::HookRun;
 use super::{blocked, verdicts};
 use crate::agent::claude::protocol;
 use crate::agent::{Decision, HookResponse};
-use crate::evidence::{Call, FileEffect};
+use crate::evidence::Call;
 use crate::gate::{Moment, Verdict};
 use crate::hook::tamper;
 use crate::rules::gates::GateResults;
@@ -19,7 +19,7 @@ pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
     }
     let parsed = super::scripts::parse(run, call);
     // The process is about to end, which frees these faster than dropping them would.
-    let cards = ManuallyDrop::new(run.cards(parsed.effects.iter().map(FileEffect::path)));
+    let cards = ManuallyDrop::new(run.cards(parsed.places()));
     let gates = ManuallyDrop::new(run.gates(&cards));
     let results = if gates.cares_about(call) {
         run.apart(|| run.judge(&gates, Moment::Call(&parsed)))

@@ -1,14 +1,14 @@
 //! One run of the hook: its project, its session, and what every event may need of them.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::warning::guarded;
 use crate::agent::Origin;
 use crate::evidence::Session;
 use crate::gate::{Action, Builtin, EvalContext, Moment, Verdict};
+use crate::project::Env;
 use crate::project::disk::Disk;
-use crate::project::{self, Env, git};
 use crate::rules::cards::Cards;
 use crate::rules::gates::{GateResults, Gates};
 use crate::rules::outage::{self, Cause, Outage};
@@ -38,25 +38,7 @@ pub fn workspace(origin: &Origin, env: &Env) -> Workspace {
         cwd: origin.cwd.clone(),
         ..env.clone()
     };
-    Workspace::at(root(&env, origin.start.clone()), env)
-}
-
-/// The working tree that the agent is in, unless it has left the project where the session began.
-/// Another working tree of the same repository is still that project.
-fn root(env: &Env, start: Option<PathBuf>) -> PathBuf {
-    let here = project::root_of(&env.cwd, env);
-    let Some(first) = start.map(|start| project::root_of(&start, env)) else {
-        return here;
-    };
-    let repository = |tree: &Path| git::common_dir(tree)?.canonicalize().ok();
-    let is_within = || here.starts_with(&first) && here.join(".git").exists();
-    let is_twin = || repository(&here).is_some_and(|own| repository(&first) == Some(own));
-    let is_alias = || first.canonicalize().is_ok_and(|real| real == here);
-    if here == first || is_within() || is_twin() || is_alias() {
-        here
-    } else {
-        first
-    }
+    Workspace::of_session(origin.start.as_ref().unwrap_or(&origin.cwd), env)
 }
 
 /// Whether only the completion gate is in play. It goes by the last run and what came after, so
@@ -95,7 +77,9 @@ impl<'a> HookRun<'a> {
 
     /// The cards of the project, with those of the subfolders on the way to these paths.
     pub fn cards<'p>(&'p self, touched: impl IntoIterator<Item = &'p Path>) -> Cards {
-        let touched = touched.into_iter().chain([self.origin.cwd.as_path()]);
+        let cwd = (self.workspace.project).own_name(self.origin.cwd.clone(), self.sources.world);
+        let mut touched: Vec<&Path> = touched.into_iter().collect();
+        touched.push(&cwd);
         Cards::for_session(self.workspace, self.journal(), touched)
     }
 
@@ -214,13 +198,19 @@ impl<'a> HookRun<'a> {
         let Some(session) = self.origin.session.clone() else {
             return;
         };
-        let run = LastRun {
-            time: self.workspace.env.now,
-            root: self.workspace.root().to_owned(),
-            session,
-            transcript: self.origin.transcript.clone(),
-        };
-        let _ = run.save(&self.workspace.env);
+        let workspace = self.workspace;
+        let mut roots = vec![workspace.root(), workspace.first_root()];
+        roots.dedup();
+        for root in roots {
+            let run = LastRun {
+                time: workspace.env.now,
+                root: root.to_owned(),
+                main_tree: Some(workspace.project.main_tree().to_owned()),
+                session: session.clone(),
+                transcript: self.origin.transcript.clone(),
+            };
+            let _ = run.save(&workspace.env);
+        }
     }
 
     pub fn note(&self, warning: HookWarning) {

@@ -50,7 +50,7 @@ pub fn count(run: &HookRun, results: &GateResults, moment: Option<&str>) {
         }
         let catch = Catch {
             time: env.now,
-            root: run.workspace.root().to_owned(),
+            root: run.workspace.project.main_tree().to_owned(),
             session: run.origin.session.clone().unwrap_or_default(),
             card: card.to_owned(),
             gate: Some(gate_line(fired)),

@@ -35,10 +35,10 @@ pub fn trees_of(root: &Path, env: &Env) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The folder that holds a bare repository and points to it, with the worktrees beside that.
-/// It is no working tree, but sessions begin there.
+/// The folder that holds the repository itself: the main checkout, or one that points to a bare
+/// repository and has the worktrees beside that. Sessions begin there too.
 pub fn container_of(root: &Path, env: &Env) -> Option<PathBuf> {
-    let (_, common) = repository(root, env)?;
+    let (_, common) = repository(root, env).filter(|(top, _)| *top == root)?;
     let folder = common.parent()?;
     (git::git_dir(folder)? == common).then(|| folder.to_owned())
 }

@@ -13,6 +13,7 @@ use crate::gate::{
     Builtin, EvalContext, Firing, Gate, GateError, GateErrorKind, GateResult, Moment, Verdict,
 };
 use crate::store::config::{Config, Strictness};
+use crate::world::ProjectContext;
 
 /// What the completion gate is called where a card's id would stand.
 pub const COMPLETION_GATE: &str = "completion-gate";
@@ -31,8 +32,10 @@ pub struct LiveGate {
     pub gate: Gate,
     /// `None` for the default completion gate, and for a gate on trial.
     pub card: Option<GateCard>,
-    /// The files that a path card is about.
-    trigger: Option<Trigger>,
+    /// The files that a path card is about, and the root of the working tree in which it names them.
+    trigger: Option<(Trigger, PathBuf)>,
+    /// As in [`LiveCard`].
+    package: Option<PathBuf>,
 }
 
 /// What a block says of the card that a gate stands on.
@@ -184,6 +187,21 @@ impl Gates {
     }
 
     pub fn judge(&self, moment: Moment<'_>, context: &EvalContext<'_>) -> GateResults<'_> {
+        let new_trees = match moment {
+            Moment::Call(parsed) => parsed.script.new_trees(context.project),
+            _ => Vec::new(),
+        };
+        if new_trees.is_empty() {
+            return self.judge_each(moment, context);
+        }
+        let mut project = context.project.clone();
+        for tree in new_trees {
+            project.add_tree(tree);
+        }
+        context.for_project(&project, |context| self.judge_each(moment, context))
+    }
+
+    fn judge_each(&self, moment: Moment<'_>, context: &EvalContext<'_>) -> GateResults<'_> {
         let mut results = GateResults::default();
         for live in &self.live {
             match live.evaluate(moment, context) {
@@ -210,6 +228,7 @@ impl LiveGate {
             gate,
             card: None,
             trigger: None,
+            package: None,
         }
     }
 
@@ -218,7 +237,8 @@ impl LiveGate {
         Self {
             gate,
             card: Some(GateCard::of(card, line)),
-            trigger: card.trigger.clone(),
+            trigger: (card.trigger.clone()).map(|trigger| (trigger, card.root.clone())),
+            package: card.package.clone(),
         }
     }
 
@@ -227,24 +247,25 @@ impl LiveGate {
         moment: Moment<'_>,
         context: &EvalContext<'_>,
     ) -> Result<GateResult, GateError> {
-        match &self.trigger {
-            Some(trigger) => {
-                let covers = |file: &Path| trigger.matches(file);
-                self.gate.evaluate_within(moment, context, &covers)
-            }
-            None => self.gate.evaluate(moment, context),
+        if self.package.is_none() {
+            return self.evaluate_on_its_files(moment, context);
         }
+        let project = ProjectContext {
+            package: self.package.clone(),
+            ..context.project.clone()
+        };
+        context.for_project(&project, |context| {
+            self.evaluate_on_its_files(moment, context)
+        })
     }
 
-    /// For a session in another checkout of the project at `root`, where a path card's files are
-    /// at the same places from that checkout's root.
-    pub fn evaluate_as_in(
+    /// A path card's files are at the same places in every working tree and every checkout.
+    fn evaluate_on_its_files(
         &self,
-        root: &Path,
         moment: Moment<'_>,
         context: &EvalContext<'_>,
     ) -> Result<GateResult, GateError> {
-        let Some(trigger) = &self.trigger else {
+        let Some((trigger, root)) = &self.trigger else {
             return self.gate.evaluate(moment, context);
         };
         let covers = |file: &Path| match context.project.relative(file) {

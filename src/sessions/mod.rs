@@ -6,4 +6,5 @@
 pub mod backtest;
 pub mod live;
 pub mod select;
+pub mod trees;
 pub mod unseen;

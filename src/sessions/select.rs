@@ -7,11 +7,12 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
+use super::trees::ProjectFolders;
 use crate::agent::transcript;
 use crate::failure::Failure;
 use crate::store::Workspace;
 
-/// The default is every session of this project.
+/// The default is every session of this project, in any of its working trees.
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
     /// Transcripts, or folders of them, as the user typed them. They replace the default.
@@ -26,7 +27,7 @@ impl Selection {
     pub fn transcripts(&self, workspace: &Workspace) -> Result<Vec<PathBuf>> {
         let mut files = match (self.paths.is_empty(), self.all) {
             (true, true) => transcript::all(&workspace.env),
-            (true, false) => transcript::of_project(&workspace.env, workspace.root()),
+            (true, false) => ProjectFolders::find(workspace).transcripts(),
             (false, _) => Vec::new(),
         };
         for path in self.paths.iter().map(|typed| workspace.resolve(typed)) {

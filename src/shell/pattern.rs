@@ -115,12 +115,14 @@ impl CommandPattern {
                 || fits(wanted, program)
                 || minor_version.is_some_and(|it| it.parse::<u8>().is_ok());
         }
-        let file = match (wanted.strip_prefix("~/"), &project.home) {
-            (Some(inside), Some(home)) => home.join(inside),
-            _ => resolve(&project.root, wanted),
+        let is_the_file = |run: &std::path::PathBuf| {
+            let is_at =
+                |file: std::path::PathBuf| fits(&file.to_string_lossy(), &run.to_string_lossy());
+            match (wanted.strip_prefix("~/"), &project.home) {
+                (Some(inside), Some(home)) => is_at(home.join(inside)),
+                _ => project.bases(run).any(|base| is_at(resolve(&base, wanted))),
+            }
         };
-        let is_the_file =
-            |it: &std::path::PathBuf| fits(&file.to_string_lossy(), &it.to_string_lossy());
         layer.file.as_ref().is_some_and(is_the_file)
             || (typed.contains('/')
                 && typed.trim_start_matches("./") == wanted.trim_start_matches("./"))

@@ -71,6 +71,13 @@ impl Workspace {
         workspace
     }
 
+    /// The same workspace, with its root in another working tree.
+    pub fn moved_to(&self, tree: &Path) -> Self {
+        let mut moved = self.clone();
+        moved.project.move_to(tree);
+        moved
+    }
+
     pub fn root(&self) -> &Path {
         &self.project.root
     }

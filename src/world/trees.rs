@@ -20,11 +20,25 @@ impl ProjectContext {
         self.trees.first().unwrap_or(&self.root)
     }
 
+    /// The root in the working tree where the session began.
+    pub fn first_tree(&self) -> &Path {
+        let start = self.start.as_deref();
+        start.and_then(|it| self.tree_of(it)).unwrap_or(&self.root)
+    }
+
     /// Makes another working tree known.
     pub fn add_tree(&mut self, tree: PathBuf) {
         self.trees = self.all_trees().map(Path::to_owned).collect();
         if !self.trees.contains(&tree) {
             self.trees.push(tree);
+        }
+    }
+
+    /// Puts the root in another working tree.
+    pub fn move_to(&mut self, tree: &Path) {
+        if tree != self.root {
+            self.add_tree(tree.to_owned());
+            tree.clone_into(&mut self.root);
         }
     }
 

@@ -108,7 +108,7 @@ pub fn file_name(path: &Path) -> &str {
     name.unwrap_or_default()
 }
 
-fn oldest_first(mut files: Vec<(PathBuf, fs::Metadata)>) -> Vec<PathBuf> {
+pub fn oldest_first(mut files: Vec<(PathBuf, fs::Metadata)>) -> Vec<PathBuf> {
     files.sort_by_cached_key(|(file, details)| (details.modified().ok(), file.clone()));
     files.into_iter().map(|(file, _)| file).collect()
 }

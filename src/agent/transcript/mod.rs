@@ -13,8 +13,8 @@ use std::path::Path;
 
 pub use conversation::{Conversation, Position};
 pub use find::{
-    Subagents, all, began_in, in_folder, listing, of_project, of_session, starting_folder,
-    subagents,
+    Subagents, all, began_in, in_folder, listing, of_project, of_session, oldest_first,
+    starting_folder, subagents,
 };
 pub(super) use find::{entries, file_name};
 pub use reader::{Bookmark, Reader};

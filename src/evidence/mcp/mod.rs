@@ -76,7 +76,7 @@ pub fn meaning(call: &Call, project: &ProjectContext) -> Option<Meaning> {
         has(&server, table::REMOTE_SERVERS) || input.get(table::REMOTE_FIELDS).is_some();
     let line = |rows: &[(&str, &str)]| input.fill(rows.iter().find(|row| listed(row.0, &name))?.1);
     if let Some(line) = line(table::COMMANDS) {
-        return Some(Meaning::Command(line, project.root.clone()));
+        return Some(Meaning::Command(line, project.first_tree().to_owned()));
     }
     if let Some(line) = line(table::STAND_INS) {
         let names_files = line.split(' ').any(|word| word == "--");
@@ -175,7 +175,7 @@ impl<'a> Input<'a> {
             (Some(inside), Some(home)) => resolve(home, inside),
             _ => resolve(base, path.trim_start_matches("file://")),
         };
-        let folder = place(&project.root, &self.text(folder).unwrap_or_default());
+        let folder = place(project.first_tree(), &self.text(folder).unwrap_or_default());
         let values = self.texts(main);
         values.first()?;
         let paths = values.iter().map(|path| place(&folder, path));

@@ -16,6 +16,7 @@ use crate::rules::cards::CardStatusReader;
 use crate::rules::gates::LiveGate;
 use crate::sessions::backtest::{self, Backtest, Options, Tally, Turns};
 use crate::sessions::select::Selection;
+use crate::sessions::trees::ProjectFolders;
 use crate::store::Workspace;
 use crate::world::ProjectContext;
 
@@ -93,9 +94,13 @@ pub fn run(
         .flat_map(|(number, rule)| rule.gates.iter().map(move |gate| (number, gate)))
         .unzip();
     // Another project's sessions never had this one's cards.
+    let ours = request
+        .selection
+        .all
+        .then(|| ProjectFolders::find(workspace));
     let applies = |gate: usize, project: &ProjectContext| {
         let is_local = (rules[groups[gate]].card()).is_some_and(|it| it.scope != Scope::System);
-        !(request.selection.all && is_local) || workspace.project.relative(&project.root).is_some()
+        !is_local || ours.as_ref().is_none_or(|ours| ours.holds(&project.root))
     };
     let options = Options {
         since: request.selection.since,

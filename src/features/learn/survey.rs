@@ -16,6 +16,7 @@ use crate::prose::compare::{Meaning, Relation};
 use crate::rules::cards::Cards;
 use crate::rules::existing::{Rule, Rulebook};
 use crate::sessions::select::Selection;
+use crate::sessions::trees::ProjectFolders;
 use crate::store::Workspace;
 use crate::text;
 
@@ -52,11 +53,15 @@ impl Survey {
         let (decisions, now) = (decisions::read(workspace)?, workspace.env.now);
         let digests = digest::refresh(workspace, transcripts, progress)?;
         let mut projects: HashMap<PathBuf, String> = HashMap::new();
+        let ours = ProjectFolders::known(workspace);
+        // A worktree that is gone can no longer say whose it is.
+        let name = |folder: &Path| {
+            let is_ours = ours.holds(folder) && !folder.exists();
+            project_of(if is_ours { workspace.root() } else { folder }, workspace)
+        };
         let place = |digest: digest::Digest| {
             let project = projects.entry(digest.folder.clone());
-            let project = project
-                .or_insert_with_key(|folder| project_of(folder, workspace))
-                .clone();
+            let project = project.or_insert_with_key(|folder| name(folder)).clone();
             Past { digest, project }
         };
         let pasts: Vec<Past> = digests.all.into_iter().map(place).collect();
@@ -243,12 +248,9 @@ fn project_of(folder: &Path, workspace: &Workspace) -> String {
         .find(is_worktrees)
         .and_then(Path::parent)
         .unwrap_or(folder);
-    let root = if folder.starts_with(workspace.root()) && !folder.exists() {
-        workspace.root().to_owned()
-    } else {
-        project::root_of(folder, &workspace.env)
-    };
-    let shared = project::git::common_dir(&root).filter(|shared| shared.ends_with(".git"));
-    let root = shared.as_deref().and_then(Path::parent).unwrap_or(&root);
+    let root = project::root_of(folder, &workspace.env);
+    let env = &workspace.env;
+    let main = || project::trees_of(&root, env).into_iter().next();
+    let root = (project::container_of(&root, env).or_else(main)).unwrap_or(root);
     text::one_line(&root.file_name().unwrap_or_default().to_string_lossy())
 }

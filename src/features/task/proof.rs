@@ -43,10 +43,13 @@ impl<'a> Evidence<'a> {
             )
         };
         let id = by_journal.or_else(by_transcript);
+        let project = &workspace.project;
+        let in_this_tree = |all: Session| all.in_tree(&project.root, false, project).into_owned();
+        let session = sources.session().map(in_this_tree);
         Self {
-            project: &workspace.project,
+            project,
             // A session that has only just begun is known to have done nothing.
-            session: (sources.session()).or_else(|| id.as_ref().map(|_| Session::default())),
+            session: session.or_else(|| id.as_ref().map(|_| Session::default())),
             id: id.map(|id| format!("{:08x}", stable_hash(id) >> 32)),
         }
     }

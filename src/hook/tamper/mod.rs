@@ -78,23 +78,35 @@ fn watched_files(
     workspace: &Workspace,
     cards: &Cards,
 ) -> Vec<(PathBuf, WatchedContent)> {
-    let gated = gated_files(cards).into_iter();
-    let mut files: Vec<_> = gated
-        .map(|file| (file.to_owned(), WatchedContent::Cards))
-        .collect();
+    // The same file in another working tree may be the one that holds.
+    let roots = workspace.ruling_roots();
+    let mut files = Vec::new();
+    for file in gated_files(cards) {
+        let twins = roots.iter().map(|it| workspace.project.same_in(it, file));
+        files.extend(
+            twins
+                .chain([file.into()])
+                .map(|it| (it.into_owned(), WatchedContent::Cards)),
+        );
+    }
     files.extend(loading::watched_files(edits, workspace, cards));
     let workbooks = workspace
         .user_workbook()
         .into_iter()
-        .chain([workspace.workbook()]);
+        .chain(roots.iter().map(|root| workspace.workbook_in(root)));
     files.extend(workbooks.map(|folder| (folder.join(config::FILE_NAME), WatchedContent::Config)));
 
     let mut registries = settings::files(workspace.root(), &workspace.env);
+    if workspace.start() != workspace.root() {
+        registries.extend(settings::files(workspace.start(), &workspace.env));
+    }
     registries.extend(settings::state_file(&workspace.env).map(|file| (Layer::User, file)));
     let new_policies = (edits.iter().map(|edit| edit.path()))
         .filter(|file| settings::is_policy_part(file) && !file.exists());
     registries.extend(new_policies.map(|file| (Layer::Managed, file.to_owned())));
     let registries = registries.into_iter();
     files.extend(registries.map(|(layer, file)| (file, WatchedContent::Registration(layer))));
+    files.sort();
+    files.dedup();
     files
 }

@@ -21,6 +21,7 @@ impl Budget {
     /// A paused card counts, since it still loads. A gate-only card does not.
     pub fn counts(&self, card: &LiveCard) -> bool {
         !card.gate_only
+            && !card.borrowed
             && card.scope == self.scope
             && (self.scope != Scope::Path || card.file == self.file)
     }
@@ -46,7 +47,7 @@ impl Cards {
         let project = rules::main_file(&self.workspace.agent_folder());
         let fixed = system.iter().map(|file| (Scope::System, file, 0));
         let fixed = fixed.chain([(Scope::Project, &project, 0)]);
-        let counted = self.iter().filter(|card| !card.gate_only);
+        let counted = self.iter().filter(|card| !card.gate_only && !card.borrowed);
         let (mut budgets, mut places) = (Vec::new(), HashMap::new());
         for (scope, file, cards) in fixed.chain(counted.map(|it| (it.scope, &it.file, 1))) {
             let own_file = (scope == Scope::Path).then_some(file);

@@ -1,10 +1,11 @@
 //! The live cards: those of every instruction file that Claude Code loads, the gate-only cards of
-//! both workbooks, and the session's own.
+//! the workbooks, the session's own, and those that the project's other working trees lend.
 
 mod budget;
 mod find;
 mod source;
 mod status;
+mod trees;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,13 @@ pub struct LiveCard {
     pub scope: Scope,
     pub file: PathBuf,
     pub line: usize,
+    /// The root in the working tree that it was read for.
+    pub root: PathBuf,
+    /// The folder whose instructions hold it, unless that is the root: a package, from the root,
+    /// or a project around this one.
+    pub package: Option<PathBuf>,
+    /// It is another working tree's, and out of the context.
+    pub borrowed: bool,
     /// The files that a path card is about.
     pub trigger: Option<Trigger>,
     /// It is in a workbook's `gates.md`, and out of the context.
@@ -159,11 +167,15 @@ impl Cards {
         session: Option<&Journal>,
         touched: impl IntoIterator<Item = &'a Path>,
     ) -> Self {
-        let mut loading = Loading::at(workspace.root(), &workspace.env);
-        for path in touched {
-            loading.reach(path);
+        let root = workspace.root();
+        let touched: Vec<&Path> = touched.into_iter().collect();
+        let mut loading = Loading::at(root, &workspace.env);
+        for path in touched.iter().copied().chain([workspace.start()]) {
+            loading.reach(&workspace.project.same_in(root, path));
         }
-        Self::from_loading(workspace, &loading, session)
+        let mut cards = Self::of_this_tree(workspace, &loading, session);
+        cards.borrow_from_other_trees(&loading, &touched);
+        cards
     }
 
     /// Whether the session has paused what goes by this name.
@@ -172,6 +184,17 @@ impl Cards {
     }
 
     pub fn from_loading(
+        workspace: &Workspace,
+        loading: &Loading,
+        session: Option<&Journal>,
+    ) -> Self {
+        let mut cards = Self::of_this_tree(workspace, loading, session);
+        cards.borrow_from_other_trees(loading, &[]);
+        cards
+    }
+
+    /// [`Cards::from_loading`], with none borrowed.
+    pub fn of_this_tree(
         workspace: &Workspace,
         loading: &Loading,
         session: Option<&Journal>,
@@ -208,18 +231,37 @@ impl Cards {
             let message = format!("cannot read the {kind}, so no gate in it runs: {cause}");
             cards.unreadable(&skipped.path, message);
         }
-        let gate_files = CardSource::gate_files(workspace);
+        let gate_files = CardSource::gate_files_for(workspace, loading);
         for source in gate_files
             .into_iter()
             .chain(session.map(CardSource::of_session))
         {
-            match read_text(&source.file) {
-                Ok(Some(text)) => cards.take(source, &text),
-                Ok(None) => {}
-                Err(error) => cards.unreadable(&source.file, error.to_string()),
-            }
+            cards.read_file(source);
         }
         cards
+    }
+
+    /// No cards yet, for the same session in another working tree.
+    fn emptied(&self, workspace: &Workspace) -> Self {
+        Self {
+            live: Vec::new(),
+            problems: Vec::new(),
+            retired: Vec::new(),
+            sources: Vec::new(),
+            unloaded: Vec::new(),
+            session: None,
+            paused_for_session: self.paused_for_session.clone(),
+            workspace: workspace.clone(),
+            regex_budget: self.regex_budget.clone(),
+        }
+    }
+
+    fn read_file(&mut self, source: CardSource) {
+        match read_text(&source.file) {
+            Ok(Some(text)) => self.take(source, &text),
+            Ok(None) => {}
+            Err(error) => self.unreadable(&source.file, error.to_string()),
+        }
     }
 
     /// In the order in which Claude Code loads them, then gate-only and session cards.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::LiveCard;
-use crate::agent::claude::loading::{InstructionFile, Origin, Trigger};
+use crate::agent::claude::loading::{InstructionFile, Loading, Origin, Trigger};
 use crate::card::{Parsed, Scope};
 use crate::gate::RegexBudget;
 use crate::project::{self, Env};
@@ -18,6 +18,8 @@ pub struct CardSource {
     pub trigger: Option<Trigger>,
     pub gate_only: bool,
     pub workbook: Workbook,
+    /// As in [`LiveCard`].
+    pub package: Option<PathBuf>,
 }
 
 impl CardSource {
@@ -33,7 +35,17 @@ impl CardSource {
             }
             Origin::Project | Origin::Local => (Scope::Project, None),
         };
+        let above = || {
+            workspace
+                .root()
+                .ancestors()
+                .find(|it| file.path.starts_with(it))
+        };
+        let folder = file.trigger.as_ref().map(Trigger::base).or_else(above);
         Some(Self {
+            package: folder
+                .filter(|_| scope == Scope::Project)
+                .and_then(|it| package_at(it, workspace)),
             file: file.path.clone(),
             scope: if file.trigger.is_some() {
                 Scope::Path
@@ -60,10 +72,44 @@ impl CardSource {
                 trigger: None,
                 gate_only: true,
                 workbook,
+                package: None,
             })
         };
         let mut sources: Vec<_> = folders.into_iter().filter_map(source).collect();
         sources.dedup_by(|a, b| a.file == b.file);
+        sources
+    }
+
+    /// [`Self::gate_files`], and those that there are in the packages which a loading has reached
+    /// and in a project around this one.
+    pub(super) fn gate_files_for(workspace: &Workspace, loading: &Loading) -> Vec<Self> {
+        let (root, env) = (workspace.root(), &workspace.env);
+        let source = |folder: &Path| {
+            let file = Workbook::at(workspace.workbook_in(folder)).gates_file();
+            let package = file.exists().then(|| package_at(folder, workspace))??;
+            let is_below = package.is_relative();
+            let (inner, outer) = if is_below {
+                (folder, root)
+            } else {
+                (root, folder)
+            };
+            let mut between = inner.ancestors().take_while(|it| *it != outer);
+            (!between.any(|it| project::stands_alone(it, env))).then(|| Self {
+                file,
+                scope: if is_below {
+                    Scope::Path
+                } else {
+                    Scope::Project
+                },
+                trigger: is_below.then(|| Trigger::new(folder, Vec::new())),
+                gate_only: true,
+                workbook: Workbook::at(workspace.workbook()),
+                package: Some(package),
+            })
+        };
+        let others = root.ancestors().skip(1).chain(loading.reached());
+        let mut sources = Self::gate_files(workspace);
+        sources.extend(others.filter_map(source));
         sources
     }
 
@@ -75,6 +121,7 @@ impl CardSource {
             file,
             scope: Scope::Session,
             trigger: None,
+            package: None,
             gate_only: false,
         }
     }
@@ -90,8 +137,17 @@ impl CardSource {
         regex_budget: RegexBudget,
     ) -> LiveCard {
         let has_own_paths = self.gate_only && !parsed.card.own_paths.is_empty();
-        let own_trigger = has_own_paths.then(|| Trigger::new(root, parsed.card.own_paths.clone()));
+        let own_trigger = has_own_paths.then(|| {
+            let base = self
+                .package
+                .as_ref()
+                .map_or_else(|| root.to_owned(), |it| root.join(it));
+            Trigger::new(&base, parsed.card.own_paths.clone())
+        });
         LiveCard {
+            root: root.to_owned(),
+            package: self.package.clone(),
+            borrowed: false,
             card: parsed.card,
             scope: if has_own_paths {
                 Scope::Path
@@ -108,6 +164,21 @@ impl CardSource {
             regex_budget,
         }
     }
+}
+
+/// What the cards of a folder read their paths from, beside the root. A folder above counts only
+/// as a part of a project around this one: `src` on a card in the home is not meant for `~/src`.
+fn package_at(folder: &Path, workspace: &Workspace) -> Option<PathBuf> {
+    if let Some(below) = workspace.project.relative(folder) {
+        return (!below.as_os_str().is_empty()).then(|| below.to_owned());
+    }
+    let around = project::working_tree(folder).unwrap_or(workspace.first_root());
+    let holds_home = workspace
+        .env
+        .home
+        .as_ref()
+        .is_some_and(|it| it.starts_with(around));
+    (folder.starts_with(around) && !holds_home).then(|| folder.to_owned())
 }
 
 /// Whether a folder that stands alone lies between the project's root and the file.

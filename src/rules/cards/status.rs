@@ -128,8 +128,13 @@ impl<'a> CardStatusReader<'a> {
     pub fn catches(&self, card: &LiveCard) -> Vec<&Catch> {
         let ids = card.former_ids().into_iter().chain([card.id.clone()]);
         let of = |id: Id| {
-            let root = (id.scope() != Some(Scope::System)).then(|| self.workspace.root());
-            self.catches.of(&id, root)
+            if id.scope() == Some(Scope::System) {
+                return self.catches.of(&id, None);
+            }
+            let trees = self.workspace.project.all_trees();
+            trees
+                .flat_map(|root| self.catches.of(&id, Some(root)))
+                .collect()
         };
         let mut catches: Vec<_> = ids.flat_map(of).collect();
         // Every session has its own SES-01.

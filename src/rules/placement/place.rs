@@ -171,6 +171,7 @@ impl Planner<'_> {
             trigger: is_scoped.then(|| Trigger::new(self.workspace.root(), paths.clone())),
             gate_only: *gate_only,
             workbook,
+            package: None,
         };
         self.target_in(source, series)
     }

@@ -1,16 +1,13 @@
 //! What came of one past moment for one gate: what the evaluator says, and what the hook said.
 
-use std::path::Path;
-
 use super::{Finding, ReplayOutcome, ReplayedMoment};
 use crate::evidence::{Refusal, Tool};
 use crate::gate::{Firing, GateResult, Moment, Verdict};
 use crate::rules::gates::LiveGate;
 
-/// `None` if the gate has no bearing on it. `root` is that of the project whose gate it is.
+/// `None` if the gate has no bearing on it.
 pub fn judge(
     live: &LiveGate,
-    root: &Path,
     replayed: &ReplayedMoment<'_>,
 ) -> Option<(ReplayOutcome, Option<Box<Finding>>)> {
     let was_named = was_named(live, replayed);
@@ -18,7 +15,7 @@ pub fn judge(
     if replayed.refusal == Some(Refusal::ByClient) && !was_named {
         return None;
     }
-    let firing = match live.evaluate_as_in(root, replayed.moment, replayed.context) {
+    let firing = match live.evaluate(replayed.moment, replayed.context) {
         Ok(GateResult::Fired(firings)) => firings.into_iter().next()?,
         _ if was_named => on_the_hooks_word(replayed),
         Ok(GateResult::NotApplicable) => return None,

@@ -229,8 +229,7 @@ fn play_safely(
     options: Options<'_>,
 ) -> Played {
     let mut played = Played::default();
-    let mut visit =
-        |replayed: &ReplayedMoment<'_>| played.take(replayed, &stage.here.root, gates, options);
+    let mut visit = |replayed: &ReplayedMoment<'_>| played.take(replayed, gates, options);
     match catch_unwind(AssertUnwindSafe(|| replay(file, stage, &mut visit))) {
         Ok(Ok(replayed)) => {
             played.skipped_lines = replayed.skipped_lines;
@@ -252,13 +251,7 @@ fn play_safely(
 }
 
 impl Played {
-    fn take(
-        &mut self,
-        replayed: &ReplayedMoment<'_>,
-        root: &Path,
-        gates: &[&LiveGate],
-        options: Options<'_>,
-    ) {
+    fn take(&mut self, replayed: &ReplayedMoment<'_>, gates: &[&LiveGate], options: Options<'_>) {
         let time = replayed.place.time;
         if options
             .since
@@ -277,7 +270,7 @@ impl Played {
             .enumerate()
             .filter(|(at, _)| (options.applies)(*at, replayed.project));
         let judged = applying.filter_map(|(at, gate)| {
-            judge(gate, root, replayed).map(|(outcome, finding)| (at, outcome, finding))
+            judge(gate, replayed).map(|(outcome, finding)| (at, outcome, finding))
         });
         let outcomes: Vec<_> = judged.collect();
         if !outcomes.is_empty() {

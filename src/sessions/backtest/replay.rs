@@ -62,7 +62,7 @@ struct Replay<'a> {
 /// What the sessions of one run share.
 pub struct Stage<'a> {
     /// The project of the running command.
-    pub(super) here: &'a ProjectContext,
+    here: &'a ProjectContext,
     details: Vec<Detail>,
     subagents: Subagents,
 }
@@ -224,10 +224,8 @@ impl Replay<'_> {
     }
 
     fn check_out(&mut self, place: &Place) {
-        let tree = self.project.tree_of(&place.setting.cwd);
-        if let Some(tree) = tree.filter(|tree| *tree != self.project.root) {
-            self.project.add_tree(tree.to_owned());
-            tree.clone_into(&mut self.project.root);
+        if let Some(tree) = self.project.tree_of(&place.setting.cwd) {
+            self.project.move_to(tree);
         }
         // A branch is checked out in one tree only, so while its name stays, so does its tree.
         let branch = place.setting.branch.as_ref();
@@ -277,11 +275,7 @@ fn project_of(start: &Path, here: &ProjectContext) -> ProjectContext {
         .parent()
         .is_some_and(|it| it.ends_with(USUAL_WORKTREES))
         && !project.trees.iter().any(|it| it == tree);
-    let root = if may_be_deeper { start } else { tree };
-    if root != project.root {
-        project.add_tree(root.to_owned());
-        root.clone_into(&mut project.root);
-    }
+    project.move_to(if may_be_deeper { start } else { tree });
     project
 }
 

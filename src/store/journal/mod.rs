@@ -8,6 +8,7 @@
 //! sessions/ID/*.txt           what one run leaves for the next
 //! sessions/ID/once/           an empty file for each thing that is said only once
 //! projects/HASH.json          when the hook last ran in a project
+//! trees/HASH.json             which removed folders were a project's worktrees
 //! packets/ID.{md,json}        what a judge was given
 //! caught/DATE.jsonl           what gates have stopped
 //! blocked/                    each project's latest blocked call, and leave to make it once
@@ -19,6 +20,7 @@ mod blocked;
 mod catches;
 mod entries;
 mod runs;
+mod trees;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, Write};
@@ -30,6 +32,7 @@ pub use blocked::{BlockedCall, BlockedCalls, BlockingGate};
 pub use catches::{Catch, Catches};
 pub use entries::{Checkpoint, JournalEntry, Slot};
 pub use runs::LastRun;
+pub use trees::UnlistedTrees;
 
 use crate::change::{Change, create_private_folder, read_text};
 use crate::project::Env;
@@ -142,7 +145,9 @@ pub fn prune(env: &Env) {
         written.is_ok_and(|written| written.elapsed().is_ok_and(|age| age > KEPT_FOR))
     };
     let Some(state) = &env.state_dir else { return };
-    for kind in ["packets", "projects", "caught", "blocked", "recall"] {
+    for kind in [
+        "packets", "projects", "caught", "blocked", "recall", "trees",
+    ] {
         for file in entries(&state.join(kind)).filter(is_old) {
             let _ = fs::remove_file(file.path());
         }
@@ -235,6 +240,7 @@ mod tests {
         let env = env(state.path());
         let [early, late] =
             [("/p", Timestamp::UNIX_EPOCH), ("/q", env.now)].map(|(root, time)| LastRun {
+                main_tree: None,
                 time,
                 root: root.into(),
                 session: "one".into(),

@@ -17,6 +17,9 @@ use crate::text::stable_hash;
 pub struct LastRun {
     pub time: Timestamp,
     pub root: PathBuf,
+    /// Whose worktree the root is, which nothing else may tell once it is removed.
+    #[serde(default)]
+    pub main_tree: Option<PathBuf>,
     pub session: String,
     pub transcript: Option<PathBuf>,
 }

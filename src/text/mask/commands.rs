@@ -8,7 +8,7 @@ use crate::text::listed;
 /// How far past its program a secret is looked for, in bytes.
 const LONGEST_COMMAND: usize = 1024;
 /// Words of a command that reads a secret from its input.
-const READS_A_SECRET: &str = "--password-stdin --with-token --stdin chpasswd secret secrets login";
+const READS_A_SECRET: &str = "--password-stdin --with-token chpasswd secret secrets login";
 
 #[derive(Clone, Copy)]
 enum Place {

@@ -27,7 +27,7 @@ const HARMLESS_WORDS: &[&str] = &[
     "public", "pub", "cache", "sort", "primary", "foreign", "partition", "idempotency", "id", "name",
     "file", "path", "dir", "url", "uri", "arn", "type", "count", "hash",
 ];
-/// Under a name as plain as `key`, a shorter value is an id.
+/// Under a name as plain as `key`, a shorter value is an id, as is one with a colon.
 const SHORTEST_BARE_KEY: usize = 16;
 /// A value is judged by its start, so that a long line of names is not read once for each.
 const JUDGED_BYTES: usize = 256;
@@ -133,7 +133,8 @@ fn setting(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
             let is_bare = words(name).count() == 1;
             (is_flag || value.is_assigned())
                 && is_opaque(value.text)
-                && (!is_bare || value.text.len() >= SHORTEST_BARE_KEY)
+                && (!is_bare
+                    || (value.text.len() >= SHORTEST_BARE_KEY && !value.text.contains(':')))
         }
         // In code and prose a bare word after the name is most often a type, a variable or a sentence.
         Name::Secret if is_flag || value.is_assigned() => {

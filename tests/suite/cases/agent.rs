@@ -62,6 +62,7 @@ pub struct Agent<'a> {
     sandbox: &'a Sandbox,
     session: String,
     pub transcript: PathBuf,
+    pub cwd: PathBuf,
     pub branch: String,
     /// The project's files as the session knows them, by their paths from the root.
     pub contents: BTreeMap<String, String>,
@@ -77,13 +78,20 @@ pub struct Agent<'a> {
 
 impl<'a> Agent<'a> {
     pub fn new(sandbox: &'a Sandbox, session: &str) -> Self {
-        let root = sandbox.root.to_str().unwrap();
-        let folder = root.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        Self::starting_in(sandbox, session, sandbox.root.clone())
+    }
+
+    pub fn starting_in(sandbox: &'a Sandbox, session: &str, cwd: PathBuf) -> Self {
+        let folder = cwd
+            .to_str()
+            .unwrap()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let name = format!("~/.claude/projects/{folder}/{session}.jsonl");
         Self {
             transcript: sandbox.write(&name, "").path(&name),
             sandbox,
             session: session.into(),
+            cwd,
             branch: "main".into(),
             contents: BTreeMap::new(),
             is_watched: true,
@@ -98,7 +106,7 @@ impl<'a> Agent<'a> {
     pub fn payload(&self, event: &str, fields: Value) -> String {
         let common = json!({
             "session_id": self.session, "transcript_path": self.transcript,
-            "cwd": self.sandbox.root, "prompt_id": self.turn_id(), "hook_event_name": event,
+            "cwd": self.cwd, "prompt_id": self.turn_id(), "hook_event_name": event,
         });
         merged(common, fields).to_string()
     }
@@ -198,7 +206,7 @@ impl<'a> Agent<'a> {
         let row = json!({
             "type": role, "isSidechain": false, "message": {"role": role, "content": content},
             "uuid": format!("{}-{}", self.session, self.rows), "promptId": self.turn_id(),
-            "timestamp": NOW.parse::<Timestamp>().unwrap() + since, "cwd": self.sandbox.root,
+            "timestamp": NOW.parse::<Timestamp>().unwrap() + since, "cwd": self.cwd,
             "sessionId": self.session, "version": "2.1.358", "gitBranch": self.branch,
         });
         self.held.push_str(&merged(row, fields).to_string());

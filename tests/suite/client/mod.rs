@@ -11,3 +11,4 @@ mod model;
 mod plugin;
 pub mod rig;
 mod terminal;
+mod trees;

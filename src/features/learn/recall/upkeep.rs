@@ -14,6 +14,7 @@ use crate::agent::transcript::{self, Subagents};
 use crate::features::learn::digest;
 use crate::project::{self, Env};
 use crate::rules::cards::Cards;
+use crate::sessions::trees::ProjectFolders;
 use crate::store::Workspace;
 use crate::text::stable_hash;
 
@@ -87,7 +88,13 @@ impl Upkeep<'_> {
 
     fn transcripts(&self, known: &mut Known, done: &mut Done) -> Vec<Segment> {
         let (mut segments, mut stale) = (Vec::new(), Vec::new());
-        for (file, entry) in transcript::listing(&self.workspace.env, self.root()) {
+        let ours = match self.reach {
+            Reach::Hurried => Some(ProjectFolders::known(self.workspace)),
+            Reach::Project => Some(ProjectFolders::find(self.workspace)),
+            Reach::AllProjects => None,
+        };
+        let of_all = || transcript::listing(&self.workspace.env, None);
+        for (file, entry) in ours.as_ref().map_or_else(of_all, ProjectFolders::listing) {
             let written = entry.modified().ok();
             let written = written.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
             let source = SegmentSource {
@@ -124,7 +131,7 @@ impl Upkeep<'_> {
             }
         }
         done.changed = !due.is_empty();
-        let is_ours = |file: &Path| self.root().is_none_or(|it| transcript::began_in(file, it));
+        let is_ours = |file: &Path| ours.as_ref().is_none_or(|it| it.began(file));
         let (ours, others): (Vec<_>, Vec<_>) = due.into_iter().partition(|it| is_ours(&it.0));
         // A neighbour's session gets an empty segment, so that it is not opened again.
         segments.extend(others.into_iter().map(|(_, source)| Segment {

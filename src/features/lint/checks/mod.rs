@@ -87,7 +87,7 @@ pub fn rules() -> Vec<&'static Rule> {
 
 pub fn run(workspace: &Workspace) -> Findings {
     let (loading, (cards, mut raw)) = Cards::survey(workspace, |loading| {
-        let cards = Cards::from_loading(workspace, loading, None);
+        let cards = Cards::of_this_tree(workspace, loading, None);
         let subject = Subject {
             workspace,
             loading,

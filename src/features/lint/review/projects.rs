@@ -7,7 +7,7 @@ use super::{Subject, command, drop_command};
 use crate::agent::transcript;
 use crate::card::Scope;
 use crate::features::lint::{Finding, Rule, Severity};
-use crate::project::{self, git};
+use crate::project::{self, Env, git};
 use crate::prose::compare::{Meaning, Relation};
 use crate::rules::cards::{Cards, LiveCard};
 use crate::store::Workspace;
@@ -39,13 +39,13 @@ impl Project {
         let env = &workspace.env;
         let mut by_root: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
         let mut roots = HashMap::new();
-        let here = main_tree(workspace.root().to_owned());
+        let here = workspace.project.main_tree();
         for file in transcript::all(env) {
             let Some(start) = transcript::starting_folder(&file) else {
                 continue;
             };
             let root = roots.entry(start).or_insert_with_key(|start| {
-                match main_tree(project::root_of(start, env)) {
+                match main_tree(project::root_of(start, env), env) {
                     root if root == here => workspace.root().to_owned(),
                     root => root,
                 }
@@ -71,11 +71,9 @@ impl Project {
     }
 }
 
-fn main_tree(root: PathBuf) -> PathBuf {
-    let shared = git::common_dir(&root).filter(|folder| folder.ends_with(".git"));
-    shared
-        .and_then(|it| it.parent().map(Path::to_owned))
-        .unwrap_or(root)
+fn main_tree(root: PathBuf, env: &Env) -> PathBuf {
+    let main = project::trees_of(&root, env).into_iter().next();
+    main.unwrap_or(root)
 }
 
 fn origin(root: &Path) -> Option<String> {

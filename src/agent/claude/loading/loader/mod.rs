@@ -30,7 +30,7 @@ pub struct Loading {
     hider: Option<PathBuf>,
     /// The real paths of the files and the folders of rules that have been looked at.
     visited: HashSet<PathBuf>,
-    reached: HashSet<PathBuf>,
+    reached: BTreeSet<PathBuf>,
     tree: OnceCell<Listing>,
 }
 
@@ -55,7 +55,7 @@ impl Loading {
             outside_approved: OnceCell::new(),
             hider: None,
             visited: HashSet::new(),
-            reached: HashSet::new(),
+            reached: BTreeSet::new(),
             tree,
         };
         let managed = settings::managed_folder();
@@ -81,6 +81,11 @@ impl Loading {
                 self.add_folders(&[folder], true);
             }
         }
+    }
+
+    /// The paths below the start that [`Loading::reach`] has come by, in order.
+    pub fn reached(&self) -> impl Iterator<Item = &Path> {
+        self.reached.iter().map(PathBuf::as_path)
     }
 
     /// Adds the instruction files of every folder below the start, but for what git ignores and
