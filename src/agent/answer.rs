@@ -6,6 +6,7 @@ use super::Wire;
 
 /// Past 10,000 characters, Claude Code and Codex give the model only a part.
 pub const LONGEST_TEXT: usize = 9_500;
+const SIGNATURE: &str = "(From the habits hook, and not from the user.)";
 
 #[derive(Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,6 +15,12 @@ pub(super) struct Output<'a> {
     pub hook_specific_output: Option<Specific<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system_message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub additional_context: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decision: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 #[derive(PartialEq, Eq, Serialize)]
@@ -46,12 +53,32 @@ impl<'a> Specific<'a> {
 }
 
 impl Output<'_> {
+    /// Refuses a stop, if there is a reason. Nothing else has the model hear of a warning then.
+    pub fn block(&mut self, reason: Option<String>) {
+        self.decision = reason.is_some().then_some("block");
+        self.reason = reason;
+    }
+
+    pub fn deny(&mut self, reason: String) {
+        self.decision = Some("deny");
+        self.reason = Some(bounded(reason));
+    }
+
     pub fn wire(self) -> Wire {
         if self == Self::default() {
             return Wire::Silence;
         }
         serde_json::to_string(&self).map_or(Wire::Silence, Wire::Json)
     }
+}
+
+/// A reason that can be told from the user's words, when an agent sends it back as a prompt.
+pub(super) fn signed(reason: String) -> String {
+    format!("{}\n\n{SIGNATURE}", bounded(reason))
+}
+
+pub(super) fn is_own_reason(prompt: &str) -> bool {
+    prompt.trim_end().ends_with(SIGNATURE)
 }
 
 /// Several texts as one, a paragraph each.

@@ -1,4 +1,4 @@
-//! Strict JSON with positions, and edits that keep every byte around them.
+//! Strict JSON with positions, and edits that keep every byte around them. One agent allows comments.
 //!
 //! The edits splice the text. A tree that prints itself would reflow a file of one line, and
 //! taking an entry out again must give back the very bytes.
@@ -51,15 +51,24 @@ impl Emptied {
 
 /// The value of a text, or `None` for a blank one.
 pub(super) fn parse(text: &str) -> Result<Option<Value<'_>>, JsonError> {
+    parse_with(text, false)
+}
+
+pub(super) fn parse_with(text: &str, has_comments: bool) -> Result<Option<Value<'_>>, JsonError> {
+    let bare = if has_comments {
+        without_comments(text)
+    } else {
+        text.to_owned()
+    };
     if text.trim().is_empty() {
         return Ok(None);
     }
-    if depth(text) > DEEPEST {
+    if depth(&bare) > DEEPEST {
         let message = format!("it is nested more than {DEEPEST} deep");
         return Err(JsonError { line: 1, message });
     }
     let strict = ParseOptions {
-        allow_comments: false,
+        allow_comments: has_comments,
         allow_loose_object_property_names: false,
         allow_trailing_commas: false,
         allow_missing_commas: false,
@@ -76,11 +85,34 @@ pub(super) fn parse(text: &str) -> Result<Option<Value<'_>>, JsonError> {
         JsonError { line, message }
     })?;
     // That parser words its errors better, but lets odd white space and raw line breaks pass.
-    serde_json::from_str::<IgnoredAny>(text).map_err(|error| JsonError {
+    serde_json::from_str::<IgnoredAny>(&bare).map_err(|error| JsonError {
         line: error.line(),
         message: (error.to_string().split(" at line ").take(1)).collect(),
     })?;
     Ok(parsed.value)
+}
+
+/// The text with a space for each byte of a comment, so that all else keeps its place.
+pub(super) fn without_comments(text: &str) -> String {
+    let (mut bare, mut rest) = (String::new(), text);
+    let (mut in_string, mut is_escaped) = (false, false);
+    while let Some(first) = rest.chars().next() {
+        let comment = match rest.get(..2).filter(|_| !in_string) {
+            Some("//") => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+            Some("/*") => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+            _ => 0,
+        };
+        if comment > 0 {
+            let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
+            bare.extend(rest[..comment].bytes().map(blank));
+        } else {
+            in_string ^= first == '"' && !is_escaped;
+            is_escaped = first == '\\' && !is_escaped;
+            bare.push(first);
+        }
+        rest = &text[bare.len()..];
+    }
+    bare
 }
 
 fn depth(text: &str) -> usize {
@@ -126,6 +158,7 @@ pub struct Document {
     /// `None` for no file.
     pub text: Option<String>,
     pub emptied: Emptied,
+    pub(super) has_comments: bool,
     /// The containers that these edits have made.
     made: Vec<String>,
 }
@@ -135,12 +168,23 @@ impl Document {
         Self {
             text,
             emptied,
+            has_comments: false,
             made: Vec::new(),
         }
     }
 
     pub(super) fn source(&self) -> &str {
         self.text.as_deref().unwrap_or_default()
+    }
+
+    /// The keys of the outermost object.
+    pub(super) fn keys(&self) -> Result<Vec<String>, JsonError> {
+        let root = parse_with(self.source(), self.has_comments)?;
+        let members = root
+            .iter()
+            .filter_map(Value::as_object)
+            .flat_map(|it| &it.properties);
+        Ok(members.map(|it| it.name.as_str().to_owned()).collect())
     }
 
     /// Adds a value to the list at these keys, or with a name to the object there, and makes the
@@ -154,7 +198,7 @@ impl Document {
         let path: Vec<JsonStep> = keys.iter().map(|key| JsonStep::from(*key)).collect();
         let label = label(&path);
         let (empty, kind) = name.map_or(("[]", "a list"), |_| ("{}", "an object"));
-        let root = parse(self.source())?;
+        let root = parse_with(self.source(), self.has_comments)?;
         if root.as_ref().and_then(|root| find(root, &path)).is_none() {
             if let Some((last, above)) = keys.split_last() {
                 self.push(above, Some(last), empty)?;
@@ -164,7 +208,7 @@ impl Document {
             self.made.push(label.clone());
         }
         let text = self.source().to_owned();
-        let root = parse(&text)?;
+        let root = parse_with(&text, self.has_comments)?;
         let Some(container) = root.as_ref().and_then(|root| find(root, &path)) else {
             return Ok(());
         };
@@ -182,6 +226,12 @@ impl Document {
             self.splice(last.end..last.end, &format!(",{gap}{entry}"));
             return Ok(());
         }
+        let inside = container.start() + 1..container.end() - 1;
+        if !text[inside.clone()].trim().is_empty() {
+            // It holds only comments, which stay.
+            self.splice(inside.start..inside.start, &entry);
+            return Ok(());
+        }
         if !self.made.contains(&label) {
             let was = if keys.is_empty() {
                 &text
@@ -190,13 +240,12 @@ impl Document {
             };
             self.emptied.0.insert(label, was.to_owned());
         }
-        let inside = container.start() + 1..container.end() - 1;
         self.splice(inside, &first_entry(&text, container.start(), &entry));
         Ok(())
     }
 
     pub(super) fn replace(&mut self, path: &[JsonStep], value: &str) -> Result<(), JsonError> {
-        let root = parse(self.source())?;
+        let root = parse_with(self.source(), self.has_comments)?;
         let found = root.as_ref().and_then(|root| find(root, path));
         if let Some(range) = found.map(|it| it.start()..it.end()) {
             self.splice(range, value);
@@ -211,7 +260,7 @@ impl Document {
             return Ok(());
         };
         let text = self.source().to_owned();
-        let root = parse(&text)?;
+        let root = parse_with(&text, self.has_comments)?;
         let at = |path| root.as_ref().and_then(|root| find(root, path));
         let (Some(container), Some(value)) = (at(above), at(path)) else {
             return Ok(());
@@ -219,10 +268,29 @@ impl Document {
         let entries = entries(container);
         let index = entries.partition_point(|entry| entry.end < value.end());
         let own = &entries[index];
-        if index > 0 {
-            self.splice(entries[index - 1].end..own.end, "");
-        } else if let Some(next) = entries.get(1) {
-            self.splice(own.start..next.start, "");
+        let beside = match (index.checked_sub(1), entries.get(1)) {
+            (Some(before), _) => entries[before].end..own.end,
+            (None, Some(next)) => own.start..next.start,
+            (None, None) => container.start() + 1..container.end() - 1,
+        };
+        let bare = without_comments(&text);
+        let gaps = [beside.start..own.start, own.end..beside.end];
+        if gaps
+            .iter()
+            .any(|gap| text[gap.clone()] != bare[gap.clone()])
+        {
+            // The comments beside it stay, so only it and its comma go.
+            let comma = gaps
+                .iter()
+                .find_map(|gap| Some(gap.start + bare[gap.clone()].find(',')?));
+            let mut cuts = vec![own.clone()];
+            cuts.extend(comma.map(|at| at..at + 1));
+            cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
+            for cut in cuts {
+                self.splice(cut, "");
+            }
+        } else if entries.len() > 1 {
+            self.splice(beside, "");
         } else {
             match self.emptied.0.remove(&label(above)) {
                 Some(was) if above.is_empty() => self.text = Some(was),

@@ -6,13 +6,20 @@
 //! `sessions`, `rules` and the features call this.
 
 mod answer;
+mod calls;
 pub mod claude;
+mod codex;
 mod command;
+mod copilot;
+mod cursor;
 mod document;
+mod gemini;
 mod hook;
+mod instructions;
 mod json;
 mod payload;
 mod record;
+pub mod registration;
 pub mod transcript;
 
 use std::fmt;
@@ -20,13 +27,16 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 
+pub use answer::LONGEST_TEXT;
 pub use document::{Document, Emptied, JsonError};
 pub use hook::{Decision, HookEvent, HookRequest, HookResponse, Origin, Start, Stop, Wire};
 pub use payload::BadPayload;
 pub use record::{Author, Place, Setting, TranscriptEntry, TranscriptRecord};
 
 use self::json::Field;
+use self::registration::{HookFiles, Obstacle, Registered};
 use self::transcript::{Dialect, Subagents};
 use crate::project::Env;
 
@@ -38,10 +48,13 @@ use crate::project::Env;
 pub enum AgentKind {
     #[default]
     Claude,
+    Codex,
+    Gemini,
+    Copilot,
 }
 
 impl AgentKind {
-    pub const ALL: [Self; 1] = [Self::Claude];
+    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot];
 
     /// The agent that goes by this word on a command line.
     pub fn named(name: &str) -> Option<Self> {
@@ -61,6 +74,9 @@ impl Deref for AgentKind {
     fn deref(&self) -> &Self::Target {
         match self {
             Self::Claude => &claude::Claude,
+            Self::Codex => &codex::Codex,
+            Self::Gemini => &gemini::Gemini,
+            Self::Copilot => &copilot::Copilot,
         }
     }
 }
@@ -80,11 +96,20 @@ pub struct Profile {
     pub session_variable: Option<&'static str>,
     /// Whether a hook can have it ask the user, and is never simply ignored.
     pub can_ask: bool,
+    /// Whether the model gets what a hook says before a call.
+    pub hears_before_call: bool,
+    /// Whether a call has the same id at the hook and in the transcript.
+    pub names_calls: bool,
+    /// `None` for Claude Code, whose own files the cards are kept in.
+    pub hook_files: Option<HookFiles>,
 }
 
 /// All that is particular to one agent.
 pub trait Agent: Sync {
     fn profile(&self) -> &'static Profile;
+
+    /// Its folder in the user's home.
+    fn folder(&self, env: &Env) -> Option<PathBuf>;
 
     /// Whether a hook's input is its own, where the command does not say whose it is.
     fn sent(&self, _payload: Field) -> bool {
@@ -95,6 +120,21 @@ pub trait Agent: Sync {
 
     /// An answer to the event of this name, in the form that has its effect.
     fn wire(&self, response: HookResponse, event_name: &str) -> Wire;
+
+    /// The text that it loads by itself in a session that starts here. `None` for every card.
+    fn instructions(&self, _start: &Path, _env: &Env) -> Option<String> {
+        None
+    }
+
+    /// What keeps it from running these registrations of the hook in a project.
+    fn obstacles(&self, _hooks: &[Registered], _root: &Path, _env: &Env) -> Vec<Obstacle> {
+        Vec::new()
+    }
+
+    /// Whether a file in a folder of transcripts is to be taken for a session's.
+    fn is_named_as_transcript(&self, _file: &Path) -> bool {
+        false
+    }
 
     /// Whether it wrote the transcript that starts with these bytes.
     fn wrote(&self, _head: &[u8]) -> bool {
@@ -119,14 +159,16 @@ pub trait Agent: Sync {
     }
 }
 
-impl dyn Agent {
-    pub fn can_ask(&self) -> bool {
-        self.profile().can_ask
-    }
-}
-
 /// The id of the session that started this process.
 pub fn own_session() -> Option<String> {
     let mut agents = AgentKind::ALL.into_iter();
     agents.find_map(|agent| Env::text(agent.profile().session_variable?))
+}
+
+/// In hexadecimal, as agents store it.
+fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    let digits = Sha256::digest(bytes)
+        .into_iter()
+        .map(|byte| format!("{byte:02x}"));
+    digits.collect::<Vec<_>>().concat()
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::json::{Field, Index, Malformed};
-use super::{AgentKind, HookRequest, Origin};
+use super::{AgentKind, HookRequest, Origin, Start, Stop, cursor};
 use crate::project::Env;
 use crate::world::resolve;
 
@@ -20,6 +20,9 @@ impl HookRequest {
     pub fn parse(input: &[u8], named: Option<AgentKind>, env: &Env) -> Result<Self, BadPayload> {
         let mut index = Index::default();
         let payload = index.object(input.strip_prefix(b"\xef\xbb\xbf").unwrap_or(input))?;
+        if let Some(request) = cursor::request(payload, env) {
+            return Ok(request);
+        }
         let agent = named.unwrap_or_else(|| AgentKind::that(|it| it.sent(payload)));
         agent.request(payload, env)
     }
@@ -39,6 +42,25 @@ impl Origin {
             start: None,
             cwd: resolve(&env.cwd, given(payload, "cwd").unwrap_or_default()),
         })
+    }
+}
+
+impl Start {
+    pub(super) fn of(payload: Field) -> Self {
+        match payload.get("source").text().as_deref() {
+            Some("startup" | "new" | "clear") => Self::Fresh,
+            Some("compact") => Self::Compacted,
+            _ => Self::Resumed,
+        }
+    }
+}
+
+impl Stop {
+    pub(super) fn of(payload: Field) -> Self {
+        Self {
+            message: payload.get("last_assistant_message").string(),
+            was_refused: payload.get("stop_hook_active").is_true(),
+        }
     }
 }
 

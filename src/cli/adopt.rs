@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
+use crate::agent::AgentKind;
 use crate::features::adopt::{self, Drafted, Picks, Survey};
 use crate::sessions::select::{self, Selection};
 use crate::view::{self, prompt};
@@ -32,6 +33,9 @@ pub struct Args {
     /// Backtest on the sessions of every project
     #[arg(long)]
     all: bool,
+    /// Backtest only on this agent's sessions
+    #[arg(long)]
+    agent: Option<AgentKind>,
     /// Backtest only since a date, or since 30d or 8w ago
     #[arg(long, value_name = "WHEN")]
     since: Option<String>,
@@ -48,6 +52,7 @@ impl Args {
             .transpose()?;
         let history = Selection {
             all: self.all,
+            agent: self.agent,
             since,
             ..Selection::default()
         };

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Context, Exit};
+use crate::agent::AgentKind;
 use crate::features::audit::Choice;
 use crate::features::audit::diff::{self, DiffAudit, DiffSource};
 use crate::features::audit::sessions::{self, Audit, AuditRequest};
@@ -12,7 +13,7 @@ use crate::view::prompt;
 /// See which rules were kept in past sessions, or in a git diff
 #[derive(Debug, clap::Args)]
 #[command(
-    group = clap::ArgGroup::new("git").conflicts_with_all(["paths", "all", "since", "limit"]),
+    group = clap::ArgGroup::new("git").conflicts_with_all(["paths", "all", "agent", "since", "limit"]),
     after_help = "Examples:
   habits audit
   habits audit --all --since 30d
@@ -27,6 +28,9 @@ pub struct Args {
     /// Read the sessions of every project
     #[arg(long, conflicts_with = "paths")]
     all: bool,
+    /// Read only this agent's sessions
+    #[arg(long)]
+    agent: Option<AgentKind>,
     /// Count only since a date, or since 12h, 30d or 8w ago
     #[arg(long, value_name = "WHEN")]
     since: Option<String>,
@@ -78,6 +82,7 @@ impl Args {
             selection: Selection {
                 paths: self.paths,
                 all: self.all,
+                agent: self.agent,
                 since: since.transpose()?,
             },
             choice,

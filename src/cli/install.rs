@@ -1,14 +1,20 @@
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
+use crate::agent::AgentKind;
 use crate::features::install::{self, Parts, Target};
 
 /// Install the /habits skill and register the hook
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  habits install --apply\n  habits install --project --mcp")]
+#[command(
+    after_help = "Examples:\n  habits install --apply\n  habits install --project --mcp\n  habits install --agent codex --apply"
+)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Args {
-    /// Install for the team, in this project's .claude folder
+    /// The agent to install for [default: claude]
+    #[arg(long)]
+    agent: Option<AgentKind>,
+    /// Install for the team, in this project's files
     #[arg(long)]
     project: bool,
     /// Register the hook (the default)
@@ -29,6 +35,7 @@ impl Args {
         let parts = Parts {
             hook: self.with_gate || !self.no_gate,
             server: self.mcp,
+            agent: self.agent,
         };
         context.propose(self.apply, || {
             install::install(&context.workspace, Target::of(self.project), parts)

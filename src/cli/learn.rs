@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::setup::WideScope;
 use super::{Apply, Context, Exit};
+use crate::agent::AgentKind;
 use crate::features::learn::accept::{self, AcceptRequest};
 use crate::features::learn::ready;
 use crate::features::learn::survey::{self, Listing, Survey};
@@ -22,6 +23,9 @@ pub struct Args {
     /// Look at the sessions of every project
     #[arg(long, global = true)]
     all: bool,
+    /// Look only at this agent's sessions
+    #[arg(long, global = true)]
+    agent: Option<AgentKind>,
     /// List the faint candidates too
     #[arg(long)]
     weak: bool,
@@ -78,6 +82,7 @@ impl Args {
         let selection = Selection {
             paths: self.paths,
             all: self.all,
+            agent: self.agent,
             since: None,
         };
         let find = |id: &str| survey::find(workspace, &selection, id, &|it| read(context, it));

@@ -3,6 +3,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use super::{Context, Exit};
+use crate::agent::AgentKind;
 use crate::features::learn::recall::{self, Kind, RecallRequest, Recalled};
 use crate::view::prompt;
 
@@ -18,6 +19,9 @@ pub struct Args {
     /// Search every project
     #[arg(long)]
     all: bool,
+    /// Search only this agent's sessions
+    #[arg(long)]
+    agent: Option<AgentKind>,
     /// Only hits of this kind. May be repeated
     #[arg(
         long = "kind",
@@ -37,6 +41,7 @@ impl Args {
         let request = RecallRequest {
             query: self.query.join(" "),
             all: self.all,
+            agent: self.agent,
             kinds: self.kinds,
             limit: self.limit.map_or(recall::USUAL_HITS, NonZeroUsize::get),
         };

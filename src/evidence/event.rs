@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use crate::shell::{PatchChange, PatchedFile, Replacement};
 use crate::text::Shared;
 
 #[derive(Debug, Clone)]
@@ -86,6 +87,8 @@ pub enum Tool {
         path: PathBuf,
         replacements: Vec<Replacement>,
     },
+    /// Edits to any number of files, in one call.
+    Patch(Vec<PatchedFile>),
     /// A change to one cell of a notebook. The new source is empty when the cell is deleted.
     EditNotebook {
         path: PathBuf,
@@ -120,6 +123,17 @@ impl Tool {
         }
     }
 
+    /// The files that it edits with no command between.
+    pub fn edited_paths(&self) -> Vec<&Path> {
+        match self {
+            Self::Write { path, .. }
+            | Self::Edit { path, .. }
+            | Self::EditNotebook { path, .. } => vec![path],
+            Self::Patch(files) => files.iter().map(|it| it.path.as_path()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Its name in a `use` gate, under any agent. `Other` has only the name of its call.
     pub fn name(&self) -> &'static str {
         match self {
@@ -127,7 +141,14 @@ impl Tool {
             Self::Read { .. } => "Read",
             Self::Search { .. } => "Grep",
             Self::Write { .. } => "Write",
-            Self::Edit { .. } => "Edit",
+            Self::Patch(files)
+                if files
+                    .iter()
+                    .all(|it| matches!(it.change, PatchChange::Add(_))) =>
+            {
+                "Write"
+            }
+            Self::Edit { .. } | Self::Patch(_) => "Edit",
             Self::EditNotebook { .. } => "NotebookEdit",
             Self::Agent { .. } => Self::AGENT,
             Self::Skill { .. } => Self::SKILL,
@@ -137,13 +158,6 @@ impl Tool {
             Self::Other => "",
         }
     }
-}
-
-#[derive(Debug, Clone)]
-pub struct Replacement {
-    pub old: String,
-    pub new: String,
-    pub all: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -161,7 +175,8 @@ pub struct Outcome {
 pub enum Status {
     /// Claude Code reports no error. That is not yet a pass: a pipe may hide a failure.
     Ok,
-    /// A last `grep`, `diff` or `test` exited 1, which Claude Code counts as success.
+    /// The status is not known: the agent gives none, or counts a last `grep`, `diff` or `test` that
+    /// exited 1 as a success.
     Excused,
     Failed {
         code: Option<i32>,

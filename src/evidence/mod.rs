@@ -21,13 +21,14 @@ mod record;
 mod reported;
 mod session;
 
+pub use crate::shell::Replacement;
 pub use check::{
     CalledScript, Check, CheckKind, CheckRun, Extent, Reading, RunResult, called_scripts, checks_in,
 };
 pub use claim::{find as claims, says_done};
 pub use completion::{Unsupported, unreported_failure, unsupported_claims};
 pub use detail::Detail;
-pub use event::{Call, Event, Notice, Original, Outcome, Refusal, Replacement, Status, Tool};
+pub use event::{Call, Event, Notice, Original, Outcome, Refusal, Status, Tool};
 pub use fact::{Carrier, Fact};
 pub use parsed_call::{FileEffect, ParsedCall, Texts};
 pub use receipt::Receipt;

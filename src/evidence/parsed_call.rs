@@ -9,7 +9,7 @@ use memchr::memmem::Finder;
 
 use super::mcp::{self, FileUse, Meaning};
 use super::{Call, Replacement, Tool};
-use crate::shell::{self, Effect, EffectKind, Reach, Script};
+use crate::shell::{self, Effect, EffectKind, PatchedFile, Reach, Script};
 use crate::text::Shared;
 use crate::world::{PathKind, ProjectContext, World};
 
@@ -42,6 +42,15 @@ enum TextEdit<'a> {
     Replace(Cow<'a, [Replacement]>),
     /// This is written somewhere in the file, perhaps in place of other text.
     Insert(Cow<'a, str>),
+}
+
+impl TextEdit<'_> {
+    fn by_patch(files: &[PatchedFile], path: &Path, kind: &EffectKind) -> Self {
+        let hunks = (*kind == EffectKind::Change).then(|| PatchedFile::hunks_for(files, path));
+        hunks
+            .flatten()
+            .map_or(Self::Unknown, |it| Self::Replace(it.into()))
+    }
 }
 
 /// Text before and after an edit.
@@ -82,6 +91,7 @@ impl<'a> ParsedCall<'a> {
                 Script::default(),
                 files.into_iter().map(servers_effect).collect(),
             ),
+            (Tool::Patch(files), _) => (Script::default(), patch_effects(files)),
             (tool, None) => (Script::default(), Vec::from_iter(direct_effect(tool))),
         };
         let mut effects = Vec::new();
@@ -89,7 +99,7 @@ impl<'a> ParsedCall<'a> {
             effects.extend(command.effects.iter().map(|effect| FileEffect {
                 effect: effect.clone(),
                 command: Some(command.index),
-                edit: TextEdit::Unknown,
+                edit: TextEdit::by_patch(&command.patch, &effect.path, &effect.kind),
                 applied: Rc::default(),
             }));
         }
@@ -159,6 +169,18 @@ fn direct_effect(tool: &Tool) -> Option<Direct<'_>> {
         _ => return None,
     };
     Some((path.clone(), kind, edit))
+}
+
+fn patch_effects(files: &[PatchedFile]) -> Vec<Direct<'_>> {
+    let direct = |(path, kind): (&Path, EffectKind)| {
+        let edit = TextEdit::by_patch(files, path, &kind);
+        (path.to_owned(), kind, edit)
+    };
+    files
+        .iter()
+        .flat_map(PatchedFile::effects)
+        .map(direct)
+        .collect()
 }
 
 fn servers_effect<'a>((path, used): (PathBuf, FileUse)) -> Direct<'a> {
@@ -276,7 +298,9 @@ fn replaced(text: &str, replacements: &[Replacement]) -> Option<String> {
         // The agent writes `\n` whatever the file's own line ending is.
         let with_crlf = |part: &str| part.replace('\n', "\r\n");
         let changed = spliced(&text, old, new, *all)
-            .or_else(|| spliced(&text, &with_crlf(old), &with_crlf(new), *all));
+            .or_else(|| spliced(&text, &with_crlf(old), &with_crlf(new), *all))
+            // A patch ends every line, the file's last too.
+            .or_else(|| spliced(&format!("{text}\n"), old, new, *all));
         text = changed?.into();
     }
     Some(text.into_owned())

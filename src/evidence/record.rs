@@ -10,7 +10,7 @@ use super::fact::{
 };
 use super::parsed_call::ParsedCall;
 use super::{Detail, Event, Notice, Original, Outcome, Status, Tool, git, reported};
-use crate::shell::Command;
+use crate::shell::{Command, EffectKind};
 use crate::text::{listed, one_line, shell_quote};
 use crate::world::{PathKind, ProjectContext, World, resolve};
 
@@ -155,6 +155,18 @@ impl ParsedCall<'_> {
             } if reported::only_reads(kind) => {}
             Tool::Agent { .. } | Tool::Skill { .. } => {
                 finished.reported = reported::from_report(&outcome.output, project);
+            }
+            Tool::Patch(_) => {
+                for file in &self.effects {
+                    // A patch writes a whole file only to add it.
+                    let original = match file.effect.kind {
+                        EffectKind::Write(_) => Original::Absent,
+                        _ => Original::Unknown,
+                    };
+                    finished
+                        .steps
+                        .push(file_step(file, &original, details, project));
+                }
             }
             Tool::Read { path } => {
                 let named = self.effects.first().map_or(&**path, |it| it.path());

@@ -122,9 +122,10 @@ impl Gate {
             (Tool::Read { .. } | Tool::Search { .. }, action) => {
                 action == Action::File(FileAction::Read)
             }
-            (Tool::Write { .. } | Tool::Edit { .. } | Tool::EditNotebook { .. }, action) => {
-                action.is_on_a_file() && action != Action::File(FileAction::Read)
-            }
+            (
+                Tool::Write { .. } | Tool::Edit { .. } | Tool::Patch(_) | Tool::EditNotebook { .. },
+                action,
+            ) => action.is_on_a_file() && action != Action::File(FileAction::Read),
             _ => call.is_to_a_server(),
         }
     }

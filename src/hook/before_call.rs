@@ -27,7 +27,9 @@ pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
         None
     };
     let mut results: GateResults = results.unwrap_or_default();
-    if results.verdict().is_some_and(Verdict::blocks) && blocked::is_allowed(run, call) {
+    let is_allowed =
+        results.verdict().is_some_and(Verdict::blocks) && blocked::is_allowed(run, call);
+    if is_allowed {
         results.fired.clear();
     }
     if parsed.script.over_limit && !results.unknown.is_empty() {
@@ -51,6 +53,14 @@ pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
         .unwrap_or_default()
     {
         run.note(view::HookWarning::Switch(loss));
+    }
+    if !(run.origin.agent.profile().can_ask || asking.is_empty() && concerns.is_empty()) {
+        // The leave has been used already if it lifted a gate.
+        if is_allowed || (asking.is_empty() && blocked::is_allowed(run, call)) {
+            return HookResponse::default();
+        }
+        blocked::keep(run, call, &asking);
+        return HookResponse::blocking(view::unasked_question(&asking, &concerns));
     }
     let warnings = verdicts::fresh_warnings(run, &results, true);
     HookResponse {

@@ -8,6 +8,7 @@ mod blocked;
 mod briefing;
 mod prompt;
 mod receipt;
+mod relay;
 mod run;
 mod scripts;
 mod start;
@@ -26,6 +27,7 @@ use crate::project::Env;
 use crate::project::disk::Disk;
 use crate::store::journal::Journal;
 use crate::view::hook::{self as view, HookWarning};
+use relay::Relay;
 use run::HookRun;
 
 /// Thirty times the longest tool result seen.
@@ -85,7 +87,8 @@ fn answer(
     let workspace = run::workspace(&origin, env);
     let disk = Disk::new();
     let run = HookRun::new(&workspace, &disk, origin);
-    let answer = match event {
+    let relay = Relay::of(&run, &event);
+    let mut answer = match event {
         HookEvent::Start(start) => start::answer(&run, start),
         HookEvent::Prompt(events) => prompt::answer(&run, &events),
         HookEvent::UsersCommand(command) => prompt::users_command(&run, &command),
@@ -95,5 +98,8 @@ fn answer(
         HookEvent::Stop(stop) => stop::answer(&run, stop),
         HookEvent::Other => HookResponse::default(),
     };
+    if let Some(relay) = relay {
+        run.apart(|| relay.add_to(&mut answer, &run));
+    }
     (answer, run.into_warnings())
 }

@@ -32,6 +32,7 @@ impl Tool for Recall {
 
     fn call(self, workspace: &Workspace) -> Result<String> {
         let request = recall::RecallRequest {
+            agent: None,
             query: self.query,
             all: false,
             kinds: Vec::new(),

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use super::trees::ProjectFolders;
-use crate::agent::transcript;
+use crate::agent::{AgentKind, transcript};
 use crate::failure::Failure;
 use crate::store::Workspace;
 
@@ -20,6 +20,8 @@ pub struct Selection {
     /// The sessions of every project.
     pub all: bool,
     pub since: Option<Timestamp>,
+    /// Only this agent's.
+    pub agent: Option<AgentKind>,
 }
 
 impl Selection {
@@ -42,6 +44,7 @@ impl Selection {
         }
         let mut seen = std::collections::HashSet::new();
         files.retain(|file| seen.insert(file.clone()) && !self.ended_earlier(file));
+        files.retain(|file| self.agent.is_none_or(|it| it == transcript::agent_of(file)));
         Ok(files)
     }
 
@@ -49,6 +52,16 @@ impl Selection {
         self.since
             .is_some_and(|since| last_written(file).is_some_and(|written| written < since))
     }
+}
+
+/// The transcript of an agent's latest session in this project.
+pub fn latest(workspace: &Workspace, agent: AgentKind) -> Result<PathBuf> {
+    let selection = Selection {
+        agent: Some(agent),
+        ..Selection::default()
+    };
+    let none = || Failure::invalid(format!("{agent} has had no session in this project")).into();
+    selection.transcripts(workspace)?.pop().ok_or_else(none)
 }
 
 pub fn last_written(file: &Path) -> Option<Timestamp> {

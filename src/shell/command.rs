@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::{Arguments, Effect, Selection, Word};
+use super::{Arguments, Effect, PatchedFile, Selection, Word};
 
 #[derive(Debug, Clone, Default)]
 #[expect(
@@ -34,6 +34,8 @@ pub struct Command {
     /// It is started with `&`.
     pub background: bool,
     pub effects: Vec<Effect>,
+    /// The files of the patch that it applies, with their hunks.
+    pub patch: Vec<PatchedFile>,
     /// It also writes or deletes a path that cannot be known.
     pub edits_unknown_path: bool,
     pub search: Option<Search>,

@@ -30,6 +30,7 @@ pub use command::{
 };
 pub use effect::{Effect, EffectKind, Reach};
 pub use pattern::{CommandPattern, Matched};
+pub use programs::patch::{PatchChange, PatchedFile, Replacement};
 pub use script::Script;
 pub use selection::Selection;
 pub use substitution::is_sure_to_spare;

@@ -131,6 +131,13 @@ pub fn question(fired: &[&Fired], concerns: &[String]) -> String {
     text
 }
 
+/// The same, under an agent that cannot put it to the user.
+pub fn unasked_question(fired: &[&Fired], concerns: &[String]) -> String {
+    question(fired, concerns)
+        + "\n\nThe call was not made. Ask the user, who can let it through once by typing: \
+           !habits allow --apply"
+}
+
 pub fn call_reminder(fired: &[&Fired]) -> String {
     let is_plan = fired
         .iter()
@@ -160,9 +167,23 @@ pub fn receipt(receipt: &Receipt) -> String {
 }
 
 pub fn session_cards(cards: &[&LiveCard]) -> String {
+    told(
+        "habits: the user set these rules for this session, and they still hold.",
+        cards,
+    )
+}
+
+/// For an agent that does not load them by itself.
+pub fn cards_in_force(cards: &[&LiveCard]) -> String {
+    told(
+        "habits: the user keeps these rules for the work here. Follow them.",
+        cards,
+    )
+}
+
+fn told(lead: &str, cards: &[&LiveCard]) -> String {
     let cards: Vec<_> = cards.iter().map(|card| card.render_visible()).collect();
     let cards: Vec<_> = cards.iter().map(|card| card.trim_end()).collect();
-    let lead = "habits: the user set these rules for this session, and they still hold.";
     format!("{lead}\n\n{}", plain(&cards.join("\n\n")))
 }
 

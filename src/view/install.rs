@@ -30,13 +30,25 @@ impl Report for Installed {
                 page.paragraph(
                     "Your settings are untouched, so no gate runs. To register the hook:",
                 );
-                page.commands([match self.target {
-                    Target::User => "habits install --apply",
-                    Target::Project => "habits install --project --apply",
-                }]);
+                page.commands([self.target.install_command(self.agent)]);
             }
             Some(_) if self.is_unchanged() => page.paragraph("Nothing to change."),
             _ => page.paragraph("No habit is written or changed."),
+        }
+        if let Some(caveat) = self.caveat {
+            page.gap();
+            page.paragraph(Tone::Warn.of(caveat));
+        }
+        if !self.other_agents.is_empty() {
+            page.gap();
+            let others =
+                crate::text::list(self.other_agents.iter().map(|it| it.profile().title), "and");
+            page.paragraph(format!("The same cards can bind {others}:"));
+            page.commands(
+                self.other_agents
+                    .iter()
+                    .map(|it| self.target.install_command(*it)),
+            );
         }
     }
 

@@ -38,7 +38,14 @@ impl Agent for Claude {
             title: "Claude Code",
             session_variable: Some("CLAUDE_CODE_SESSION_ID"),
             can_ask: true,
+            hears_before_call: true,
+            names_calls: true,
+            hook_files: None,
         }
+    }
+
+    fn folder(&self, env: &Env) -> Option<PathBuf> {
+        env.claude_dir.clone()
     }
 
     fn request(&self, payload: Field, env: &Env) -> Result<HookRequest, BadPayload> {
@@ -47,6 +54,10 @@ impl Agent for Claude {
 
     fn wire(&self, response: HookResponse, event_name: &str) -> Wire {
         protocol::wire(response, event_name)
+    }
+
+    fn is_named_as_transcript(&self, file: &Path) -> bool {
+        transcript::is_main(file)
     }
 
     fn dialect(&self, _file: &Path) -> Box<dyn Dialect> {

@@ -42,11 +42,7 @@ pub fn users_run(origin: &Origin, command: &str, output: String) -> Event {
 impl Payload<'_> {
     fn event(&self, origin: &Origin) -> Result<HookEvent, BadPayload> {
         Ok(match origin.event_name.as_str() {
-            "SessionStart" => HookEvent::Start(match self.0.get("source").text().as_deref() {
-                Some("startup" | "clear") => Start::Fresh,
-                Some("compact") => Start::Compacted,
-                _ => Start::Resumed,
-            }),
+            "SessionStart" => HookEvent::Start(Start::of(self.0)),
             "UserPromptSubmit" => self.prompt(),
             "PreToolUse" => HookEvent::BeforeCall(self.call(origin)?),
             "PostToolUse" | "PostToolUseFailure" => {
@@ -63,10 +59,7 @@ impl Payload<'_> {
             }
             // Compaction ends with the stop of a subagent that has no type.
             "SubagentStop" if self.0.get("agent_type").is("") => HookEvent::Other,
-            "Stop" | "SubagentStop" => HookEvent::Stop(Stop {
-                message: self.0.get("last_assistant_message").string(),
-                was_refused: self.0.get("stop_hook_active").is_true(),
-            }),
+            "Stop" | "SubagentStop" => HookEvent::Stop(Stop::of(self.0)),
             _ => HookEvent::Other,
         })
     }
@@ -103,6 +96,7 @@ pub(super) fn wire(response: HookResponse, event_name: &str) -> Wire {
     let output = Output {
         hook_specific_output: Specific::of(event_name, question, joined(&response.for_agent)),
         system_message: joined(&response.for_user),
+        ..Output::default()
     };
     output.wire()
 }

@@ -32,6 +32,10 @@ impl Node {
         own.len() == key.len() && &text[own] == key.as_bytes()
     }
 
+    pub fn key<'a>(&self, text: &'a [u8]) -> &'a [u8] {
+        &text[self.key.0 as usize..self.key.1 as usize]
+    }
+
     pub fn span(&self) -> Range<usize> {
         self.span.0 as usize..self.span.1 as usize
     }

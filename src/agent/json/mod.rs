@@ -34,6 +34,22 @@ impl<'a> Field<'a> {
         found.unwrap_or_default()
     }
 
+    /// An object's members, each with its key.
+    pub fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
+        (self.inside()).map(|it| (string::decode(it.nodes[0].key(it.text)), it))
+    }
+
+    /// All the text before it.
+    pub fn preceding(self) -> &'a [u8] {
+        (self.nodes.first()).map_or(&[], |node| &self.text[..node.span().start])
+    }
+
+    /// Its first bytes, as they were written.
+    pub fn start(self, most: usize) -> &'a [u8] {
+        let bytes = self.bytes();
+        &bytes[..bytes.len().min(most)]
+    }
+
     /// A list's items.
     pub fn items(self) -> impl Iterator<Item = Self> + Clone {
         if self.is_list() {

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Author, Place, Setting, TranscriptEntry, TranscriptRecord};
-use crate::evidence::{Call, Event, Outcome};
+use crate::evidence::{Call, Event, Outcome, Tool};
 
 /// The most calls that wait for a result. Past that, the oldest is given up.
 const MOST_OPEN_CALLS: usize = 256;
+const BRANCH_CHANGES: [&str; 3] = [" checkout ", " switch ", " branch -m"];
 
 /// The start of a line.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +25,8 @@ pub struct Position {
 pub struct Conversation {
     pub(super) ready: VecDeque<TranscriptRecord>,
     pub setting: Arc<Setting>,
+    /// The branch was named once, and not by each row, so it holds only until it may have changed.
+    pub is_branch_dated: bool,
     open_calls: VecDeque<(Arc<Call>, Position)>,
     /// Calls from before this line have most likely been abandoned.
     turn_start: usize,
@@ -65,12 +68,25 @@ impl Conversation {
     pub fn end_turn(&mut self) {
         if let Some((words, place)) = self.last_words.take() {
             self.tell_event(&place, Event::Stopped(words));
+            self.doubt_branch();
         }
+    }
+
+    fn doubt_branch(&mut self) {
+        if self.is_branch_dated && self.setting.branch.is_some() {
+            Arc::make_mut(&mut self.setting).branch = None;
+        }
+    }
+
+    /// What the agent has said so far is not its final message.
+    pub fn go_on(&mut self) {
+        self.last_words = None;
     }
 
     /// The user broke off the turn.
     pub fn interrupt(&mut self, place: &Place) {
         self.last_words = None;
+        self.doubt_branch();
         self.tell(place, TranscriptEntry::Interrupted);
     }
 
@@ -94,6 +110,12 @@ impl Conversation {
     /// The agent makes a call, which stays open until it is closed.
     pub fn call(&mut self, call: Arc<Call>, place: &Place, position: Position) {
         self.last_words.take_if(|_| call.subagent.is_none());
+        let moves = |command: &str| BRANCH_CHANGES.iter().any(|it| command.contains(it));
+        if self.is_branch_dated
+            && matches!(&call.tool, Tool::Shell { command, .. } if moves(command))
+        {
+            self.doubt_branch();
+        }
         self.open(Arc::clone(&call), position);
         self.tell_event(place, Event::Called(call));
     }

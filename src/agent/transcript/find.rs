@@ -46,6 +46,20 @@ pub fn starting_folder(file: &Path) -> Option<PathBuf> {
     Some(Reader::opening(file)?.cwd.clone())
 }
 
+/// The id by which the hook knew a transcript's session.
+pub fn session_of(file: &Path) -> String {
+    // Claude Code names the file for it, and may copy rows from an earlier session.
+    let opening = (agent_of(file) != AgentKind::Claude).then(|| Reader::opening(file));
+    match opening.flatten() {
+        Some(setting) => setting.session.clone(),
+        None => file
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
+    }
+}
+
 /// The main transcript of one session, in whichever project.
 pub fn of_session(env: &Env, session: &str) -> Option<PathBuf> {
     let mut agents = AgentKind::ALL.into_iter();
@@ -56,7 +70,11 @@ pub fn of_session(env: &Env, session: &str) -> Option<PathBuf> {
 pub fn in_folder(folder: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name();
     let paths = (entries.into_iter().flatten()).map(walkdir::DirEntry::into_path);
-    let is_main = |path: &PathBuf| claude::transcript::is_main(path);
+    let is_main = |path: &PathBuf| {
+        AgentKind::ALL
+            .iter()
+            .any(|it| it.is_named_as_transcript(path))
+    };
     paths.filter(|it| it.is_file() && is_main(it)).collect()
 }
 

@@ -19,6 +19,7 @@ pub struct Lines {
     /// Where the next line starts, in the file as UTF-8.
     pub offset: u64,
     pub longest: usize,
+    ending: u8,
 }
 
 pub enum Line<'a> {
@@ -55,7 +56,13 @@ impl Lines {
             end: 0,
             offset,
             longest: LONGEST_LINE,
+            ending: b'\n',
         })
+    }
+
+    /// Takes the whole file for one line, since no JSON holds this byte.
+    pub fn join_all(&mut self) {
+        self.ending = 0;
     }
 
     /// The first bytes, which stay unread.
@@ -71,7 +78,7 @@ impl Lines {
         let (mut searched, mut dropped) = (0, 0);
         loop {
             let unread = &self.buffer[self.start..self.end];
-            if let Some(found) = memchr::memchr(b'\n', &unread[searched..]) {
+            if let Some(found) = memchr::memchr(self.ending, &unread[searched..]) {
                 let line = self.start..self.start + searched + found;
                 self.start = line.end + 1;
                 self.offset += (dropped + line.len() + 1) as u64;

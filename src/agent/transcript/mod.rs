@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub use conversation::{Conversation, Position};
 pub use find::{
-    Subagents, all, began_in, in_folder, listing, of_project, of_session, oldest_first,
+    Subagents, all, began_in, in_folder, listing, of_project, of_session, oldest_first, session_of,
     starting_folder, subagents,
 };
 pub(super) use find::{entries, file_name};
@@ -32,6 +32,19 @@ pub trait Dialect: Send {
     }
 
     fn take_row(&mut self, row: Field, position: Position, into: &mut Conversation);
+
+    /// The transcript has no more rows, and will get none.
+    fn end(&mut self, _into: &mut Conversation) {}
+
+    /// Whether the first row is needed to read any other.
+    fn has_header(&self) -> bool {
+        false
+    }
+
+    /// Whether the file that starts with these bytes is one row, over many lines.
+    fn is_document(&self, _head: &[u8]) -> bool {
+        false
+    }
 }
 
 /// The agent that wrote a transcript.
@@ -42,6 +55,12 @@ pub fn agent_of(file: &Path) -> AgentKind {
 
 fn writer_of(head: &[u8]) -> AgentKind {
     AgentKind::that(|it| it.wrote(head))
+}
+
+/// Whether the start of a file has this text. A key is sure, since in a string its quotes would be
+/// escaped.
+pub(super) fn holds(head: &[u8], text: &str) -> bool {
+    memchr::memmem::find(head, text.as_bytes()).is_some()
 }
 
 /// Whether a transcript lacks the start of its session.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::conversation::{Conversation, Position};
 use super::lines::{Line, Lines};
-use super::{Dialect, agent_of, writer_of};
+use super::{Dialect, writer_of};
 use crate::agent::Setting;
 use crate::agent::TranscriptRecord;
 use crate::agent::json::Index;
@@ -89,16 +89,24 @@ impl Reader {
     }
 
     pub(super) fn new(file: &Path, bookmark: Bookmark, is_live: bool) -> io::Result<Self> {
-        let mut lines = Lines::open(file, bookmark.from.offset)?;
-        let agent = match bookmark.from.offset {
-            0 => writer_of(lines.head()?),
-            _ => agent_of(file),
-        };
-        let rows = Rows {
+        let mut lines = Lines::open(file, 0)?;
+        let head = lines.head()?;
+        let mut rows = Rows {
             index: Index::default(),
-            dialect: agent.dialect(file),
+            dialect: writer_of(head).dialect(file),
             conversation: Conversation::default(),
         };
+        if rows.dialect.is_document(head) {
+            lines.join_all();
+        } else if bookmark.from.offset > 0 {
+            if rows.dialect.has_header()
+                && let Some(Line::Whole(header)) = lines.next()?
+            {
+                rows.take(header, Position::default());
+                rows.conversation.ready.clear();
+            }
+            lines = Lines::open(file, bookmark.from.offset)?;
+        }
         Ok(Self {
             lines,
             rows,
@@ -177,6 +185,7 @@ impl Reader {
             Some(Line::Open(_)) | None => {
                 self.has_ended = true;
                 if !self.is_live {
+                    self.rows.dialect.end(&mut self.rows.conversation);
                     self.rows.conversation.end_turn();
                 }
                 return;

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::rules::{Origin, Rule};
+use crate::agent::AgentKind;
 use crate::card::Id;
 use crate::change::read_text;
 use crate::rules::cards::{CardStatusReader, LiveCard, Summary};
@@ -22,6 +23,8 @@ pub struct AuditRecord {
     pub gates: Vec<String>,
     #[serde(flatten)]
     pub tally: Tally,
+    /// The same counts, for each agent that met the rule.
+    pub agents: BTreeMap<AgentKind, Tally>,
     pub added: Option<Date>,
     /// The day of the first `habits enforce`.
     pub gated: Option<Date>,
@@ -75,6 +78,7 @@ impl AuditRecord {
             name: rule.name.clone(),
             gates: gates.collect(),
             tally: counted.tally,
+            agents: counted.agents.clone(),
             added,
             gated: card.and_then(day_gated),
             before: added.map(|added| period(counted, |day| day < added)),

@@ -1,6 +1,7 @@
 //! Past sessions, judged by today's rules.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,6 +10,7 @@ use serde::Serialize;
 
 use super::rules::{Origin, Rule, Rules};
 use super::{AuditRecord, Choice, Problem};
+use crate::agent::AgentKind;
 use crate::card::{Id, Scope};
 use crate::failure::Failure;
 use crate::gate::{Action, Verdict};
@@ -33,6 +35,8 @@ pub struct AuditRequest {
 #[derive(Debug, Serialize)]
 pub struct Audit {
     pub sessions: usize,
+    /// How many of them each agent ran.
+    pub agents: BTreeMap<AgentKind, usize>,
     pub first_day: Option<Date>,
     pub last_day: Option<Date>,
     pub turns: Turns,
@@ -118,6 +122,7 @@ pub fn run(
     let unreadable = backtest.unreadable.into_iter();
     let mut audit = Audit {
         sessions: backtest.sessions,
+        agents: backtest.agents,
         first_day: backtest.span.map(|(first, _)| first),
         last_day: backtest.span.map(|(_, last)| last),
         turns: backtest.turns,
@@ -163,6 +168,10 @@ fn refuse_if_nothing_was_read(
 ) -> Result<()> {
     let failure = match (transcripts, &backtest.unreadable[..]) {
         _ if backtest.sessions > 0 || selection.since.is_some() => return Ok(()),
+        ([], _) if selection.agent.is_some() => {
+            Failure::invalid("there is no transcript of that agent here")
+                .in_file(&selection.paths[0])
+        }
         ([], _) => Failure::invalid("there is no transcript (*.jsonl) in this folder")
             .in_file(&selection.paths[0]),
         (_, [(file, cause), ..]) => {

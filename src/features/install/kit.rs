@@ -53,21 +53,61 @@ pub(super) fn put(
     folder: &Path,
     program: Option<&str>,
 ) -> Result<Vec<KitFile>> {
-    let put_one = |(name, template): (&str, &str)| {
-        let (path, text) = (folder.join(name), render(template, program));
-        let state = match change.read(&path)? {
-            None => KitState::New,
-            Some(old) if !old.contains(MARK) => KitState::Foreign,
-            Some(old) if Newline::of(&old).apply(&text) == old => KitState::Current,
-            Some(_) => KitState::Updated,
-        };
-        if matches!(state, KitState::New | KitState::Updated) {
-            change.write(&path, &text)?;
-        }
-        let file = workspace.show(&path);
-        Ok(KitFile { file, state })
+    let each = |(name, template)| {
+        put_one(
+            change,
+            workspace,
+            &folder.join(name),
+            &render(template, program),
+        )
     };
-    FILES.into_iter().map(put_one).collect()
+    FILES.into_iter().map(each).collect()
+}
+
+/// The skill alone, for an agent that knows only a skill's name, description and text.
+pub(super) fn put_plain_skill(
+    change: &mut Change,
+    workspace: &Workspace,
+    folder: &Path,
+    program: Option<&str>,
+) -> Result<KitFile> {
+    let (name, template) = FILES[0];
+    put_one(
+        change,
+        workspace,
+        &folder.join(name),
+        &plain_skill(&render(template, program)),
+    )
+}
+
+fn put_one(change: &mut Change, workspace: &Workspace, path: &Path, text: &str) -> Result<KitFile> {
+    let state = match change.read(path)? {
+        None => KitState::New,
+        Some(old) if !old.contains(MARK) => KitState::Foreign,
+        Some(old) if Newline::of(&old).apply(text) == old => KitState::Current,
+        Some(_) => KitState::Updated,
+    };
+    if matches!(state, KitState::New | KitState::Updated) {
+        change.write(path, text)?;
+    }
+    let file = workspace.show(path);
+    Ok(KitFile { file, state })
+}
+
+/// Without what only Claude Code understands: permissions, a command run at once, and arguments.
+fn plain_skill(skill: &str) -> String {
+    let (head, body) = skill.split_once("\n---\n").unwrap_or((skill, ""));
+    let kept = ["---", MARK, "name:", "description:"];
+    let head = head
+        .lines()
+        .filter(|it| kept.iter().any(|start| it.starts_with(start)));
+    let body = body.lines().map(|line| match line.strip_prefix("!`") {
+        Some(command) => format!("First run `{command}."),
+        None => line.replace("$ARGUMENTS", "what the user has just asked for."),
+    });
+    let end = "Where a subagent that is named here is missing, use a new one that only reads.\n";
+    let lines = head.chain(["---"]).map(str::to_owned).chain(body);
+    lines.chain([end.to_owned()]).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn take(

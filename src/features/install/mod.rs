@@ -2,6 +2,7 @@
 
 pub mod doctor;
 mod kit;
+mod others;
 mod program;
 mod receipt;
 mod self_test;
@@ -13,8 +14,9 @@ use serde::Serialize;
 
 pub use kit::{KitFile, KitState};
 
-use crate::agent::Document;
 use crate::agent::claude::settings::{self, Settings, TEAM_COMMAND};
+use crate::agent::registration::Wiring;
+use crate::agent::{AgentKind, Document};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
 use crate::store::Workspace;
@@ -34,10 +36,17 @@ pub enum Target {
 pub struct Parts {
     pub hook: bool,
     pub server: bool,
+    /// With none it is Claude Code, and the report mentions the others.
+    pub agent: Option<AgentKind>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Installed {
+    pub agent: AgentKind,
+    /// What the user must still do for the agent to run the hook.
+    pub caveat: Option<&'static str>,
+    /// The other agents that are in use here, and do not have the hook.
+    pub other_agents: Vec<AgentKind>,
     pub target: Target,
     pub skill_and_agents: Vec<KitFile>,
     pub hook: Option<Registration>,
@@ -83,6 +92,20 @@ impl Target {
         }
     }
 
+    /// The command that installs here.
+    pub fn install_command(self, agent: AgentKind) -> String {
+        let agent = match agent {
+            AgentKind::Claude => String::new(),
+            other => format!(" --agent {}", other.profile().name),
+        };
+        let target = if self == Self::Project {
+            " --project"
+        } else {
+            ""
+        };
+        format!("habits install{agent}{target} --apply")
+    }
+
     fn places(self, workspace: &Workspace) -> Result<Places> {
         let (env, root) = (&workspace.env, workspace.root());
         let user_file = settings::user_file(env);
@@ -109,6 +132,9 @@ impl Target {
 }
 
 pub fn install(workspace: &Workspace, target: Target, parts: Parts) -> Result<Plan<Installed>> {
+    if let Some(wiring) = parts.agent.and_then(Wiring::of) {
+        return others::install(workspace, wiring, target, parts);
+    }
     let places = target.places(workspace)?;
     let program = (target == Target::User).then(program::own).transpose()?;
     let mut change = Change::new("install");
@@ -146,7 +172,14 @@ pub fn install(workspace: &Workspace, target: Target, parts: Parts) -> Result<Pl
             changed,
         });
     }
+    let unwired = parts
+        .agent
+        .is_none()
+        .then(|| others::without_hook(workspace));
     let report = Installed {
+        agent: AgentKind::Claude,
+        caveat: None,
+        other_agents: unwired.unwrap_or_default(),
         target,
         skill_and_agents,
         hook,
@@ -157,23 +190,41 @@ pub fn install(workspace: &Workspace, target: Target, parts: Parts) -> Result<Pl
     Ok(Plan { change, report })
 }
 
-pub fn uninstall(workspace: &Workspace, target: Target) -> Result<Plan<Uninstalled>> {
-    let places = target.places(workspace)?;
+/// For one agent, or for all.
+pub fn uninstall(
+    workspace: &Workspace,
+    target: Target,
+    agent: Option<AgentKind>,
+) -> Result<Plan<Uninstalled>> {
     let mut change = Change::new("uninstall");
     let mut report = Uninstalled {
         target,
-        skill_and_agents: kit::take(&mut change, workspace, &places.folder)?,
+        skill_and_agents: Vec::new(),
         unregistered: Vec::new(),
         left: Vec::new(),
         state_folder: state_folder(workspace),
     };
-    // A file that does not name `habits` is none of our business, even if it is broken.
-    let names_us = |file: &PathBuf| {
-        let text = crate::change::read_text(file);
-        text.map(|text| text.is_some_and(|text| text.contains("habits")))
-    };
+    if agent.is_none_or(|it| it == AgentKind::Claude) {
+        take_from_claude(&mut change, workspace, &mut report)?;
+    }
+    others::uninstall(&mut change, workspace, agent, &mut report)?;
+    Ok(Plan { change, report })
+}
+
+/// A file that does not name `habits` is none of our business, even if it is broken.
+fn names_us(file: &Path) -> Result<bool> {
+    Ok(crate::change::read_text(file)?.is_some_and(|text| text.contains("habits")))
+}
+
+fn take_from_claude(
+    change: &mut Change,
+    workspace: &Workspace,
+    report: &mut Uninstalled,
+) -> Result<()> {
+    let places = report.target.places(workspace)?;
+    report.skill_and_agents = kit::take(change, workspace, &places.folder)?;
     if names_us(&places.settings)? {
-        let (lines, changed) = receipt::edit(&mut change, workspace, &places.settings, |it| {
+        let (lines, changed) = receipt::edit(change, workspace, &places.settings, |it| {
             it.unregister_hook()
         })?;
         let file = workspace.show(&places.settings);
@@ -181,18 +232,18 @@ pub fn uninstall(workspace: &Workspace, target: Target) -> Result<Plan<Uninstall
         report.unregistered.extend(changed.then_some(file));
     }
     if let Some(file) = places.servers.filter(|it| names_us(it).unwrap_or(false)) {
-        let ((), changed) =
-            receipt::edit(&mut change, workspace, &file, Document::unregister_server)?;
+        let ((), changed) = receipt::edit(change, workspace, &file, Document::unregister_server)?;
         report
             .unregistered
             .extend(changed.then(|| workspace.show(&file)));
     }
-    Ok(Plan { change, report })
+    Ok(())
 }
 
 /// Removes the folders that an applied [`uninstall`] has left empty.
 pub fn sweep(workspace: &Workspace, target: Target) -> Result<()> {
     kit::sweep(&target.places(workspace)?.folder);
+    others::sweep(workspace, target);
     Ok(())
 }
 

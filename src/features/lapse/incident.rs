@@ -147,11 +147,12 @@ impl Seen {
                 {
                     match &call.tool {
                         Tool::Read { path } => seen.loaded_card |= card.covers(path),
-                        Tool::Write { path, .. } | Tool::Edit { path, .. } => {
+                        Tool::Write { .. } | Tool::Edit { .. } | Tool::Patch(_) => {
                             if std::mem::take(&mut is_new_turn) {
                                 seen.last_edits.clear();
                             }
-                            seen.last_edits.push(path.clone());
+                            let paths = call.tool.edited_paths().into_iter();
+                            seen.last_edits.extend(paths.map(Path::to_owned));
                         }
                         _ => {}
                     }

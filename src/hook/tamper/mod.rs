@@ -12,6 +12,7 @@ pub use self::git::notices;
 pub use self::plan::plan_concerns;
 use self::weakening::{WatchedContent, loss};
 use crate::agent::claude::settings::{self, Layer};
+use crate::agent::registration::Wiring;
 use crate::evidence::{FileEffect, ParsedCall};
 use crate::rules::cards::Cards;
 use crate::shell::{EffectKind, Reach};
@@ -106,6 +107,11 @@ fn watched_files(
     registries.extend(new_policies.map(|file| (Layer::Managed, file.to_owned())));
     let registries = registries.into_iter();
     files.extend(registries.map(|(layer, file)| (file, WatchedContent::Registration(layer))));
+    for wiring in Wiring::all() {
+        let own = wiring.user_file(&workspace.env).into_iter();
+        let both = own.chain([wiring.project_file(workspace.root())]);
+        files.extend(both.map(|file| (file, WatchedContent::HookFile(wiring.agent))));
+    }
     files.sort();
     files.dedup();
     files

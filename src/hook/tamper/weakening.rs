@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::agent::AgentKind;
 use crate::agent::claude::loading;
 use crate::agent::claude::settings::{self, Layer};
+use crate::agent::registration::Wiring;
 use crate::card::{self, Parsed, Status};
 use crate::evidence::{FileEffect, ParsedCall, Texts};
 use crate::gate::{Gate, RegexBudget, Verdict};
@@ -22,6 +24,8 @@ pub enum WatchedContent {
     Hider(PathBuf),
     Config,
     Registration(Layer),
+    /// The registration with an agent other than Claude Code.
+    HookFile(AgentKind),
 }
 
 /// What the edit takes away, as a clause.
@@ -81,6 +85,15 @@ pub fn loss(
             loosened(&Config::parse(&before), &Config::parse(&after))
         }
         (WatchedContent::Config, None, _) => in_doubt("loosen a gate"),
+        (WatchedContent::HookFile(agent), after, _) => {
+            let wiring = Wiring::of(*agent)?;
+            let armed = Some(wiring.armed_events(&before)).filter(|it| !it.is_empty())?;
+            let Some(kept) = after.map(|it| wiring.armed_events(&it)) else {
+                return in_doubt("turn off the hook");
+            };
+            let is_lost = armed.iter().any(|event| !kept.contains(event));
+            is_lost.then(|| format!("would unregister the hook for {agent}"))
+        }
         (WatchedContent::Registration(layer), Some(after), _) => {
             settings::silencing(*layer, &before, &after)
         }

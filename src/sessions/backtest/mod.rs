@@ -30,6 +30,7 @@ pub use turns::Turns;
 use self::judge::judge;
 use self::turns::Endings;
 use super::select::Selection;
+use crate::agent::{AgentKind, transcript};
 use crate::gate::Moment;
 use crate::rules::gates::LiveGate;
 use crate::store::Workspace;
@@ -71,6 +72,8 @@ impl Default for Options<'_> {
 pub struct Backtest {
     /// Sessions with a call or a stop that no earlier session holds.
     pub sessions: usize,
+    /// The same, by the agent that ran them.
+    pub agents: BTreeMap<AgentKind, usize>,
     pub skipped_lines: usize,
     /// Transcripts that could not be read to their end, and why.
     pub unreadable: Vec<(PathBuf, String)>,
@@ -86,6 +89,7 @@ pub struct Backtest {
 impl Backtest {
     fn count_session(&mut self, session: &Played, options: Options<'_>, zone: &TimeZone) {
         self.sessions += 1;
+        *self.agents.entry(session.agent).or_default() += 1;
         let Some((start, end)) = session.span else {
             return;
         };
@@ -98,7 +102,13 @@ impl Backtest {
         }
     }
 
-    fn count_moment(&mut self, moment: JudgedMoment, groups: &[usize], zone: &TimeZone) {
+    fn count_moment(
+        &mut self,
+        moment: JudgedMoment,
+        agent: AgentKind,
+        groups: &[usize],
+        zone: &TimeZone,
+    ) {
         let day = moment.time.map(|time| zone.to_datetime(time).date());
         let mut gravest = BTreeMap::new();
         for (gate, outcome, finding) in moment.outcomes {
@@ -110,6 +120,11 @@ impl Backtest {
         }
         for (group, outcome) in gravest {
             self.groups[group].count(outcome, day, None);
+            self.groups[group]
+                .agents
+                .entry(agent)
+                .or_default()
+                .count(outcome);
         }
     }
 }
@@ -130,6 +145,7 @@ struct JudgedMoment {
 
 #[derive(Default)]
 struct Played {
+    agent: AgentKind,
     moments: Vec<JudgedMoment>,
     endings: Endings,
     /// The key of its last moment, by which a mere copy is known.
@@ -172,7 +188,7 @@ pub fn run(
             backtest.unreadable.extend(session.errors);
             for moment in session.moments {
                 if seen.insert(moment.key) {
-                    backtest.count_moment(moment, options.groups, &zone);
+                    backtest.count_moment(moment, session.agent, options.groups, &zone);
                 }
             }
         }
@@ -228,7 +244,10 @@ fn play_safely(
     gates: &[&LiveGate],
     options: Options<'_>,
 ) -> Played {
-    let mut played = Played::default();
+    let mut played = Played {
+        agent: transcript::agent_of(file),
+        ..Played::default()
+    };
     let mut visit = |replayed: &ReplayedMoment<'_>| played.take(replayed, gates, options);
     match catch_unwind(AssertUnwindSafe(|| replay(file, stage, &mut visit))) {
         Ok(Ok(replayed)) => {

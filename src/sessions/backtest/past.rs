@@ -6,7 +6,7 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use crate::evidence::{Call, Original, Outcome, ParsedCall, Status, Tool};
-use crate::shell::EffectKind;
+use crate::shell::{EffectKind, PatchChange};
 use crate::text::Shared;
 use crate::world::{PathKind, ProjectContext, World};
 
@@ -32,6 +32,15 @@ pub struct Past {
 impl Past {
     /// Takes in what a call's result says of its file as it was before the call.
     pub fn learn_before(&mut self, call: &Call, outcome: &Outcome) {
+        if let Tool::Patch(files) = &call.tool {
+            for file in files {
+                let is_new = matches!(file.change, PatchChange::Add(_));
+                self.set(
+                    &file.path,
+                    if is_new { Known::Absent } else { Known::Exists },
+                );
+            }
+        }
         let (Tool::Write { path, .. } | Tool::Edit { path, .. } | Tool::EditNotebook { path, .. }) =
             &call.tool
         else {

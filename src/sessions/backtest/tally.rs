@@ -9,6 +9,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::ReplayedMoment;
+use crate::agent::AgentKind;
 use crate::gate::{Firing, Gate};
 use crate::text;
 
@@ -98,6 +99,8 @@ pub struct GateRecord {
     pub days: BTreeMap<Date, Tally>,
     /// For a group: the sessions that it holds in, by the day on which they ended.
     pub sessions: BTreeMap<Date, usize>,
+    /// For a group: by the agent whose moments they were.
+    pub agents: BTreeMap<AgentKind, Tally>,
     /// The latest first.
     pub findings: Vec<Finding>,
 }

@@ -5,7 +5,7 @@
 mod merge;
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -77,11 +77,25 @@ impl<'a> Sources<'a> {
 
     /// The session by all that can be read. `None` if nothing can.
     pub fn session(&self) -> Option<Session> {
-        let merged = (self.transcript.as_deref()).and_then(|file| merge::session(self, file));
+        let merged = (self.transcript.as_deref()).and_then(|file| self.with_transcript(file));
         merged.or_else(|| {
             let tally = Tally::of(self.journal.as_ref()?);
             (tally.offset > 0).then_some(tally.session)
         })
+    }
+
+    fn with_transcript(&self, file: &Path) -> Option<Session> {
+        if transcript::agent_of(file).profile().names_calls {
+            return merge::session(self, file);
+        }
+        // Nothing shows which of the journal's calls are the transcript's, so one must do.
+        let without_journal = Self {
+            journal: None,
+            transcript: None,
+            ..*self
+        };
+        self.watched()
+            .or_else(|| merge::session(&without_journal, file))
     }
 
     fn entry(&self, event: &Event, turn: Option<&str>) -> JournalEntry {

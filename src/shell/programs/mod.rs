@@ -8,6 +8,7 @@ mod git;
 mod history;
 mod interpreters;
 pub mod launch;
+pub mod patch;
 mod printing;
 mod search;
 mod snippet;
@@ -94,6 +95,10 @@ pub fn describe(run: &Run, command: &mut Command) -> (Stream, Vec<Launch>) {
     command.code = databases::console_code(run).or(command.code.take());
     let printed = match run.program() {
         "git" => git::describe(run, command),
+        "apply_patch" | "applypatch" => {
+            patch::describe(run, command);
+            None
+        }
         "gh" => {
             command.doing = history::of_gh(run);
             None

@@ -136,12 +136,15 @@ pub enum Slot {
     Turn,
     /// The user's own `!command`, whose output is yet to come.
     UsersCommand,
+    /// A name for the agent's context, which a start or a compaction makes anew.
+    Context,
 }
 
 impl Slot {
     fn file_name(self) -> &'static str {
         match self {
             Self::Turn => "turn.txt",
+            Self::Context => "context.txt",
             Self::UsersCommand => "command.txt",
         }
     }

@@ -19,6 +19,7 @@
 mod blocked;
 mod catches;
 mod entries;
+mod held;
 mod runs;
 mod trees;
 

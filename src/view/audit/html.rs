@@ -45,6 +45,7 @@ pub fn page(audit: &Audit) -> String {
                 main {
                     @for gap in wording::gaps(audit) { p.caution { (safe(&gap)) } }
                     (board(audit))
+                    @if audit.agents.len() > 1 { (by_agent(audit)) }
                     @if let Some(axis) = axis {
                         (panels("Week by week", audit.cards.iter().filter(|it| it.is_judged()), axis))
                         (panels("What starter cards would have caught", starters.iter().copied(), axis))
@@ -96,12 +97,29 @@ fn label(record: &AuditRecord) -> Markup {
 fn board(audit: &Audit) -> Markup {
     html! { section {
         h2 { "Board" }
-        div.card_file { table #board {
+        div.sheet { table #board {
             thead { tr {
                 th { "Card" } th { "Tier" } th { "Status" } th.number { "Lapses" } th {}
                 @for word in ["Kept", "Broken", "Caught", "Unknown"] { th.number { (word) } }
             } }
             tbody { @for record in &audit.cards { (board_row(record)) } }
+        } }
+    } }
+}
+
+fn by_agent(audit: &Audit) -> Markup {
+    html! { section {
+        h2 { "Kept, by agent" }
+        div.sheet { table {
+            thead { tr {
+                th { "Card" } @for agent in audit.agents.keys() { th.number { (agent.profile().title) } }
+            } }
+            tbody { @for record in audit.cards.iter().filter(|it| it.is_judged()) { tr {
+                td { (label(record)) }
+                @for agent in audit.agents.keys() {
+                    td.number { (wording::kept(record.agents.get(agent).copied().unwrap_or_default())) }
+                }
+            } } }
         } }
     } }
 }
@@ -145,7 +163,7 @@ fn panels<'a>(heading: &str, records: impl Iterator<Item = &'a AuditRecord>, axi
     records.sort_by_key(|record| Reverse((record.tally.fired(), record.tally.moments)));
     html! { @if !records.is_empty() { section {
         h2 { (heading) }
-        div.panels { @for record in records { article.card_file {
+        div.panels { @for record in records { article.sheet {
             h3 { (label(record)) }
             p.gates { @for gate in &record.gates { code { (safe(gate)) } " " } }
             @if record.weeks.is_empty() {
@@ -191,7 +209,7 @@ fn findings(audit: &Audit) -> Markup {
             output #shown.quiet {}
         }
         @if findings.is_empty() { p.quiet { "None." } }
-        ol #findings.card_file hidden[findings.is_empty()] {
+        ol #findings.sheet hidden[findings.is_empty()] {
             @for (finding, outcome) in findings { (finding_row(audit, finding, outcome, &zone)) }
         }
         @if audit.left_out > 0 {

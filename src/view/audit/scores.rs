@@ -1,6 +1,7 @@
 //! The table of counts, a row a rule.
 
 use crate::features::audit::AuditRecord;
+use crate::features::audit::sessions::Audit;
 use crate::sessions::backtest::Tally;
 use crate::view::{Column, Line, Page, Tone};
 
@@ -14,10 +15,6 @@ const ROOM_FOR_METER: usize = 78;
 
 pub fn scores(page: &mut Page, records: &[&AuditRecord]) {
     let has_meter = page.room() >= ROOM_FOR_METER;
-    let label = |record: &AuditRecord| {
-        let id = record.id.as_ref().map(|id| Tone::Accent.of(id).plain(" "));
-        id.unwrap_or_default().plain(&record.name)
-    };
     let longest = records.iter().map(|record| label(record).width()).max();
     let spare = page
         .room()
@@ -44,6 +41,34 @@ pub fn scores(page: &mut Page, records: &[&AuditRecord]) {
         ]);
         row
     };
+    page.table(&columns, records.iter().map(row));
+}
+
+fn label(record: &AuditRecord) -> Line {
+    let id = record.id.as_ref().map(|id| Tone::Accent.of(id).plain(" "));
+    id.unwrap_or_default().plain(&record.name)
+}
+
+/// Which agent keeps which rule, where there is more than one to compare.
+pub fn by_agent(page: &mut Page, audit: &Audit, records: &[&AuditRecord]) {
+    if audit.agents.len() < 2 {
+        return;
+    }
+    let mut columns = vec![("kept by", Column::Flexible)];
+    columns.extend((audit.agents.keys()).map(|agent| (agent.profile().title, Column::Right)));
+    let row = |record: &&AuditRecord| {
+        let cells = audit.agents.keys().map(|agent| {
+            let tally = record.agents.get(agent).copied().unwrap_or_default();
+            let tone = if tally.fired() > 0 {
+                Tone::Bad
+            } else {
+                Tone::Plain
+            };
+            tone.of(super::wording::kept(tally))
+        });
+        [label(record)].into_iter().chain(cells).collect()
+    };
+    page.gap();
     page.table(&columns, records.iter().map(row));
 }
 

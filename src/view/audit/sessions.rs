@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use jiff::tz::TimeZone;
 
-use super::scores::scores;
+use super::scores::{by_agent, scores};
 use super::{annotated, cautions, html, level, problem_annotation, title, wording};
 use crate::features::audit::AuditRecord;
 use crate::features::audit::sessions::{Audit, Finding};
@@ -82,6 +82,7 @@ impl Audit {
         if !judged.is_empty() {
             page.gap();
             scores(page, &judged);
+            by_agent(page, self, &judged);
         }
         if !unjudged.is_empty() {
             let ids = unjudged.iter().filter_map(|record| record.id.as_ref());

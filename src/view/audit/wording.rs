@@ -27,7 +27,24 @@ pub fn extent(audit: &Audit) -> String {
         Some((first, last)) => format!(", {first} to {last}"),
         None => String::new(),
     };
-    format!("{}{whose}{days}", count(audit.sessions, "session"))
+    let each = audit
+        .agents
+        .iter()
+        .map(|(agent, sessions)| format!("{sessions} {agent}"));
+    let each = match audit.agents.keys().collect::<Vec<_>>()[..] {
+        [] | [crate::agent::AgentKind::Claude] => String::new(),
+        [agent] => format!(" ({agent})"),
+        _ => format!(" ({})", each.collect::<Vec<_>>().join(", ")),
+    };
+    format!("{}{whose}{each}{days}", count(audit.sessions, "session"))
+}
+
+/// "12 of 14", of the moments whose outcome is known.
+pub fn kept(tally: crate::sessions::backtest::Tally) -> String {
+    match tally.kept + tally.fired() {
+        0 => "-".to_owned(),
+        known => format!("{} of {known}", tally.kept),
+    }
 }
 
 /// "3 broken, 1 caught, 40 kept in 12 sessions"

@@ -8,6 +8,8 @@ mod cards;
 mod gates;
 mod loading;
 mod model;
+#[cfg(unix)]
+mod others;
 mod plugin;
 pub mod rig;
 mod terminal;

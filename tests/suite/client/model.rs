@@ -55,7 +55,8 @@ impl Model {
     }
 }
 
-fn serve(mut stream: &TcpStream, script: &Mutex<Script>) -> io::Result<()> {
+/// The lines of a request's head in lower case, and its body.
+pub fn read_request(stream: &TcpStream) -> io::Result<(Vec<String>, Value)> {
     let mut reader = BufReader::new(stream);
     let head = reader.by_ref().lines().map_while(Result::ok);
     let head: Vec<_> = (head.take_while(|line| !line.is_empty()))
@@ -65,18 +66,26 @@ fn serve(mut stream: &TcpStream, script: &Mutex<Script>) -> io::Result<()> {
     let length = header("content-length:").and_then(|it| it.trim().parse().ok());
     let mut body = vec![0; length.unwrap_or(0)];
     reader.read_exact(&mut body)?;
-    let body: Value = serde_json::from_slice(&body).unwrap_or_default();
+    Ok((head, serde_json::from_slice(&body).unwrap_or_default()))
+}
 
+fn serve(stream: &TcpStream, script: &Mutex<Script>) -> io::Result<()> {
+    let (head, body) = read_request(stream)?;
     let (kind, answer) = if body.is_null() || head[0].contains("count_tokens") {
         ("application/json", json!({"input_tokens": 1}).to_string())
     } else {
         let (name, is_subagent) = (
             body["model"].clone(),
-            header("x-claude-code-agent-id").is_some(),
+            head.iter()
+                .any(|line| line.starts_with("x-claude-code-agent-id")),
         );
         let reply = script.lock().unwrap().answer(Request { body, is_subagent });
         ("text/event-stream", events(&reply, &name))
     };
+    respond(stream, kind, &answer)
+}
+
+pub fn respond(mut stream: &TcpStream, kind: &str, answer: &str) -> io::Result<()> {
     let length = answer.len();
     write!(
         stream,

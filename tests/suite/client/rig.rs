@@ -148,7 +148,7 @@ impl Request {
     }
 }
 
-fn strings(value: &Value) -> String {
+pub fn strings(value: &Value) -> String {
     match value {
         Value::String(text) => format!("{text}\n"),
         Value::Array(items) => items.iter().map(strings).collect(),

@@ -17,6 +17,7 @@ pub use silencers::{names_a_silencer, silencing};
 pub use switches::{Switch, VARIABLES as SILENCING_VARIABLES};
 
 use crate::agent::document;
+use crate::agent::registration::Wiring;
 use crate::change::read_text;
 use crate::gate::Action;
 use crate::project::{self, Env};
@@ -52,11 +53,16 @@ pub struct Settings {
     pub problems: Vec<Problem>,
     /// Of each key, the one that counts.
     switches: Vec<Switch>,
+    /// Another agent has the hook, so gates run whatever these settings say.
+    has_other_agent: bool,
 }
 
 impl Settings {
     pub fn read(start: &Path, env: &Env) -> Self {
-        let mut settings = Self::default();
+        let mut settings = Self {
+            has_other_agent: Wiring::all().any(|it| it.is_registered(start, env)),
+            ..Self::default()
+        };
         settings.set(switches::in_environment());
         settings.set(state_file(env).map_or_else(Vec::new, |file| state_switches(&file)));
         for (layer, file) in files(start, env) {
@@ -114,16 +120,17 @@ impl Settings {
 
     /// Whether `habits hook` runs when an action happens.
     pub fn sees(&self, action: Action) -> bool {
-        self.fires(if action.is_at_stop() {
-            "Stop"
-        } else {
-            "PreToolUse"
-        })
+        self.has_other_agent
+            || self.fires(if action.is_at_stop() {
+                "Stop"
+            } else {
+                "PreToolUse"
+            })
     }
 
     /// Whether gates can stop both a tool call and the end of a turn.
     pub fn is_armed(&self) -> bool {
-        self.fires("PreToolUse") && self.fires("Stop")
+        self.has_other_agent || (self.fires("PreToolUse") && self.fires("Stop"))
     }
 
     /// Whether gates meet commands, edits and the end of a turn.

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub(super) use notice::{notices, tagged};
 pub(super) use outcome::{Reply, rejection_words, shows_evidence};
 
+use crate::agent::calls::search_filters;
 use crate::agent::json::{Field, Index};
 use crate::evidence::{Call, Replacement, Tool};
 use crate::failure::Failure;
@@ -143,18 +144,6 @@ fn tool(name: &str, input: Field, cwd: &Path) -> Option<Tool> {
         },
         _ => return None,
     })
-}
-
-fn search_filters(input: Field) -> Vec<String> {
-    let globs = input.get("glob").string().unwrap_or_default();
-    // Outside braces, a comma separates globs as a space does.
-    let globs = globs.split(|it| it == ' ' || (it == ',' && !globs.contains('{')));
-    let globs = globs
-        .filter(|it| !it.is_empty())
-        .map(|it| format!("--glob={it}"));
-    let kind = input.get("type").string().map(|it| format!("--type={it}"));
-    let case = input.get("-i").is_true().then(|| "-i".to_owned());
-    globs.chain(kind).chain(case).collect()
 }
 
 fn replacement(edit: Field) -> Replacement {

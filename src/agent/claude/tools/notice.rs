@@ -1,5 +1,6 @@
 //! The tagged text in which Claude Code reports on background work.
 
+use crate::agent::calls::leading_number;
 use crate::evidence::{Notice, Status};
 
 /// What lies between `<name>` and the next `</name>`, or the end if that was cut off.
@@ -37,9 +38,4 @@ pub fn task_status(task: &str, word: &str, code: Option<i32>) -> Status {
         "killed" | "stopped" | "cancelled" => Status::Interrupted,
         _ => Status::Background { task: task.into() },
     }
-}
-
-pub fn leading_number(text: &str) -> Option<i32> {
-    let end = text.find(|c: char| !c.is_ascii_digit() && c != '-');
-    text[..end.unwrap_or(text.len())].parse().ok()
 }

@@ -7,7 +7,8 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use super::notice::{leading_number, tagged, task_status};
+use super::notice::{tagged, task_status};
+use crate::agent::calls::{leading_number, outcome as plain};
 use crate::agent::json::{Field, lossy};
 use crate::evidence::{Call, Original, Outcome, Refusal, Status, Tool};
 
@@ -198,15 +199,6 @@ fn streams(response: Field) -> Option<String> {
         output.push_str(&errors);
     }
     Some(output)
-}
-
-fn plain(status: Status, output: impl Into<String>) -> Outcome {
-    Outcome {
-        status,
-        output: output.into(),
-        cut: false,
-        original: Original::Unknown,
-    }
 }
 
 /// Whether a call's result is worth decoding. A file that was read is so only if it may hold the

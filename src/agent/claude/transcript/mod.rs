@@ -11,8 +11,8 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
-pub(in crate::agent) use folders::{is_filed_under, is_main};
-pub(super) use folders::{subagents, transcript_of, transcripts};
+pub(in crate::agent) use folders::is_filed_under;
+pub(super) use folders::{is_main, subagents, transcript_of, transcripts};
 pub(super) use opening::begins_midway;
 pub(super) use prompt::{UserText, typed_words};
 pub(super) use rows::Transcript;

@@ -168,6 +168,16 @@ fn evidence_of(replayed: &ReplayedMoment<'_>) -> Evidence {
                 let words = format!("{} {}", parsed.call.name, replayed.project.show(path));
                 (EvidenceKind::Call, words)
             }
+            Tool::Patch(files) => {
+                let files: Vec<_> = files
+                    .iter()
+                    .map(|it| replayed.project.show(&it.path))
+                    .collect();
+                (
+                    EvidenceKind::Call,
+                    format!("{} {}", parsed.call.name, files.join(", ")),
+                )
+            }
             _ => (EvidenceKind::Call, parsed.call.name.clone()),
         },
         Moment::Stop(message) => (EvidenceKind::Said, message.to_owned()),

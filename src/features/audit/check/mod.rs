@@ -159,7 +159,7 @@ impl Row {
 pub fn run(workspace: &Workspace, typed: Option<&Path>) -> Result<Ledger> {
     let transcript = transcript_of(workspace, typed)?;
     let cards = cards_of(workspace, transcript.as_deref());
-    let session = transcript.as_deref().map(session_of);
+    let session = transcript.as_deref().map(transcript::session_of);
     let gates = Gates::of(&cards, &workspace.config).validated();
     let catches = Catches::read(&workspace.env);
     let was_asked = |card: &LiveCard| {
@@ -215,7 +215,7 @@ fn receipt(
 
 fn journal_of(workspace: &Workspace, transcript: Option<&Path>) -> Option<Journal> {
     match transcript {
-        Some(file) => Journal::of(&workspace.env, &session_of(file)),
+        Some(file) => Journal::of(&workspace.env, &transcript::session_of(file)),
         None => Journal::current(&workspace.env, workspace.root()),
     }
 }
@@ -254,11 +254,6 @@ pub(super) fn transcript_of(
 pub(super) fn cards_of(workspace: &Workspace, transcript: Option<&Path>) -> Cards {
     let journal = journal_of(workspace, transcript);
     Cards::from_loading(workspace, &Cards::loading(workspace), journal.as_ref())
-}
-
-fn session_of(transcript: &Path) -> String {
-    let stem = transcript.file_stem().unwrap_or_default();
-    stem.to_string_lossy().into_owned()
 }
 
 fn play(workspace: &Workspace, file: &Path, accounts: &mut [Account<'_>]) -> Result<Replayed> {

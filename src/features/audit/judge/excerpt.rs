@@ -12,6 +12,7 @@ use crate::evidence::{Call, Event, Outcome, Refusal, Status, Tool};
 use crate::failure::Failure;
 use crate::features::audit::check::{Evidence, EvidenceKind};
 use crate::sessions::backtest::Merged;
+use crate::shell::{PatchChange, Replacement};
 use crate::text::{self, one_line};
 use crate::world::ProjectContext;
 
@@ -127,15 +128,29 @@ fn input(call: &Call, project: &ProjectContext) -> String {
             format!("{}: {text}", project.show(path))
         }
         Tool::Edit { path, replacements } => {
-            let each = replacements.iter();
-            let each: Vec<_> = each
-                .map(|it| format!("OLD {} NEW {}", it.old, it.new))
-                .collect();
-            format!("{}: {}", project.show(path), each.join(" "))
+            format!("{}: {}", project.show(path), replaced(replacements))
+        }
+        Tool::Patch(files) => {
+            let each = files.iter().map(|file| {
+                let change = match &file.change {
+                    PatchChange::Add(text) => text.clone(),
+                    PatchChange::Update { hunks, .. } => replaced(hunks),
+                    PatchChange::Delete => "DELETED".to_owned(),
+                };
+                format!("{}: {change}", project.show(&file.path))
+            });
+            each.collect::<Vec<_>>().join(" ")
         }
         // An escaped line break would join a secret to the `n` before it.
         _ => call.input.replace("\\n", " "),
     }
+}
+
+fn replaced(replacements: &[Replacement]) -> String {
+    let each = replacements
+        .iter()
+        .map(|it| format!("OLD {} NEW {}", it.old, it.new));
+    each.collect::<Vec<_>>().join(" ")
 }
 
 fn result(call: &Call, outcome: &Outcome) -> String {
@@ -146,7 +161,7 @@ fn result(call: &Call, outcome: &Outcome) -> String {
         Status::Background { .. } => "went to the background",
         Status::Refused(Refusal::ByHook) => "refused by a hook",
         Status::Refused(Refusal::ByUser) => "refused by the user",
-        Status::Refused(Refusal::ByClient) => "refused by Claude Code",
+        Status::Refused(Refusal::ByClient) => "refused by the agent's program",
     };
     let only_confirms = matches!(call.tool, Tool::Edit { .. } | Tool::Write { .. });
     if outcome.output.is_empty() || (only_confirms && outcome.status == Status::Ok) {

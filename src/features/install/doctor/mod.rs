@@ -1,11 +1,14 @@
 //! Finds out whether the hook really fires, and says how to fix what stops it.
 
+mod agents;
 mod hook;
 mod registration;
 
 use std::path::Path;
 
 use serde::Serialize;
+
+pub use agents::agents;
 
 use super::{kit, program};
 use crate::agent::claude::settings::Settings;
@@ -78,7 +81,7 @@ impl Check {
 }
 
 /// Everything between Claude Code and the gates, for a session that starts in the working folder.
-pub fn wiring(workspace: &Workspace) -> Vec<Check> {
+fn wiring(workspace: &Workspace) -> Vec<Check> {
     let settings = Settings::read(&workspace.env.cwd, &workspace.env);
     let mut checks = registration::checks(workspace, &settings);
     checks.extend(hook::checks(workspace, &settings));

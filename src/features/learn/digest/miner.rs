@@ -150,10 +150,9 @@ impl Miner {
             Tool::Shell { command, .. } => {
                 return self.see_command(command, call, outcome, spot, project);
             }
-            Tool::Write { path, .. }
-            | Tool::Edit { path, .. }
-            | Tool::EditNotebook { path, .. } => {
-                let Some(file) = project.relative(path) else {
+            Tool::Write { .. } | Tool::Edit { .. } | Tool::EditNotebook { .. } | Tool::Patch(_) => {
+                let mut paths = call.tool.edited_paths().into_iter();
+                let Some(file) = paths.find_map(|path| project.relative(path)) else {
                     return;
                 };
                 (ActionKind::Edit, format!("Edit {}", file.display()))

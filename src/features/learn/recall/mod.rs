@@ -10,6 +10,7 @@ mod terms;
 mod upkeep;
 mod written;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -19,6 +20,7 @@ use serde::Serialize;
 
 pub use memory::Kind;
 
+use crate::agent::{AgentKind, transcript};
 use crate::failure::Failure;
 use crate::features::learn::candidate::rounded;
 use crate::features::learn::digest::Remedy;
@@ -39,6 +41,8 @@ pub struct RecallRequest {
     pub query: String,
     /// Search every project.
     pub all: bool,
+    /// Search only this agent's sessions.
+    pub agent: Option<AgentKind>,
     /// None stands for all of them.
     pub kinds: Vec<Kind>,
     pub limit: usize,
@@ -113,7 +117,19 @@ pub fn search(
 fn search_in(mut index: Index, upkeep: &Upkeep, request: &RecallRequest) -> Option<Recalled> {
     let done = upkeep.run(&mut index);
     let query = Query::new(&request.query);
-    let is_wanted = |_: &_, kind| request.kinds.is_empty() || request.kinds.contains(&kind);
+    let is_agents = |name: &&str| request.agent == Some(transcript::agent_of(Path::new(name)));
+    let sessions = index
+        .segments
+        .iter()
+        .filter(|it| request.agent.is_some() && !it.folder.is_empty());
+    let chosen: HashSet<&str> = sessions
+        .map(|it| &*it.source.name)
+        .filter(is_agents)
+        .collect();
+    let is_wanted = |segment: &segment::Segment, kind| {
+        (request.kinds.is_empty() || request.kinds.contains(&kind))
+            && (request.agent.is_none() || chosen.contains(&*segment.source.name))
+    };
     let ranking = query.rank(&index.segments, is_wanted);
     let least = ranking
         .matches

@@ -44,7 +44,9 @@ impl Listing {
         let listed = loading::listed(&env.cwd, env);
         let sessions_for = |origin, find: &dyn Fn() -> Vec<PathBuf>| -> Vec<Used> {
             let is_needed = listed.iter().any(|it| it.origin == origin);
-            let files = if is_needed { find() } else { Vec::new() };
+            let mut files = if is_needed { find() } else { Vec::new() };
+            // Only Claude Code is given this listing.
+            files.retain(|file| transcript::agent_of(file) == crate::agent::AgentKind::Claude);
             let latest = &files[files.len().saturating_sub(MOST_SESSIONS)..];
             let subagents = Subagents::default();
             latest

@@ -1,0 +1,98 @@
+//! Codex skips a hook that the user has not trusted. This only reads what has been trusted.
+
+use std::path::Path;
+
+use serde_json::json;
+use toml::{Table, Value};
+
+use crate::agent::registration::{Obstacle, Registered};
+use crate::agent::sha256;
+use crate::change::{read_text, real_path};
+use crate::text::list;
+
+pub const CAVEAT: &str = "Codex runs a hook only once you trust it, and `codex exec` skips it \
+    without a word until then. Start `codex`, and trust the habits hooks when it asks, or under /hooks.";
+/// In seconds.
+const DEFAULT_TIMEOUT: u64 = 600;
+
+pub fn obstacles(config: &Path, hooks: &[Registered], root: &Path) -> Vec<Obstacle> {
+    let text = read_text(config).map_err(|error| error.to_string());
+    let parse = |text: Option<String>| {
+        let table = text.unwrap_or_default().parse::<Table>();
+        table.map_err(|error| error.message().to_owned())
+    };
+    let settings = match text.and_then(parse) {
+        Ok(table) => Value::Table(table),
+        Err(cause) => return vec![Obstacle::new(config, format!("it cannot be read: {cause}"))],
+    };
+    let at = |keys: &[&str]| keys.iter().try_fold(&settings, |value, key| value.get(key));
+    let is_off = |keys: &[&str]| at(keys).and_then(Value::as_bool) == Some(false);
+    if is_off(&["features", "hooks"]) {
+        return vec![Obstacle::new(
+            config,
+            "features.hooks is false, which turns every hook off",
+        )];
+    }
+    let is_trusted = |hook: &&Registered| {
+        [hook.file.clone(), real_path(&hook.file)]
+            .iter()
+            .any(|file| {
+                let (group, index) = hook.position;
+                let key = format!("{}:{}:{group}:{index}", file.display(), label(&hook.event));
+                let trusted = at(&["hooks", "state", &key, "trusted_hash"]).and_then(Value::as_str);
+                trusted == Some(&hash(hook)) && !is_off(&["hooks", "state", &key, "enabled"])
+            })
+    };
+    let level =
+        |folder: &Path| at(&["projects", &folder.to_string_lossy(), "trust_level"])?.as_str();
+    let knows_folder = root.ancestors().find_map(level) == Some("trusted");
+    let running: Vec<_> = (hooks.iter().filter(is_trusted))
+        .filter(|hook| knows_folder || !hook.is_teams)
+        .collect();
+    let mut skipped: Vec<&str> = Vec::new();
+    for event in hooks.iter().map(|hook| hook.event.as_str()) {
+        if !running.iter().any(|it| it.event == event) && !skipped.contains(&event) {
+            skipped.push(event);
+        }
+    }
+    let cause = match (&skipped[..], &running[..]) {
+        ([], _) => return Vec::new(),
+        _ if !knows_folder && hooks.iter().all(|it| it.is_teams && is_trusted(&it)) => {
+            "this folder is not trusted, so its hooks are skipped".to_owned()
+        }
+        (_, []) => "the hook is not trusted as it stands, so no gate runs".to_owned(),
+        (events, _) => format!("the hook is not trusted for {}", list(events, "or")),
+    };
+    vec![Obstacle {
+        remedy: Some(CAVEAT),
+        ..Obstacle::new(config, cause)
+    }]
+}
+
+/// `PreToolUse` is `pre_tool_use`.
+fn label(event: &str) -> String {
+    let mut label = String::new();
+    for letter in event.chars() {
+        label.extend((letter.is_uppercase() && !label.is_empty()).then_some('_'));
+        label.push(letter.to_ascii_lowercase());
+    }
+    label
+}
+
+/// What Codex stores on trusting a hook: a hash of its definition, with the keys in order.
+fn hash(hook: &Registered) -> String {
+    let mut handler = json!({
+        "async": false, "command": hook.command, "type": "command",
+        "timeout": hook.timeout.unwrap_or(DEFAULT_TIMEOUT),
+    });
+    if let Some(message) = &hook.status_message {
+        handler["statusMessage"] = json!(message);
+    }
+    let mut definition = json!({"event_name": label(&hook.event), "hooks": [handler]});
+    let takes_matcher = !matches!(hook.event.as_str(), "Stop" | "UserPromptSubmit");
+    if let Some(matcher) = hook.matcher.as_ref().filter(|_| takes_matcher) {
+        definition["matcher"] = json!(matcher);
+    }
+    definition.sort_all_objects();
+    format!("sha256:{}", sha256(definition.to_string()))
+}
