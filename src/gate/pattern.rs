@@ -9,7 +9,6 @@ use regex_syntax::ParserBuilder;
 use regex_syntax::hir::Hir;
 
 use super::error::SpannedError;
-use super::regex_budget::RegexAllowance;
 use super::{GateErrorKind, RegexBudget};
 
 pub const FLAGS: &str = "imsxuU";
@@ -23,8 +22,6 @@ pub struct Pattern {
     budget: RegexBudget,
     /// Unicode classes cost up to thirty times as much to compile, and on ASCII change nothing.
     ascii: OnceLock<Option<Box<Regex>>>,
-    /// What `unicode` may take, once that has been asked for.
-    room: OnceLock<Option<RegexAllowance>>,
     unicode: OnceLock<Box<Result<Regex, SpannedError>>>,
 }
 
@@ -36,7 +33,6 @@ impl Pattern {
             span,
             budget,
             ascii: OnceLock::new(),
-            room: OnceLock::new(),
             unicode: OnceLock::new(),
         }
     }
@@ -46,11 +42,8 @@ impl Pattern {
         &self.body
     }
 
-    /// Whether it will compile. Only a large one is compiled to find that out.
+    /// Whether it compiles.
     pub(super) fn validate(&self) -> Result<(), SpannedError> {
-        if self.room_for(&self.parse(true)?)?.surely_fits() {
-            return Ok(());
-        }
         self.for_any_text().map(drop)
     }
 
@@ -74,27 +67,18 @@ impl Pattern {
     }
 
     fn for_ascii(&self) -> Option<&Regex> {
-        let compile = || {
-            let hir = self.parse(false).ok()?;
-            self.compile(&hir, self.budget.take(&hir)?)
-                .ok()
-                .map(Box::new)
-        };
+        let compile = || self.compile(false).ok().map(Box::new);
         self.ascii.get_or_init(compile).as_deref()
     }
 
     fn for_any_text(&self) -> Result<&Regex, SpannedError> {
-        let compile = || {
-            let hir = self.parse(true)?;
-            self.compile(&hir, self.room_for(&hir)?)
-        };
-        let compiled = &**self.unicode.get_or_init(|| Box::new(compile()));
+        let compiled = &**self.unicode.get_or_init(|| Box::new(self.compile(true)));
         compiled.as_ref().map_err(Clone::clone)
     }
 
-    fn room_for(&self, unicode: &Hir) -> Result<RegexAllowance, SpannedError> {
-        let room = self.room.get_or_init(|| self.budget.take(unicode));
-        room.ok_or_else(|| SpannedError::new(GateErrorKind::NoRoomForRegex, self.span.clone()))
+    fn compile(&self, unicode: bool) -> Result<Regex, SpannedError> {
+        let compiled = self.budget.compile(&self.parse(unicode)?);
+        compiled.map_err(|kind| SpannedError::new(kind, self.span.clone()))
     }
 
     fn parse(&self, unicode: bool) -> Result<Hir, SpannedError> {
@@ -110,19 +94,6 @@ impl Pattern {
             .swap_greed(has('U'))
             .build();
         parser.parse(&self.body).map_err(|error| self.fault(&error))
-    }
-
-    fn compile(&self, hir: &Hir, room: RegexAllowance) -> Result<Regex, SpannedError> {
-        let compiled = Regex::builder()
-            .configure(room.config())
-            .build_from_hir(hir);
-        compiled.map_err(|error| {
-            let reason = match error.size_limit() {
-                Some(_) => "it is too big once compiled".to_owned(),
-                None => error.to_string(),
-            };
-            SpannedError::new(GateErrorKind::BadRegex(reason), self.span.clone())
-        })
     }
 
     fn fault(&self, error: &regex_syntax::Error) -> SpannedError {
