@@ -1,4 +1,4 @@
-//! `habits --help`, with the commands in groups.
+//! `habits --help`, with the commands of a first day ahead of the rest.
 
 use std::fmt::Write;
 
@@ -7,14 +7,15 @@ use clap::CommandFactory;
 use super::Cli;
 
 const GROUPS: &[(&str, &str)] = &[
-    ("See", "board show context cases log review lint"),
     (
-        "Change",
-        "setup add edit move pause resume allow drop lapse enforce adopt import export undo",
+        "Start here",
+        "install doctor audit adopt setup add try board log allow",
     ),
-    ("Prove", "try check judge audit debt"),
-    ("Remember", "learn recall note brief profile task"),
-    ("Wire up", "install uninstall doctor hook mcp completions"),
+    (
+        "Other commands",
+        "brief cases check completions context debt drop edit enforce export hook import judge \
+         lapse learn lint mcp move note pause profile recall resume review show task undo uninstall",
+    ),
 ];
 
 /// The whole command line. Clap has no headings for subcommands, so the list is drawn here.

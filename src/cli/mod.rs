@@ -59,7 +59,7 @@ use context::{Apply, Context, Exit};
 /// Keep your Claude Code rules on cards, and have a hook enforce them
 #[derive(Debug, clap::Parser)]
 #[command(name = "habits", version, max_term_width = 100)]
-#[command(after_help = "Start with `habits setup`. `habits COMMAND --help` has an example.")]
+#[command(after_help = "`habits COMMAND --help` has an example.")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
