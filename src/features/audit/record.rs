@@ -68,7 +68,7 @@ impl AuditRecord {
         number: usize,
         rule: &Rule,
         counted: &GateRecord,
-        outcome: &CardStatusReader<'_>,
+        statuses: &CardStatusReader<'_>,
     ) -> Self {
         let card = rule.card();
         let added = card.and_then(|card| card.added);
@@ -91,7 +91,7 @@ impl AuditRecord {
                 )),
                 Origin::Card(_) | Origin::NoCard => None,
             },
-            card: card.map(|card| outcome.summary(card)),
+            card: card.map(|card| statuses.summary(card)),
             number,
         }
     }

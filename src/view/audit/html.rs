@@ -40,7 +40,7 @@ pub fn page(audit: &Audit) -> String {
             body {
                 header {
                     div { p.brand { "habits audit" } h1 { (title) } p.quiet { (wording::extent(audit)) } }
-                    (totals(audit.total()))
+                    (totals(&audit.cards))
                 }
                 main {
                     @for gap in wording::gaps(audit) { p.caution { (safe(&gap)) } }
@@ -84,10 +84,32 @@ fn outcomes(tally: Tally) -> [(&'static str, usize); 4] {
     ]
 }
 
-fn totals(total: Tally) -> Markup {
-    html! { dl.totals { @for (word, number) in outcomes(total) {
-        div.(word) { dt { (word) } dd { (number) } }
-    } } }
+/// A rule cannot be broken before it exists, so that time is only the comparison.
+fn totals(records: &[AuditRecord]) -> Markup {
+    let (mut since, mut before) = (Tally::default(), Tally::default());
+    for record in records {
+        since += tally_since(record);
+        before += record
+            .before
+            .as_ref()
+            .map(|it| it.tally)
+            .unwrap_or_default();
+    }
+    html! { div.headline {
+        dl.totals { @for (word, number) in outcomes(since) {
+            div.(word) { dt { (word) } dd { (number) } }
+        } }
+        @if before.moments > 0 {
+            p.quiet {
+                "since each card was added. Before: "
+                (before.broken) " broken, " (before.kept) " kept."
+            }
+        }
+    } }
+}
+
+fn tally_since(record: &AuditRecord) -> Tally {
+    record.since.as_ref().map_or(record.tally, |it| it.tally)
 }
 
 fn label(record: &AuditRecord) -> Markup {
@@ -146,10 +168,10 @@ fn board_row(record: &AuditRecord) -> Markup {
         td { @if let Some(card) = card { (card.status) } }
         td.number { @if let Some(lapses) = card.and_then(|card| card.lapses) { (lapses) } }
         @if record.is_judged() {
-            td { div.meter { @for (word, number) in outcomes(record.tally) {
+            td { div.meter { @for (word, number) in outcomes(tally_since(record)) {
                 @if number > 0 { span.(word) style={ "flex-grow:" (number) } {} }
             } } }
-            @for (word, number) in outcomes(record.tally) {
+            @for (word, number) in outcomes(tally_since(record)) {
                 td.number.(if number > 0 { word } else { "quiet" }) { (number) }
             }
         } @else {

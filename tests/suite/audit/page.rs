@@ -47,6 +47,14 @@ fn the_page_holds_its_plots_and_keeps_text_as_text() {
 }
 
 #[test]
+fn the_headline_counts_since_each_card_existed() {
+    let (_sandbox, page) = report();
+    assert!(page.contains("<dt>broken</dt><dd>2</dd>"), "{page}");
+    assert!(page.contains("since each card was added. Before: 1 broken"));
+    assert!(page.contains(r#"<div class="sheet">"#));
+}
+
+#[test]
 fn a_plot_shows_the_last_two_years_at_most() {
     let (sandbox, _) = report();
     session(&sandbox, "old", "1970-01-05", &[Step::bash("npm ci", "")]);
