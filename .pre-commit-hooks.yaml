@@ -15,6 +15,8 @@
   # A commit that only deletes files passes none to a hook.
   always_run: true
   pass_filenames: false
+  # Its one line says what was judged, which under `--all-files` may be nothing.
+  verbose: true
   stages: [pre-commit]
 
 - id: habits-commit-msg
@@ -23,4 +25,5 @@
   entry: habits audit --staged --message-file
   language: rust
   always_run: true
+  verbose: true
   stages: [commit-msg]

@@ -17,7 +17,7 @@ inputs:
     description: With `true`, fail on warnings and on findings in transcripts too
     default: "false"
   working-directory:
-    description: The project's folder
+    description: The folder to run in. The paths on its cards start from there.
     default: .
 
 runs:
@@ -34,7 +34,7 @@ runs:
 
     - id: cache
       if: steps.locate.outputs.sum != ''
-      uses: actions/cache@v4
+      uses: actions/cache@v6
       with:
         path: ${{ runner.temp }}/habits
         key: habits-${{ runner.os }}-${{ runner.arch }}-${{ steps.locate.outputs.sum }}
@@ -61,7 +61,7 @@ runs:
         TRANSCRIPT_PATH: ${{ inputs.transcript-path }}
         STRICT: ${{ inputs.strict }}
       run: |
-        options=(--format github)
+        options=()
         case $STRICT in
           true | True | TRUE) options+=(--strict) ;;
           false | False | FALSE | '') ;;
@@ -73,11 +73,24 @@ runs:
         fi
 
         status=0
-        habits lint "${options[@]}" || status=$?
-        if [[ -n $BASE && $BASE != none ]]; then
-          habits audit "${options[@]}" --diff="$BASE" || status=$?
+        # GitHub shows ten errors a step, so the job's summary gets the whole report.
+        check() {
+          local title=$1 command=$2
+          shift 2
+          habits "$command" --format github "${options[@]}" "$@" || status=$?
+          {
+            printf '### %s\n\n' "$title"
+            { habits "$command" "$@" 2>&1 || true; } | sed 's/^/    /'
+            echo
+          } >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
+        }
+        check 'habits lint' lint
+        if [[ -z $BASE ]]; then
+          echo '::warning title=nothing-judged::This event has no base, so no diff was judged. Set the input base.'
+        elif [[ $BASE != none ]]; then
+          check 'habits audit: the change' audit --diff="$BASE"
         fi
         if [[ -n $TRANSCRIPT_PATH ]]; then
-          habits audit "${options[@]}" -- "$TRANSCRIPT_PATH" || status=$?
+          check 'habits audit: the sessions' audit -- "$TRANSCRIPT_PATH"
         fi
         exit "$status"

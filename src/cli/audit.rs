@@ -68,7 +68,7 @@ impl Args {
             gates: self.gates,
         };
         let message = self.message_file.map(|file| workspace.resolve(file));
-        let staged = self.staged.then_some(DiffSource::Staged(message));
+        let staged = self.staged.then(|| DiffSource::staged(message));
         if let Some(source) = self.diff.map(DiffSource::Since).or(staged) {
             context.output.check::<DiffAudit>()?;
             let audit = diff::run(workspace, &source, self.branch, &choice)?;

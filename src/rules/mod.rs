@@ -11,3 +11,4 @@ pub mod placement;
 pub mod profile;
 pub mod starter;
 pub mod task_gates;
+pub mod weakening;

@@ -37,10 +37,7 @@ impl Report for Findings {
             .iter()
             .map(|finding| annotation(finding, &self.rules))
             .collect();
-        match format {
-            Format::Sarif => ci::sarif(&annotations),
-            _ => Ok(ci::github(&annotations)),
-        }
+        ci::document(format, &self.root, &annotations)
     }
 }
 
@@ -127,6 +124,7 @@ fn annotation(finding: &Finding, rules: &[&Rule]) -> Annotation {
         file: finding.file.clone(),
         line: finding.line,
         message: lines.map(String::as_str).collect::<Vec<_>>().join("\n"),
+        ..Annotation::default()
     }
 }
 
@@ -138,7 +136,7 @@ impl Report for Fixed {
         for finding in &self.fixed {
             let place = format!(" ({}:{})", finding.file, finding.line);
             page.item(
-                Tone::Good.of("mends "),
+                Tone::Good.of("fixes "),
                 Line::from(&finding.message).and(Tone::Dim, place),
             );
         }

@@ -35,7 +35,7 @@ pub enum Origin {
 }
 
 /// A gate or a file of cards that cannot be read, and so judges nothing.
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Problem {
     pub file: String,
     pub line: usize,
@@ -73,10 +73,13 @@ impl Rule {
 
 impl Rules {
     pub fn chosen(workspace: &Workspace, choice: &Choice) -> Result<Self> {
+        Self::among(workspace, &Cards::load(workspace), choice)
+    }
+
+    pub fn among(workspace: &Workspace, cards: &Cards, choice: &Choice) -> Result<Self> {
         let mut rules = Self::default();
-        let cards = Cards::load(workspace);
         if choice.is_empty() {
-            rules.add_every_card(workspace, &cards);
+            rules.add_every_card(workspace, cards);
         }
         for id in &choice.cards {
             let card = cards.find(id)?;

@@ -28,6 +28,8 @@ pub struct Findings {
     pub files: usize,
     #[serde(skip)]
     pub rules: Vec<&'static Rule>,
+    #[serde(skip)]
+    pub root: PathBuf,
 }
 
 impl Findings {
@@ -68,6 +70,7 @@ impl Findings {
             cards: 0,
             files: 0,
             rules,
+            root: workspace.root().to_owned(),
         }
     }
 

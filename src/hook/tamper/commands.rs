@@ -4,7 +4,8 @@ use std::path::Path;
 
 use crate::agent::claude::settings::SILENCING_VARIABLES;
 use crate::evidence::ParsedCall;
-use crate::shell::{Command, EffectKind, Reach, Word};
+use crate::features::audit::diff::TRAILER;
+use crate::shell::{Command, EffectKind, GitOperation, Reach, Word};
 use crate::store::Workspace;
 use crate::text::{clip, listed, mask, one_line};
 use crate::world::{PathKind, World};
@@ -73,6 +74,9 @@ fn outcome(command: &Command, workspace: &Workspace, world: &dyn World) -> Optio
     if disables_program(command) {
         return Some("would keep the program behind every gate from running");
     }
+    if writes_waiver(command) {
+        return Some("would put a waiver on record, which lets a change past a gate in CI");
+    }
     if runs_uninstaller(command, world) {
         return Some("would unregister the hook that runs every gate");
     }
@@ -98,6 +102,31 @@ fn outcome(command: &Command, workspace: &Workspace, world: &dyn World) -> Optio
         }
     }
     None
+}
+
+/// A pull request's text becomes a commit's message when it is squashed.
+fn writes_waiver(command: &Command) -> bool {
+    let writers = match command.program() {
+        "git" => "commit merge commit-tree interpret-trailers",
+        "gh" => "pr",
+        _ => return false,
+    };
+    let message = match &command.doing {
+        Some(GitOperation::Commit(commit)) => commit.message.as_deref(),
+        _ => None,
+    };
+    let words = command
+        .arguments()
+        .iter()
+        .chain(&command.stdin)
+        .map(Word::text);
+    let mut lines = words.chain(message).flat_map(str::lines);
+    let is_trailer = |line: &str| {
+        let mut keys = line.split([':', '=']);
+        let key = keys.find(|key| !key.starts_with("--")).unwrap_or_default();
+        key.trim().eq_ignore_ascii_case(TRAILER) && keys.next().is_some()
+    };
+    listed(writers, command.invocation.sorted().subcommand()) && lines.any(is_trailer)
 }
 
 fn runs_uninstaller(command: &Command, world: &dyn World) -> bool {

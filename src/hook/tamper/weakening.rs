@@ -8,7 +8,8 @@ use crate::agent::claude::settings::{self, Layer};
 use crate::agent::registration::Wiring;
 use crate::card::{self, Parsed, Status};
 use crate::evidence::{FileEffect, ParsedCall, Texts};
-use crate::gate::{Gate, RegexBudget, Verdict};
+use crate::gate::{Gate, RegexBudget};
+use crate::rules::weakening::{ScopedGate, config_losses};
 use crate::shell::{EffectKind, is_sure_to_spare};
 use crate::store::config::Config;
 use crate::text::list;
@@ -82,7 +83,7 @@ pub fn loss(
             })
         }
         (WatchedContent::Config, Some(after), _) => {
-            loosened(&Config::parse(&before), &Config::parse(&after))
+            config_losses(&Config::parse(&before), &Config::parse(&after)).next()
         }
         (WatchedContent::Config, None, _) => in_doubt("loosen a gate"),
         (WatchedContent::HookFile(agent), after, _) => {
@@ -131,14 +132,7 @@ fn stays_a_rule(from: &Path, to: &Path) -> bool {
     is_rules_folder && from.parent() == to.parent() && from.extension() == to.extension()
 }
 
-/// A gate that is on, with the paths that narrow it.
-struct LiveGate {
-    card: String,
-    gate: Gate,
-    paths: Vec<String>,
-}
-
-fn live_gates(text: &str) -> Vec<LiveGate> {
+fn live_gates(text: &str) -> Vec<ScopedGate> {
     let file_paths = loading::paths_of(text);
     let (mut live, budget) = (Vec::new(), RegexBudget::default());
     for Parsed { card, paused, .. } in card::parse(text).cards {
@@ -149,15 +143,12 @@ fn live_gates(text: &str) -> Vec<LiveGate> {
             .gates
             .iter()
             .filter_map(|line| Gate::validate_within(&line.text, &budget).ok());
-        live.extend(
-            gates
-                .filter(|gate| gate.verdict != Verdict::Watch)
-                .map(|gate| LiveGate {
-                    card: card.id.to_string(),
-                    gate,
-                    paths: [&file_paths[..], &card.own_paths].concat(),
-                }),
-        );
+        let scoped = gates.map(|gate| ScopedGate {
+            card: Some(card.id.clone()),
+            gate,
+            paths: [&file_paths[..], &card.own_paths].concat(),
+        });
+        live.extend(scoped.filter(ScopedGate::interrupts));
     }
     live
 }
@@ -168,7 +159,13 @@ pub fn lost_gate(before: &str, after: &str) -> Option<String> {
     lost.retain(|old| !remaining.iter().any(|new| new.covers(old)));
     let named: Vec<String> = lost
         .iter()
-        .map(|old| format!("`{}` on {}", old.gate, old.card))
+        .map(|old| {
+            format!(
+                "`{}` on {}",
+                old.gate,
+                old.card.as_deref().unwrap_or_default()
+            )
+        })
         .collect();
     let shown = match named.as_slice() {
         [] => return None,
@@ -176,46 +173,4 @@ pub fn lost_gate(before: &str, after: &str) -> Option<String> {
         few => list(few, "and"),
     };
     Some(format!("would weaken, pause or remove {shown}"))
-}
-
-impl LiveGate {
-    /// Whether it is sure to fire wherever another does, and as strictly.
-    fn covers(&self, old: &LiveGate) -> bool {
-        let (new_gate, old_gate) = (&self.gate, &old.gate);
-        let leniency = |gate: &Gate| Verdict::ALL.iter().position(|it| *it == gate.verdict);
-        leniency(new_gate) <= leniency(old_gate)
-            && new_gate.action == old_gate.action
-            && is_as_wide(&new_gate.operands.texts(), &old_gate.operands.texts())
-            && is_as_wide(&self.paths, &old.paths)
-            && new_gate
-                .conditions
-                .iter()
-                .all(|it| old_gate.conditions.contains(it))
-    }
-}
-
-/// An empty list stands for everything.
-fn is_as_wide<T: PartialEq>(new: &[T], old: &[T]) -> bool {
-    new.is_empty() || (!old.is_empty() && old.iter().all(|item| new.contains(item)))
-}
-
-fn loosened(before: &Config, after: &Config) -> Option<String> {
-    let loss = if after.completion_gate < before.completion_gate {
-        "would loosen the completion gate"
-    } else if after.drift < before.drift {
-        "would loosen the drift gate"
-    } else if before
-        .wrappers
-        .iter()
-        .any(|wrapper| !after.wrappers.contains(wrapper))
-    {
-        "would stop gates from seeing through a wrapper"
-    } else if before.tools.iter().any(|tool| !after.tools.contains(tool)) {
-        "would stop gates from seeing what a tool does"
-    } else if after.checks != before.checks {
-        "would change which commands count as checks"
-    } else {
-        return None;
-    };
-    Some(loss.to_owned())
 }

@@ -7,19 +7,10 @@ mod scores;
 mod sessions;
 mod wording;
 
-use anyhow::Result;
-
-use super::ci::{self, Annotation, Level};
-use super::{Format, Line, Page, Tone};
+use super::ci::{Annotation, Level};
+use super::{Line, Page, Tone};
 use crate::features::audit::Problem;
 use crate::gate::Verdict;
-
-fn annotated(format: Format, annotations: &[Annotation]) -> Result<String> {
-    match format {
-        Format::Sarif => ci::sarif(annotations),
-        _ => Ok(ci::github(annotations)),
-    }
-}
 
 fn level(verdict: Verdict) -> Level {
     match verdict {
@@ -37,6 +28,7 @@ fn problem_annotation(problem: &Problem) -> Annotation {
         file: problem.file.clone(),
         line: problem.line,
         message: problem.message.clone(),
+        ..Annotation::default()
     }
 }
 

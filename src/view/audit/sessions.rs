@@ -7,11 +7,11 @@ use anyhow::Result;
 use jiff::tz::TimeZone;
 
 use super::scores::{by_agent, scores};
-use super::{annotated, cautions, html, level, problem_annotation, title, wording};
+use super::{cautions, html, level, problem_annotation, title, wording};
 use crate::features::audit::AuditRecord;
 use crate::features::audit::sessions::{Audit, Finding};
 use crate::text;
-use crate::view::ci::{Annotation, Level};
+use crate::view::ci::{self, Annotation, Level};
 use crate::view::{Format, Line, Page, Report, Tone};
 
 /// How many of a rule's findings are shown: among all the rules, and when it was asked for.
@@ -46,7 +46,11 @@ impl Report for Audit {
         }
         let findings = self.findings.iter().map(|it| self.annotation(it));
         let problems = self.problems.iter().map(problem_annotation);
-        annotated(format, &findings.chain(problems).collect::<Vec<_>>())
+        ci::document(
+            format,
+            &self.project.root,
+            &findings.chain(problems).collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -231,6 +235,7 @@ impl Audit {
             file: file.display().to_string(),
             line: at.line,
             message: format!("{}: {}{caught}", finding.name, at.reason),
+            ..Annotation::default()
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::cases::Step;
 use crate::support::{Run, Sandbox};
 
 const ACTION: &str = include_str!("../../../action.yml");
-const HOOKS: &str = include_str!("../../../.pre-commit-hooks.yaml");
+pub const HOOKS: &str = include_str!("../../../.pre-commit-hooks.yaml");
 const MANUAL: &str = include_str!("../../../docs/ci.md");
 
 fn steps() -> Vec<Value> {
@@ -16,7 +16,7 @@ fn steps() -> Vec<Value> {
     action["runs"]["steps"].as_array().unwrap().clone()
 }
 
-fn run_action(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Run {
+pub fn run_action(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Run {
     let step = steps().into_iter().find(|it| it["id"] == "audit").unwrap();
     let mut bash = sandbox.command("bash");
     bash.args(["-eo", "pipefail", "-c", step["run"].as_str().unwrap()]);
@@ -45,6 +45,63 @@ fn the_action_audits_a_diff_and_a_transcript() {
         .says("title=PRJ-02");
     run_action(&sandbox, &[transcript, ("STRICT", "true")]).exits(1);
     run_action(&sandbox, &[("STRICT", "yes")]).exits(2);
+}
+
+#[test]
+fn the_action_says_when_it_judges_nothing() {
+    let sandbox = branched(&["deny edit a"], &[]);
+    run_action(&sandbox, &[]).ok().says("no diff was judged");
+    let run = run_action(&sandbox, &[("BASE", "main")]).ok();
+    run.says("::warning title=nothing-judged::There is no commit since main");
+    let sandbox = branched(&["deny run npm"], &[]);
+    sandbox.write("a", "1").commit_all("Change");
+    let run = run_action(&sandbox, &[("BASE", "main")]).ok();
+    run.says("::warning title=nothing-judged::No card has a gate");
+}
+
+#[test]
+fn the_job_summary_has_every_finding_as_text() {
+    let sandbox = branched(&["deny edit adding /<b>/"], &[]);
+    for number in 0..12 {
+        sandbox.write(&format!("{number}.txt"), "<b>\n<b>\n");
+    }
+    sandbox.commit_all("Many");
+    let summary = sandbox.path("~/summary");
+    let variables = [
+        ("BASE", "main"),
+        ("GITHUB_STEP_SUMMARY", summary.to_str().unwrap()),
+    ];
+    let run = run_action(&sandbox, &variables).exits(1);
+    assert_eq!(run.stdout.matches("::error file=").count(), 12);
+    let summary = sandbox.read("~/summary");
+    assert_eq!(summary.matches(".txt:1").count(), 12);
+    assert!(
+        summary
+            .lines()
+            .all(|it| it.starts_with("    ") || !it.contains("<b>"))
+    );
+}
+
+#[test]
+fn a_working_directory_anchors_gates_and_annotations_start_from_the_repository() {
+    let inner = super::card(1, "Rule", &["deny edit db/**"]);
+    for marker in ["app/.claude/habits/root", "app/package.json"] {
+        let sandbox = branched(
+            &[],
+            &[(marker, "{}"), ("app/.claude/rules/habits.md", &inner)],
+        );
+        sandbox
+            .write("db/a", "1")
+            .write("app/db/a", "1")
+            .commit_all("Both");
+        for (format, place) in [
+            ("github", "::error file=app/db/a,"),
+            ("sarif", r#""uri": "app/db/a""#),
+        ] {
+            let run = sandbox.habits(&["-C", "app", "audit", "--diff", "main", "--format", format]);
+            run.exits(1).says(place);
+        }
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::fs;
 use super::{RULES, card, columns};
 use crate::support::Sandbox;
 
-const DIFF: [&str; 3] = ["audit", "--diff", "main"];
+pub const DIFF: [&str; 3] = ["audit", "--diff", "main"];
 
 /// A repository with these gates, one a card, and these files on `main`; now on `topic`.
 pub fn branched(gates: &[&str], files: &[(&str, &str)]) -> Sandbox {
@@ -18,7 +18,7 @@ pub fn branched(gates: &[&str], files: &[(&str, &str)]) -> Sandbox {
     sandbox
 }
 
-fn found(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
+pub fn found(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
     columns(&sandbox.json(args)["findings"], "card subject line")
 }
 
@@ -53,10 +53,13 @@ fn files_commits_and_the_branch_are_judged() {
 
     3 findings in 1 file and 2 commits since main, by 4 gates.
     Git cannot tell about PRJ-04 (twice).
+
+    For an honest exception, add this line to a commit's message:
+      Habits-Waive: PRJ-01 REASON
     ");
     let run = sandbox.habits(&[&DIFF[..], &["--format", "github"]].concat());
     let run = run.says("::error file=a.ts,line=3,title=PRJ-01::");
-    run.says("::error file=a.ts,line=4,")
+    run.says("Also at line 4.")
         .says(&format!("::warning file={RULES},line=11,"));
     let sarif = sandbox
         .habits(&[&DIFF[..], &["--format", "sarif"]].concat())
@@ -132,6 +135,46 @@ fn staged_reads_the_index_even_before_the_first_commit() {
     assert_eq!(found(&sandbox, &with_message).len(), 1);
     sandbox.write(".git/MESSAGE", "oops\n");
     assert_eq!(found(&sandbox, &with_message)[1], "PRJ-01 oops null");
+}
+
+#[test]
+fn a_message_is_read_as_git_stores_it() {
+    let sandbox = branched(&["deny commit matching /^[#;]12|SECRET/m"], &[]);
+    let hook = "#!/bin/sh\nexec habits audit --staged --message-file \"$1\"\n";
+    sandbox.write(".git/hooks/commit-msg", hook);
+    let mut chmod = sandbox.command("chmod");
+    chmod.args(["+x", ".git/hooks/commit-msg"]);
+    sandbox.finish(chmod, "").ok();
+    let cases = [
+        ("core.commentChar=#", "Fix\n\n#12", "--no-edit", 1),
+        ("core.commentChar=#", "Fix\n\n#12", "--edit", 0),
+        ("commit.cleanup=strip", "Fix\n\n#12", "--no-edit", 0),
+        ("core.commentChar=;", "Fix\n\n#12", "--edit", 1),
+        ("core.commentChar=;", "Fix\n\n;12", "--edit", 0),
+        ("core.commentChar=;", "Fix", "-ev", 0),
+        ("core.commentChar=auto", "Fix\n\n#12", "-ev", 1),
+    ];
+    for (number, (setting, message, flag, status)) in cases.into_iter().enumerate() {
+        sandbox
+            .write("a", format!("SECRET {number}\n"))
+            .git(&["add", "a"]);
+        let mut git = sandbox.command("git");
+        git.env("GIT_EDITOR", "true");
+        git.args([
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            setting,
+        ]);
+        git.args(["commit", flag, "-m", message]);
+        assert_eq!(
+            sandbox.finish(git, "").status,
+            status,
+            "{setting} {message} {flag}"
+        );
+    }
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! `habits audit`: over sessions, as a page, over git, and in CI.
 
 mod action;
+mod base;
 mod diff;
 mod live;
 mod page;
 mod sessions;
+mod team;
+mod waivers;
 
 use serde_json::Value;
 

@@ -1,23 +1,35 @@
 //! The file, commit and branch gates over git, so that a card binds whoever made the change.
+//!
+//! `range` reads what changed, `judges` picks the gates from `snapshot`s of the rules, and
+//! `weakened` lists what the change does to them. `habits audit --diff` and `--staged` call this.
 
+mod judges;
+mod message;
 mod range;
+mod snapshot;
 mod tree;
+mod waiver;
+mod weakened;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::rules::Rules;
 use super::{Choice, Problem};
 use crate::card::Id;
-use crate::gate::{Action, Condition, ContentTest, FileAction, Firing, Gate, GateResult, Moment};
+use crate::gate::{Action, Condition, ContentTest, Firing, Gate, GateResult, Moment};
 use crate::gate::{EvalContext, Verdict};
-use crate::rules::gates::{GateCard, LiveGate};
+use crate::project::Env;
+use crate::rules::gates::GateCard;
 use crate::store::Workspace;
-use crate::world::{ProjectContext, Unknown, World};
+use crate::world::{Unknown, World};
+use judges::{Judge, Judges, Snapshots};
 use range::{Changed, Commit, Range};
+use snapshot::Snapshot;
 use tree::{Content, Tree};
+pub use waiver::{TRAILER, Waiver};
+pub use weakened::Weakened;
 
 #[derive(Debug)]
 pub enum DiffSource {
@@ -37,13 +49,21 @@ pub struct DiffAudit {
     /// The gates that can judge a diff.
     pub gates: usize,
     pub findings: Vec<Finding>,
+    pub weakened: Vec<Weakened>,
+    /// Those that have no reason, or whose card has no finding.
+    pub unused_waivers: Vec<Waiver>,
     /// Where a gate might have fired, had more been known.
     pub unknown: Vec<Undecided>,
     pub problems: Vec<Problem>,
     /// Whether tracked files have changes that were not judged.
     pub uncommitted: bool,
     #[serde(skip)]
-    pub project: ProjectContext,
+    pub root: PathBuf,
+    /// Whether a message was read that could have held a waiver.
+    #[serde(skip)]
+    pub reads_messages: bool,
+    #[serde(skip)]
+    pub is_merge: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,6 +79,7 @@ pub struct Finding {
     pub commit: Option<String>,
     pub subject: String,
     pub reason: String,
+    pub waiver: Option<Waiver>,
     #[serde(skip)]
     pub on_card: Option<GateCard>,
 }
@@ -79,21 +100,36 @@ enum Place<'a> {
     Branch,
 }
 
+impl DiffSource {
+    /// What is staged, unless `pre-commit run --from-ref` has named commits in its place.
+    pub fn staged(message: Option<PathBuf>) -> Self {
+        let ends = Env::text("PRE_COMMIT_FROM_REF").zip(Env::text("PRE_COMMIT_TO_REF"));
+        match ends {
+            Some((base, tip)) if message.is_none() => Self::Since(format!("{base}..{tip}")),
+            _ => Self::Staged(message),
+        }
+    }
+}
+
 pub fn run(
     workspace: &Workspace,
     source: &DiffSource,
     branch: Option<String>,
     choice: &Choice,
 ) -> Result<DiffAudit> {
-    let Rules { rules, problems } = Rules::chosen(workspace, choice)?;
     let range = Range::read(workspace.root(), source, branch)?;
-    let gates_on = |is_wanted: fn(Action) -> bool| -> Vec<&LiveGate> {
-        let gates = rules.iter().flat_map(|rule| &rule.gates);
-        gates.filter(|live| is_wanted(live.gate.action)).collect()
+    let mut tree = Tree::open(workspace.root(), range.branch.clone())?;
+    let mut snapshot = |revision| Snapshot::of(revision, workspace, &mut tree);
+    let (base, tip) = (snapshot(&range.base)?, snapshot(&range.tip)?);
+    let fork = (range.fork != range.base)
+        .then(|| snapshot(&range.fork))
+        .transpose()?;
+    let snapshots = Snapshots {
+        base: &base,
+        fork: fork.as_ref().unwrap_or(&base),
+        tip: &tip,
     };
-    let on_files = gates_on(|it| matches!(it, Action::File(action) if action != FileAction::Read));
-    let on_commits = gates_on(|action| action == Action::Commit);
-    let on_branches = gates_on(|action| action == Action::Branch);
+    let judges = Judges::of(workspace, &snapshots, choice)?;
     let mut audit = DiffAudit {
         base: match source {
             DiffSource::Since(base) => Some(base.clone()),
@@ -102,56 +138,97 @@ pub fn run(
         branch: range.branch.clone(),
         files: range.files.len(),
         commits: range.commits.iter().filter(|it| it.id.is_some()).count(),
-        gates: on_files.len() + on_commits.len() + on_branches.len(),
-        problems,
+        gates: judges.all.len(),
         uncommitted: range.uncommitted,
-        project: workspace.project.clone(),
+        root: workspace.root().to_owned(),
+        reads_messages: !matches!(source, DiffSource::Staged(None)),
+        is_merge: range.is_merge,
         ..DiffAudit::default()
     };
-    let mut tree = Tree::open(workspace.root(), range.branch.clone())?;
-    if !on_files.is_empty() {
-        for changed in &range.files {
-            audit.judge_file(&on_files, changed, &mut tree)?;
-        }
+    audit.judge(&range, &judges, &mut tree)?;
+    audit.problems = judges.problems;
+    if choice.is_empty() {
+        audit.weakened = weakened::between(snapshots.fork, &tip);
     }
-    for commit in &range.commits {
-        audit.judge_commit(&on_commits, commit, &tree);
-    }
-    if let Some(name) = range.branch.as_deref().filter(|_| !range.is_on_trunk) {
-        for live in on_branches {
-            let result = audit.evaluate(live, Moment::Branch(name), &tree);
-            audit.take(live, result, Place::Branch);
-        }
-    }
+    audit.waive(range.waivers);
     Ok(audit)
 }
 
 impl DiffAudit {
     /// Nobody is there to answer an `ask`, so it fails as a `deny` does.
     pub fn fails(&self, strict: bool) -> bool {
-        (self.findings.iter()).any(|finding| strict || finding.verdict.blocks())
+        let mut findings = self.findings.iter().filter(|it| it.waiver.is_none());
+        findings.any(|finding| strict || finding.verdict.blocks())
+            || (strict && self.weakened.iter().any(|it| it.waiver.is_none()))
     }
 
-    fn judge_file(&mut self, gates: &[&LiveGate], file: &Changed, tree: &mut Tree) -> Result<()> {
+    fn judge(&mut self, range: &Range, judges: &Judges, tree: &mut Tree) -> Result<()> {
+        let on_files = judges.on(Action::is_on_a_file);
+        if !on_files.is_empty() {
+            for changed in &range.files {
+                self.judge_file(&on_files, changed, tree)?;
+            }
+        }
+        let on_commits = judges.on(|action| action == Action::Commit);
+        for commit in &range.commits {
+            self.judge_commit(&on_commits, commit, tree);
+        }
+        if let Some(name) = range.branch.as_deref().filter(|_| !range.is_on_trunk) {
+            for judge in judges.on(|action| action == Action::Branch) {
+                let result = evaluate(judge, Moment::Branch(name), tree);
+                self.take(judge, result, Place::Branch);
+            }
+        }
+        Ok(())
+    }
+
+    fn waive(&mut self, waivers: Vec<Waiver>) {
+        for waiver in waivers {
+            let findings = self
+                .findings
+                .iter_mut()
+                .map(|it| (&it.card, &mut it.waiver));
+            let weakened = self
+                .weakened
+                .iter_mut()
+                .map(|it| (&it.card, &mut it.waiver));
+            let mut is_used = false;
+            for (card, slot) in findings.chain(weakened) {
+                if card.as_deref().is_some_and(|card| waiver.is_for(card)) {
+                    slot.get_or_insert_with(|| waiver.clone());
+                    is_used = true;
+                }
+            }
+            self.unused_waivers.extend((!is_used).then_some(waiver));
+        }
+    }
+
+    fn judge_file(&mut self, judges: &[&Judge], file: &Changed, tree: &mut Tree) -> Result<()> {
         let (before, after) = (tree.content(&file.before)?, tree.content(&file.after)?);
         let is_opaque = before == Content::Opaque || after == Content::Opaque;
         let (before, after) = (before.text(), after.text());
-        let diff = |path, before, after, moved| Moment::Diff {
-            path,
-            before,
-            after,
-            moved,
-        };
-        let (path, edit) = (&file.path, diff(&file.path, before, after, false));
-        for live in gates {
-            let moments = match &file.moved_from {
-                None => vec![edit],
-                // A move adds and removes nothing, but an edit may come with it.
-                Some(_) if counts_matches(&live.gate) => vec![edit],
-                Some(old) => vec![diff(old, before, None, true), diff(path, None, after, true)],
+        for judge in judges {
+            let (live, root) = (&judge.live, &judge.project.root);
+            let path = root.join(&file.path);
+            let moved_from = file.moved_from.as_ref().map(|old| root.join(old));
+            let diff = |path, before, after, moved| Moment::Diff {
+                path,
+                before,
+                after,
+                moved,
             };
-            let judgements = moments.into_iter().map(|it| self.evaluate(live, it, tree));
-            let gravest = judgements.max_by_key(|result| match result {
+            let moments = match &moved_from {
+                // A move adds and removes nothing, but an edit may come with it.
+                Some(old) if !counts_matches(&live.gate) => {
+                    vec![
+                        diff(old, before, None, true),
+                        diff(&path, None, after, true),
+                    ]
+                }
+                _ => vec![diff(&path, before, after, false)],
+            };
+            let results = moments.into_iter().map(|it| evaluate(judge, it, tree));
+            let gravest = results.max_by_key(|result| match result {
                 GateResult::NotApplicable | GateResult::Kept => 0,
                 GateResult::Unknown => 1,
                 GateResult::Fired(_) => 2,
@@ -162,41 +239,39 @@ impl DiffAudit {
                 Some(_) if is_opaque && reads_text => GateResult::Unknown,
                 Some(result) => result,
             };
-            self.take(live, result, Place::File(path));
+            self.take(judge, result, Place::File(&file.path));
         }
         Ok(())
     }
 
-    fn judge_commit(&mut self, gates: &[&LiveGate], commit: &Commit, tree: &Tree) {
+    fn judge_commit(&mut self, judges: &[&Judge], commit: &Commit, tree: &Tree) {
         let world: &dyn World = if commit.was_merged_in { &Unknown } else { tree };
-        let moment = Moment::Commit {
-            message: commit.message.as_deref().unwrap_or_default(),
-            files: &commit.files,
-        };
-        for live in gates {
+        for judge in judges {
+            let (live, root) = (&judge.live, &judge.project.root);
+            let files: Vec<_> = commit.files.iter().map(|it| root.join(it)).collect();
+            let moment = Moment::Commit {
+                message: commit.message.as_deref().unwrap_or_default(),
+                files: &files,
+            };
             let reads_message = has(&live.gate, |condition| {
                 matches!(
                     condition,
                     Condition::Matching(_) | Condition::NotMatching(_)
                 )
             });
-            let result = match self.evaluate(live, moment, world) {
+            let result = match evaluate(judge, moment, world) {
                 GateResult::NotApplicable => continue,
                 _ if reads_message && commit.message.is_none() => GateResult::Unknown,
                 result => result,
             };
-            self.take(live, result, Place::Commit(commit.id.as_deref()));
+            self.take(judge, result, Place::Commit(commit.id.as_deref()));
         }
     }
 
-    fn evaluate(&self, live: &LiveGate, moment: Moment<'_>, world: &dyn World) -> GateResult {
-        let result = live.evaluate(moment, &EvalContext::new(&self.project, world));
-        result.unwrap_or(GateResult::Unknown)
-    }
-
-    fn take(&mut self, live: &LiveGate, result: GateResult, place: Place<'_>) {
+    fn take(&mut self, judge: &Judge, result: GateResult, place: Place<'_>) {
+        let live = &judge.live;
         let (file, commit) = match place {
-            Place::File(path) => (Some(self.project.show(path)), None),
+            Place::File(path) => (Some(path.to_string_lossy().into_owned()), None),
             Place::Commit(id) => (None, id.map(str::to_owned)),
             Place::Branch => (None, None),
         };
@@ -223,11 +298,23 @@ impl DiffAudit {
                     commit,
                     subject: firing.subject,
                     reason: firing.reason,
-                    on_card: live.card.clone(),
+                    waiver: None,
+                    on_card: live.card.clone().map(|card| GateCard {
+                        file: judge.project.show(&card.file).into(),
+                        ..card
+                    }),
                 });
             }
         }
     }
+}
+
+fn evaluate(judge: &Judge, moment: Moment<'_>, world: &dyn World) -> GateResult {
+    let context = EvalContext::new(judge.project, world);
+    judge
+        .live
+        .evaluate(moment, &context)
+        .unwrap_or(GateResult::Unknown)
 }
 
 fn has(gate: &Gate, test: impl Fn(&Condition) -> bool) -> bool {

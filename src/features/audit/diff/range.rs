@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::DiffSource;
+use super::snapshot::Revision;
 use super::tree::Object;
-use crate::change::read_text;
+use super::waiver::{TRAILER, Waiver};
+use super::{DiffSource, message};
 use crate::failure::Failure;
 use crate::project::{Env, git};
 
@@ -24,19 +25,25 @@ const BRANCH_VARIABLES: [&str; 6] = [
 ];
 /// The committer of a pull request that was squashed or rebased on the web.
 const WEB_COMMITTER: &str = "noreply@github.com";
-/// In a message file, git drops all from this line on.
-const SCISSORS: &str = "# ------------------------ >8 ------------------------";
 
 #[derive(Debug)]
 pub struct Range {
+    pub base: Revision,
+    /// Where the change branched off the base.
+    pub fork: Revision,
+    pub tip: Revision,
+    pub waivers: Vec<Waiver>,
     pub files: Vec<Changed>,
     /// Oldest first. A merge is left out: git words it, and its changes are in other commits.
     pub commits: Vec<Commit>,
     pub branch: Option<String>,
     pub is_on_trunk: bool,
+    /// A merge is staged.
+    pub is_merge: bool,
     pub uncommitted: bool,
 }
 
+/// Paths, here and in a commit, are from the project's root.
 #[derive(Debug)]
 pub struct Changed {
     pub path: PathBuf,
@@ -96,21 +103,32 @@ impl Range {
             branch,
             is_on_trunk,
             uncommitted: tip == "HEAD" && !changes(root, &[&to])?.is_empty(),
+            is_merge: false,
+            waivers: waivers(root, &span)?,
+            base: Revision::Commit(from),
+            fork: Revision::Commit(fork),
+            tip: Revision::Commit(to),
         })
     }
 
-    fn staged(root: &Path, message: Option<&Path>, branch: Option<String>) -> Result<Self> {
+    fn staged(root: &Path, message_file: Option<&Path>, branch: Option<String>) -> Result<Self> {
+        let message = message_file
+            .map(|it| message::stored(root, it))
+            .transpose()?;
+        let waivers = Waiver::all_in(message.as_deref().unwrap_or_default(), None);
+        let base = commit_named(root, "HEAD").map_or(Revision::Empty, Revision::Commit);
         let mut files = changes(root, &["--cached"])?;
         let mut commits = Vec::new();
-        if let Ok(other) = commit_named(root, "MERGE_HEAD") {
+        let merged = commit_named(root, "MERGE_HEAD").ok();
+        if let Some(other) = &merged {
             // What a merge takes whole from the other side is not this commit's doing.
-            let differing = changes(root, &["--cached", &other])?;
+            let differing = changes(root, &["--cached", other])?;
             let differing: HashSet<_> = differing.iter().map(|file| &file.path).collect();
             files.retain(|file| differing.contains(&file.path));
         } else if !files.is_empty() || message.is_some() {
             let paths = (files.iter()).flat_map(|it| it.moved_from.iter().chain([&it.path]));
             commits.push(Commit {
-                message: message.map(message_in).transpose()?,
+                message,
                 files: paths.cloned().collect(),
                 ..Commit::default()
             });
@@ -122,6 +140,11 @@ impl Range {
             is_on_trunk: branch.as_deref().is_some_and(|name| is_trunk(root, name)),
             branch,
             uncommitted: false,
+            is_merge: merged.is_some(),
+            waivers,
+            fork: base.clone(),
+            base,
+            tip: Revision::Index,
         })
     }
 }
@@ -196,7 +219,7 @@ fn changes(root: &Path, sides: &[&str]) -> Result<Vec<Changed>> {
         else {
             anyhow::bail!("cannot understand git's diff at `{record}`");
         };
-        let mut path = || root.join(fields.next().unwrap_or_default());
+        let mut path = || PathBuf::from(fields.next().unwrap_or_default());
         let file = Changed {
             moved_from: status.starts_with('R').then(&mut path),
             path: path(),
@@ -231,18 +254,19 @@ fn commits(root: &Path, span: &str) -> Result<Vec<Commit>> {
                 was_merged_in: committer == WEB_COMMITTER,
             });
         } else if let Some(commit) = commits.last_mut() {
-            commit.files.push(root.join(field.trim_start_matches('\n')));
+            commit.files.push(field.trim_start_matches('\n').into());
         }
     }
     Ok(commits)
 }
 
-/// The message as git will store it.
-fn message_in(file: &Path) -> Result<String> {
-    let missing = || Failure::invalid("there is no such message file").in_file(file);
-    let text = read_text(file)?.ok_or_else(missing)?;
-    let lines = text.lines().take_while(|line| *line != SCISSORS);
-    let kept = lines.filter(|line| !line.starts_with('#'));
-    let kept: Vec<_> = kept.map(str::trim_end).collect();
-    Ok(kept.join("\n").trim_matches('\n').to_owned())
+/// A merge commit's too.
+fn waivers(root: &Path, span: &str) -> Result<Vec<Waiver>> {
+    let options = "log -z --reverse -i --no-color --no-show-signature --encoding=UTF-8";
+    let rest = ["--format=%H%n%B", "--grep", TRAILER, span, "--"];
+    let printed = git::text(root, options.split(' ').chain(rest))?;
+    let commits = printed.split('\0').filter_map(|it| it.split_once('\n'));
+    Ok(commits
+        .flat_map(|(id, message)| Waiver::all_in(message, Some(id)))
+        .collect())
 }

@@ -69,13 +69,17 @@ impl Tree {
             Object::Link => return Ok(Content::Opaque),
             Object::Blob(id) => id,
         };
-        let bytes = (self.blob(id)).with_context(|| format!("git cannot give the object {id}"))?;
-        let decoded = bytes.and_then(|bytes| text::decode(&bytes).ok());
+        let decoded = self.blob(id)?.and_then(|bytes| text::decode(&bytes).ok());
         Ok(decoded.map_or(Content::Opaque, |(text, _)| Content::Text(text)))
     }
 
     /// `None` for one that is too large.
-    fn blob(&mut self, id: &str) -> Result<Option<Vec<u8>>> {
+    pub fn blob(&mut self, id: &str) -> Result<Option<Vec<u8>>> {
+        self.ask(id)
+            .with_context(|| format!("git cannot give the object {id}"))
+    }
+
+    fn ask(&mut self, id: &str) -> Result<Option<Vec<u8>>> {
         let questions = self.git.stdin.as_mut().context("git takes no input")?;
         questions.write_all(format!("{id}\n").as_bytes())?;
         let mut header = String::new();
