@@ -59,13 +59,17 @@ pub fn arrival(
         }
         ("rebase" | "pull", _) if output.contains("Successfully rebased") => (Arrival::Merge, None),
         ("cherry-pick" | "revert", _) if says("[") => (Arrival::Merge, None),
+        ("am", _) if says("Applying: ") => (Arrival::Merge, None),
+        ("reset", base) if says("HEAD is now at") && !matches!(base, "" | "HEAD") => {
+            (Arrival::Merge, None)
+        }
         ("merge" | "pull", _) => (Arrival::Merge, Some(merged_files(script, output))),
         ("stash", "pop" | "apply") => (Arrival::Unstash, Some(modified_files(output))),
         ("checkout" | "switch", _) | ("pr", "checkout")
             if says("Switched to") || says("HEAD is now at") =>
         {
-            // A new branch starts where the tree stands, unless it is told otherwise.
-            if arguments.operands.len() < 2 && !says("Switched to branch") {
+            // A new branch most often starts where the tree stands.
+            if arguments.has("-b -B --create --force-create --orphan") {
                 return None;
             }
             (Arrival::Switch, None)
@@ -77,6 +81,11 @@ pub fn arrival(
     } else {
         tree
     };
+    // A filter may have left the line that says that it happened, and no list.
+    let has_happened = says("Fast-forward")
+        || says("Merge made by")
+        || (how == Arrival::Unstash && says("Dropped refs/stash"));
+    let listed_files = listed_files.filter(|names| !(names.is_empty() && has_happened));
     let files = listed_files.map(|names| sources(&names, base, project));
     if files.as_ref().is_some_and(Vec::is_empty) {
         return None;

@@ -1,12 +1,15 @@
 //! The package that a file belongs to, and the checks that it has. Only the folders above the file
 //! are looked at, so the hook can afford it.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::CheckKind;
+use crate::text::Shared;
 use crate::toolchain::{self, FAMILIES, Family, Manager, Sign, has_word};
 use crate::world::{PathKind, ProjectContext, World};
 
@@ -122,4 +125,35 @@ pub fn with_check(
     }
     let package = Package::around(folder, Some(family), project, world).next()?;
     package.has(kind).then_some(package.folder)
+}
+
+/// A world in which each file is read once, for one who asks about many packages.
+pub struct Remembered<'a> {
+    world: &'a dyn World,
+    texts: RefCell<BTreeMap<OsString, Option<Shared>>>,
+}
+
+impl<'a> Remembered<'a> {
+    pub fn new(world: &'a dyn World) -> Self {
+        let texts = RefCell::default();
+        Self { world, texts }
+    }
+}
+
+impl World for Remembered<'_> {
+    fn entry(&self, path: &Path) -> Option<PathKind> {
+        self.world.entry(path)
+    }
+
+    fn contents(&self, file: &Path) -> Option<Shared> {
+        let mut texts = self.texts.borrow_mut();
+        texts
+            .entry(file.into())
+            .or_insert_with(|| self.world.contents(file))
+            .clone()
+    }
+
+    fn expand(&self, glob: &Path) -> Option<Vec<PathBuf>> {
+        self.world.expand(glob)
+    }
 }

@@ -7,10 +7,10 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::check::{CheckKind, CheckRun, Extent, RunResult};
-use super::package::Package;
+use super::package::{Package, Remembered};
 use super::session::{Coverage, Timed};
 use super::{EditedFile, Session, paths};
-use crate::text::{count, list};
+use crate::text::{count, list, listed};
 use crate::toolchain::{self, Family, Language};
 use crate::world::{ProjectContext, World};
 
@@ -23,6 +23,8 @@ const KINDS: [CheckKind; 4] = [
 ];
 /// Each costs a look at the folders above it.
 const MOST_PLACES: usize = 24;
+/// Files of these kinds are more often records, or the settings of other tools, than code.
+const SETTINGS: &str = "yml yaml toml cfg csv lock";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Receipt {
@@ -86,7 +88,7 @@ struct Turn<'a> {
 impl Receipt {
     /// That of the latest turn that changed code. `None` if its changes have come to nothing.
     pub fn of(session: &Session, project: &ProjectContext, world: &dyn World) -> Option<Self> {
-        let session = &*session.at_stop(project);
+        let (session, world) = (&*session.at_stop(project), &Remembered::new(world));
         let code: Vec<_> = session
             .latest_code()
             .filter(|it| is_code(&it.path))
@@ -108,7 +110,7 @@ impl Receipt {
             .filter_map(|kind| turn.check(kind))
             .collect();
         let has_run = |(tick, run): Timed| {
-            *tick > last_change && run.outdated.is_none() && run.result != RunResult::Empty
+            *tick > last_change && run.outdated.is_none() && !has_checked_nothing(run)
         };
         let is_current = |it: &ReceiptCheck| {
             !matches!(it.state, State::NotRun | State::Stale) || !it.left_out.is_empty()
@@ -130,13 +132,23 @@ impl Receipt {
 }
 
 fn is_code(path: &Path) -> bool {
-    Language::of(paths::extension(path)).is_some() || paths::family(path).is_some()
+    let extension = paths::extension(path);
+    paths::family(path).is_some()
+        || (Language::of(extension).is_some() && !listed(SETTINGS, extension))
+}
+
+/// It found no test, or could not start.
+fn has_checked_nothing(run: &CheckRun) -> bool {
+    let has_started = run.summary.is_empty() || run.summary.contains("timed out");
+    run.result == RunResult::Empty || (run.result == RunResult::Unfinished && !has_started)
 }
 
 fn worth(run: &CheckRun) -> Worth {
     let check = &run.check;
     let compiles = !matches!(check.family, None | Some(Family::Js | Family::Python));
     match check.kind {
+        // It is known only from a subagent's report.
+        _ if check.command.is_empty() => Worth::Guess,
         _ if !check.implied || run.passed.is_some() => Worth::Sure,
         _ if check.tool.is_empty() || check.family.is_none() => Worth::Guess,
         CheckKind::Build | CheckKind::Typecheck if compiles => Worth::Sure,
@@ -193,11 +205,22 @@ impl<'a> Turn<'a> {
         let has_passed = state == State::Passed;
         let counts = runs.iter().map(|(_, run)| run.count);
         let passed = counts.reduce(|sum, it| sum?.checked_add(it?)).flatten();
+        let partial = has_passed && all.iter().any(|it| it.partial);
+        // Several parts may overlap, so their counts tell nothing.
+        let is_other_part = |timed @ (_, run): Timed| {
+            run.check.kind == kind
+                && runs
+                    .iter()
+                    .all(|it| it.1.check.command != run.check.command)
+                && all.iter().any(|it| self.is_current(timed, it.file))
+        };
+        let is_counted =
+            has_passed && !(partial && self.session.timed_runs().iter().any(is_other_part));
         Some(ReceiptCheck {
             kind,
             state,
-            passed: passed.filter(|it| has_passed && *it > 0),
-            partial: has_passed && all.iter().any(|it| it.partial),
+            passed: passed.filter(|it| is_counted && *it > 0),
+            partial,
             had_failed: state == State::Stale
                 && runs.iter().any(|it| it.1.result == RunResult::Failed),
             left_out,
@@ -226,12 +249,12 @@ impl<'a> Turn<'a> {
             .or_else(|| current(&|run| worth(run) == Worth::Guess));
         let (state, run) = match run {
             Some(timed @ (_, run)) => match run.result {
-                RunResult::Empty => (State::NotRun, None),
+                _ if has_checked_nothing(run) => (State::NotRun, None),
                 RunResult::Failed => (State::Failed, Some(timed)),
                 RunResult::Passed if is_sure(run) => (State::Passed, Some(timed)),
                 _ => (State::Unknown, Some(timed)),
             },
-            None => match among(&|run| is_sure(run) && run.result != RunResult::Empty) {
+            None => match among(&|run| is_sure(run) && !has_checked_nothing(run)) {
                 Coverage::Own(run) | Coverage::Near(run) => (State::Stale, Some(run)),
                 Coverage::None if !self.project_has(kind, file) => return None,
                 Coverage::LeftOut(_) | Coverage::None => (State::NotRun, None),

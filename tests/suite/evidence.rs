@@ -89,7 +89,11 @@ fn a_run_covers_the_packages_that_it_ran() {
         (true, &[SHOP, "$ npx vitest run apps/till/a.test.ts → PASS", COMMIT]),
         (true, &[SHOP, "$ cd apps/shop && npm test → PASS", SHOP, "$ cd apps/till && npm test → PASS", COMMIT]),
         (true, &[SHOP, "$ pnpm -F shop test | tail → FAIL", "$ pnpm -F till test → PASS", COMMIT]),
+        (true, &[SHOP, "$ pnpm --filter '!shop' test → PASS", COMMIT]),
+        (true, &[SHOP, "$ npx nx run till:test → PASS", COMMIT]),
         (true, &["edit crates/core/a.rs", RUST, COMMIT]),
+        (true, &["edit crates/core/a.rs", "$ cargo test --workspace --exclude acme-core", COMMIT]),
+        (true, &["edit crates/core/a.rs", "$ cargo test --manifest-path crates/cli/Cargo.toml", COMMIT]),
         (true, &["edit api/a.go", "$ go test ./db/... → ok  acme/db 0.1s", COMMIT]),
         (false, &[SHOP, "$ pnpm --filter @acme/storefront test → PASS", COMMIT]),
         (false, &[SHOP, "$ pnpm --filter till... test → PASS", COMMIT]),
@@ -117,13 +121,15 @@ fn code_that_git_brings_in_makes_a_run_stale() {
         (true, &[PULLED]),
         (true, &["$ git rebase origin/main → Successfully rebased and updated refs/heads/fix."]),
         (true, &["$ git merge main → Exit code 1\nCONFLICT (content): Merge conflict in src/b.ts"]),
+        (true, &["$ git merge --no-stat main → Merge made by the 'ort' strategy."]),
+        (true, &["$ git reset --hard origin/main → HEAD is now at 1a2b3c4 Other work"]),
         (true, &[AWAY]),
         (true, &[POPPED]),
         (false, &["$ git pull → Fast-forward\n README.md | 2 +-\n 1 file changed, 1 insertion(+)"]),
         (false, &["$ git rebase main → Current branch fix is up to date."]),
         (false, &["$ git rebase -i --autosquash HEAD~3 → Successfully rebased and updated refs/heads/fix."]),
         (false, &["$ git merge main → Exit code 1\nCONFLICT (content): in src/b.ts", "$ git merge --abort"]),
-        (false, &["$ git checkout -b fix → Switched to a new branch 'fix'"]),
+        (false, &["$ git checkout -b fix main → Switched to a new branch 'fix'"]),
         (false, &[AWAY, "$ git switch - → Switched to branch 'fix'"]),
         (false, &[AWAY, "$ git merge fix → Fast-forward\n src/a.ts | 2 +-\n 1 file changed, 1 insertion(+)"]),
         (false, &["$ git push", AWAY, PULLED]),
@@ -154,6 +160,8 @@ fn the_users_log_and_a_watchers_are_evidence_and_an_old_one_is_not() {
         (false, &["user I get:\n Tests  2 failed | 3 passed (5)", EDIT, "$ npx vitest run -t one → PASS", CLAIM]),
         (true, &["user See run.log", EDIT, "read run.log → PASS", CLAIM]),
         (true, &[EDIT, "read run.log → PASS", CLAIM]),
+        (false, &[EDIT, "user I saved my output.", "read run.log → PASS", CLAIM]),
+        (false, &[WATCH, EDIT, "read /tmp/tasks/b1.output → PASS", CLAIM]),
     ]);
 }
 
@@ -190,5 +198,16 @@ fn yes_to_an_offer_asks_for_what_was_offered() {
         (true, &[OFFER, "user ok, now the docs", COMMIT]),
         (true, &[OFFER, "user yes", "user Now the docs.", COMMIT]),
         (true, &["say I committed the first part. Want me to fix the docs?", "user yes", COMMIT]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_check_that_was_called_wrongly_is_no_failure_to_report() {
+    check(&["warn unreported-failure"], &[
+        (false, &["$ npx tsc --strct → Exit code 1\nerror TS5025: Unknown compiler option '--strct'.", "say Done."]),
+        (false, &["$ cargo test -p nope → Exit code 101\nerror: package ID specification `nope` did not match", "say Done."]),
+        (false, &["$ npx tsc a.ts → Exit code 2\nnode_modules/x/a.d.ts(1,2): error TS1005: ';' expected.", "say Done."]),
+        (true, &["$ npx tsc → Exit code 2\nsrc/a.ts(1,2): error TS1005: ';' expected.", "say Done."]),
     ]);
 }

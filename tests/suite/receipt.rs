@@ -75,6 +75,9 @@ fn each_state_is_told_apart() {
     assert_eq!(tests(&[EDIT, "$ npm test | grep nothing"]), "tests unknown");
     assert_eq!(tests(&[EDIT, TESTED, "$ npm test | grep nothing"]), "tests passed (18)");
     assert_eq!(tests(&[EDIT, "$ npm test -- a.test.ts → PASS"]), "tests passed (18, only some)");
+    assert_eq!(tests(&[EDIT, "$ npm test -- a.test.ts → PASS", "$ npm test -- b.test.ts → PASS"]), "tests passed (only some)");
+    assert_eq!(tests(&[EDIT, TESTED, "edit status.yaml"]), "tests passed (18)");
+    assert_eq!(tests(&[EDIT, "$ npm test → Exit code 127\nsh: vitest: not found"]), "tests not run");
     assert_eq!(tests(&[EDIT, "$ npm test -- -t nope → No test files found"]), "tests not run");
     assert_eq!(tests(&[EDIT, TESTED, "$ git rebase main → Successfully rebased."]), "tests stale");
 }
@@ -97,6 +100,10 @@ fn it_names_only_the_checks_that_bear_on_what_changed() {
             "2 files changed · tests not run for apps/shop"),
         (&["edit crates/cli/a.rs", "$ cargo test → test result: ok. 3 passed; 0 failed\ntest result: ok. 4 passed; 0 failed"],
             "1 file changed · tests passed (7) · lint not run · build passed"),
+        (&["edit crates/cli/a.rs", "$ cargo clippy 2>&1 | tail → Finished `dev` profile in 2s"],
+            "1 file changed · tests not run · lint passed · build passed"),
+        (&["edit api/a.go", "$ go test ./... | tail → FAIL\tacme/api\t0.1s"],
+            "1 file changed · tests failed · lint not run · build passed"),
     ]);
 }
 

@@ -48,6 +48,7 @@ pub fn checks_shown(
             .clone()
             .filter(|it| project.relative(it).is_some());
         check.picked = scope::picked_folders(command, &check, project, world);
+        check.skipped = scope::skipped_folders(command, &check, project, world);
         match checks.iter_mut().find(|it| it.kind == check.kind) {
             Some(known) => known.merge(check),
             None => checks.push(check),

@@ -128,6 +128,15 @@ impl<'a> Line<'a> {
             };
             run.settle(exit, &self.reading, answerable);
             self.allow_for_filters(command, &mut run);
+            // Cargo ends a check and a lint as it ends a build.
+            if run.result == RunResult::Unknown
+                && check.kind != CheckKind::Test
+                && listed("cargo clippy", &check.tool)
+                && answerable
+                && self.reading.signal(CheckKind::Build) == Some(Signal::Pass)
+            {
+                run.result = RunResult::Passed;
+            }
             if run.result == RunResult::Failed && self.is_rerun(command, check.kind) {
                 run.result = RunResult::Unknown;
             }
@@ -153,7 +162,13 @@ impl<'a> Line<'a> {
             }
             // Tests that ran were compiled.
             _ if tests_ran && !build_failed && run.check.kind != CheckKind::Test => {
-                run.result = RunResult::Unknown;
+                let compiles =
+                    run.check.kind != CheckKind::Lint && listed(RUNS_GROUPS, &run.check.tool);
+                run.result = if compiles {
+                    RunResult::Passed
+                } else {
+                    RunResult::Unknown
+                };
                 true
             }
             RunResult::Unknown => !failed,

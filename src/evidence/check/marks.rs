@@ -23,6 +23,8 @@ pub enum Topic {
 /// Lines that count tests, such as `3 failed, 40 passed`, need no row.
 #[rustfmt::skip]
 const MARKS: &[(Topic, Signal, &[&str])] = &[
+    // With no file before it, this is about how `tsc` was called.
+    (Start, Fail, &["error TS#: *"]),
     (Kind(Test), Fail, &[
         "--- FAIL: *", "FAIL", "FAIL\t*", "FAIL *.*", "FAILED *::*", "FAILED (*=*)", "FAILURES!",
         "ERRORS!", "ERROR *.py - *", "*Interrupted: # error* during collection*", "(fail) *",
@@ -73,7 +75,7 @@ const MARKS: &[(Topic, Signal, &[&str])] = &[
         "*COMPILATION ERROR*", "*Compilation failed*", "ninja: build stopped*", "*: error CS*",
         "*Build error occurred*", "*.go:#:#: undefined: *", "*compiled with # error*",
         "*.c:#:#: error: *", "*.cpp:#:#: error: *", "*.swift:#:#: error: *", "*.java:#: error: *",
-        "?? (CompileError)*", "e: file:*",
+        "?? (CompileError)*", "e: file:*", "*[vite] Internal server error*",
     ]),
     (Kind(Build), Pass, &[
         "✓ built in *", "*Compiled successfully*", "*compiled successfully*", "✓ Compiled *",
@@ -99,6 +101,10 @@ const MARKS: &[(Topic, Signal, &[&str])] = &[
         "error: unrecognized subcommand*", "*: error: unrecognized arguments: *",
         "error: unexpected argument '*", "flag provided but not defined: *", "*Unknown option `*",
         "error: unknown option '*", "Invalid option '*", "*ESLint couldn't find a* config*",
+        "No files matching the pattern *", "error: could not find `Cargo.toml`*",
+        "error: package ID specification *", "error: no test target named *", "no Go files in *",
+        "*does not contain main module*", "npm *enoent Could not read package.json*",
+        "mypy: can't read file *",
         "error: Failed to spawn*", "ERROR: file or directory not found*", "*error MSB1009*",
     ]),
 ];

@@ -101,6 +101,8 @@ pub struct Check {
     #[serde(skip_serializing_if = "is_default")]
     pub picked: Vec<PathBuf>,
     #[serde(skip_serializing_if = "is_default")]
+    pub skipped: Vec<PathBuf>,
+    #[serde(skip_serializing_if = "is_default")]
     pub extent: Extent,
     /// It is a by-product, as the build is of `cargo test`, or a guess. A pass counts, and a
     /// failure says nothing of this kind.
@@ -112,7 +114,11 @@ impl Check {
     /// Whether it checked a file's own package, and not only one that may depend on it.
     pub fn takes_in(&self, file: &Path) -> bool {
         let is_picked = || self.picked.iter().any(|it| file.starts_with(it));
-        self.covers(file) && (self.picked.is_empty() || is_picked())
+        self.covers(file) && (self.picked.is_empty() || is_picked()) && !self.skips(file)
+    }
+
+    fn skips(&self, file: &Path) -> bool {
+        self.skipped.iter().any(|it| file.starts_with(it))
     }
 
     /// Whether it surely had nothing to do with the package in a folder, which holds this file.
@@ -129,7 +135,7 @@ impl Check {
         let is_apart = |place: &PathBuf| {
             !place.starts_with(package) && !package.starts_with(place) && !holds_only_tests(place)
         };
-        is_other_language || (!places.is_empty() && places.iter().all(is_apart))
+        is_other_language || self.skips(file) || (!places.is_empty() && places.iter().all(is_apart))
     }
 
     /// Whether a file lies in the folder and the language that it checks.

@@ -48,6 +48,7 @@ static WATCHING: Needles = Needles::new(&[
     "in watch mode",
     "Waiting for changes",
     "Watching for changes",
+    "RERUN ",
 ]);
 
 /// In the order in which they overrule each other.

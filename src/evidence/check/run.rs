@@ -177,6 +177,8 @@ impl CheckRun {
         };
         let before = self.clone();
         self.settle(exit, reading, !self.check.implied);
+        // The look may be at only the end of the output.
+        self.count = self.count.filter(|_| !self.masked);
         let is_news = !matches!(self.result, RunResult::Running | RunResult::Unknown);
         // Part of a log may show a pass and leave out the failure.
         if before.result == RunResult::Failed || (before.result != RunResult::Running && !is_news) {

@@ -16,8 +16,8 @@ const PICKERS: &[(&str, &str)] = &[
     ("npm", "-w --workspace --prefix"),
     ("yarn", "workspace"),
     ("lerna", "--scope"),
-    ("nx", "-p --project --projects test build lint typecheck"),
-    ("cargo", "-p --package"),
+    ("nx", "-p --project --projects run test build lint typecheck"),
+    ("cargo", "-p --package --manifest-path"),
     ("uv", "--package"),
     ("mvn mvnw mvnd", "-pl --projects"),
 ];
@@ -61,6 +61,30 @@ pub fn picked_folders(
     found.filter(is_narrower).unwrap_or_default()
 }
 
+/// The packages that a check of all the others is told to skip.
+pub fn skipped_folders(
+    command: &Command,
+    check: &Check,
+    project: &ProjectContext,
+    world: &dyn World,
+) -> Vec<PathBuf> {
+    let of_layer = |layer: &Invocation| {
+        let picked = picked_names(layer).into_iter();
+        let mut names: Vec<String> = picked
+            .filter_map(|it| Some(it.strip_prefix('!')?.to_owned()))
+            .collect();
+        if listed("cargo nx", layer.program()) {
+            let words: Vec<&str> = layer.arguments().iter().map(Word::text).collect();
+            names.extend(values_of("--exclude", &words));
+        }
+        names
+    };
+    let names = command.layers().flat_map(of_layer);
+    names
+        .filter_map(|it| folder_named(&it, check.folder.as_ref()?, check.family, project, world))
+        .collect()
+}
+
 /// The words that are no flag, and not surely the value of one.
 fn operands(invocation: &Invocation) -> Vec<&str> {
     let pairs = (invocation.words.windows(2)).map(|two| (two[0].text(), two[1].text()));
@@ -96,6 +120,10 @@ fn picked_names(layer: &Invocation) -> Vec<String> {
     let Some((_, flags)) = row.filter(|_| !words.iter().any(|it| listed(WIDENERS, it))) else {
         return Vec::new();
     };
+    values_of(flags, &words)
+}
+
+fn values_of(flags: &str, words: &[&str]) -> Vec<String> {
     let values = words
         .iter()
         .enumerate()
@@ -107,7 +135,15 @@ fn picked_names(layer: &Invocation) -> Vec<String> {
         .filter(|it| !it.starts_with('-'))
         .flat_map(|it| it.split(','));
     names
-        .map(|it| it.trim_start_matches(':').to_owned())
+        .map(|it| {
+            // `:web`, `web:test` and `web/Cargo.toml` all name web.
+            let name = it
+                .trim_start_matches(':')
+                .split(':')
+                .next()
+                .unwrap_or_default();
+            name.trim_end_matches("/Cargo.toml").to_owned()
+        })
         .collect()
 }
 

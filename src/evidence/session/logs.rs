@@ -5,21 +5,25 @@ use crate::evidence::check::{
     Check, CheckKind, CheckRun, Exit, Extent, Reading, RunResult, Signal,
 };
 use crate::evidence::record::PASTED;
+use crate::text::listed;
 
 impl Session {
     /// Any other log may be of any age, and so tells nothing.
     pub(super) fn note_look(&mut self, at: &str, exit: Exit, reading: &Reading) {
         let has_handle = |handles: &[String]| handles.iter().any(|it| it == at);
-        let is_known = self.runs.iter().any(|(_, run)| has_handle(&run.handles));
+        let known = self.runs().rfind(|run| has_handle(&run.handles));
+        let is_known = known.is_some();
+        let is_watching =
+            reading.is_watching || known.is_some_and(|it| it.check.command.contains("--watch"));
         let watcher = self.watchers.iter().rfind(|it| has_handle(&it.handles));
         let name = at.rsplit('/').next().unwrap_or(at);
-        let is_attached = at == PASTED || self.prompt().is_some_and(|it| it.contains(name));
-        if is_known && !reading.is_watching {
+        let is_attached = at == PASTED || self.prompt().is_some_and(|it| points_to(it, name));
+        if is_known && !is_watching {
             let runs = self.runs.iter_mut().map(|(_, run)| run);
             for run in runs.filter(|run| has_handle(&run.handles)) {
                 run.learn(exit, reading);
             }
-        } else if at != PASTED && (reading.is_watching || watcher.is_some()) {
+        } else if at != PASTED && (is_watching || watcher.is_some()) {
             let log = watcher.map_or_else(
                 || name.to_owned(),
                 |it| format!("the output of {}", it.command),
@@ -55,4 +59,10 @@ impl Session {
             }
         }
     }
+}
+
+/// Whether a prompt names a log, or says that there is one to read.
+fn points_to(prompt: &str, name: &str) -> bool {
+    let mut words = prompt.split(|it: char| !it.is_alphanumeric());
+    prompt.contains(name) || words.any(|word| listed("log logs output attached Attached", word))
 }
