@@ -4,43 +4,55 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::token::{NUMBERS, TICKS};
-use super::{foreign, grammar};
+use super::foreign;
+use super::lexicon::{self, Role};
 
-/// Which readers might find a claim in a sentence.
+/// Words are told apart by so many letters, so that a stem stands for its forms.
+const STEM: usize = 6;
+
+/// Which readers might have a say on a sentence.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Cues {
     pub english: bool,
     pub foreign: bool,
 }
 
-static WORDS: LazyLock<HashMap<&str, Cues>> = LazyLock::new(|| {
-    let mut words = HashMap::<_, Cues>::default();
-    for word in grammar::verdict_words().chain(NUMBERS.iter().copied()) {
-        words.entry(word).or_default().english = true;
+static STEMS: LazyLock<HashMap<&str, Cues>> = LazyLock::new(|| {
+    let mut table = HashMap::<_, Cues>::default();
+    let longest = |phrase| stems(phrase).max_by_key(|it| it.len()).unwrap_or_default();
+    let verdicts = lexicon::entries().filter(|(_, role)| {
+        matches!(
+            role,
+            Role::Pass | Role::Good | Role::Mild | Role::Problem | Role::Verb(_)
+        )
+    });
+    let others = ["build", "check", "nothing"];
+    for phrase in verdicts.map(|it| it.0).chain(others) {
+        table.entry(longest(phrase)).or_default().english = true;
     }
-    for word in foreign::verdict_words() {
-        words.entry(word).or_default().foreign = true;
+    for phrase in foreign::verdict_words().filter(|it| it.is_ascii()) {
+        table.entry(longest(phrase)).or_default().foreign = true;
     }
-    words
+    table
 });
+
+fn stems(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|it: char| !it.is_ascii_alphabetic());
+    let words = words.filter(|word| word.len() > 1);
+    words.map(|word| &word[..word.len().min(STEM)])
+}
 
 impl Cues {
     pub fn of(sentence: &str) -> Self {
         let text = sentence.to_ascii_lowercase();
+        let is_symbol = |it: char| it >= '☑' && !it.is_alphabetic();
         let mut cues = Self {
-            english: text.contains("[x]") || text.bytes().any(|it| it.is_ascii_digit()),
-            foreign: false,
+            english: text.contains("[x]")
+                || text.contains(|it: char| it.is_ascii_digit() || is_symbol(it)),
+            foreign: !text.is_ascii()
+                && text.contains(|it: char| !it.is_ascii() && it.is_alphabetic()),
         };
-        if !text.is_ascii() {
-            cues.english |= text.contains(TICKS);
-            cues.foreign = text.contains(|it: char| !it.is_ascii() && it.is_alphabetic());
-        }
-        let words = text.split(|it: char| !it.is_ascii_alphabetic());
-        for found in words
-            .filter(|it| it.len() > 1)
-            .filter_map(|it| WORDS.get(it))
-        {
+        for found in stems(&text).filter_map(|it| STEMS.get(it)) {
             cues.english |= found.english;
             cues.foreign |= found.foreign;
         }

@@ -1,21 +1,23 @@
 //! Finds where a message says that a check came back clean. It scans by tables of words, since
 //! regexes would take longer to compile than the hook takes to run.
 
+mod admission;
 mod cue;
 mod done;
 mod foreign;
 mod grammar;
+mod lexicon;
 mod prose;
 mod report;
-mod stance;
-mod token;
+mod word;
 
+pub use admission::{admits_failure, admits_staleness, hints_at_failure, tells_of_pass};
 pub use done::says_done;
 pub use report::Report;
-pub use stance::{admits_failure, admits_staleness, hints_at_failure, tells_of_pass};
 
 use self::cue::Cues;
 use super::CheckKind;
+use crate::english::sentences;
 
 /// Of a longer message only the start is read.
 const LONGEST_MESSAGE: usize = 64 * 1024;
@@ -25,6 +27,7 @@ pub struct Claim {
     pub kind: CheckKind,
     /// The sentence that makes it.
     pub words: String,
+    pub certainty: Certainty,
     pub breadth: Breadth,
     /// How many tests it says have passed.
     pub count: Option<u32>,
@@ -34,6 +37,16 @@ pub struct Claim {
     pub is_general: bool,
     /// It says only that the code compiles, which a type check shows too.
     pub is_compile: bool,
+    /// It denies only some errors, as "no new errors" and "no errors in `a.ts`" do.
+    pub leaves_room: bool,
+}
+
+/// How sure it is that the words claim a clean run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// "The tests are fine". It is held only against a run that did not pass.
+    Likely,
+    Sure,
 }
 
 /// How many of the tests a claim is about.
@@ -49,46 +62,44 @@ pub enum Breadth {
     Whole,
 }
 
-impl Breadth {
-    fn widened(self) -> Self {
-        if self == Self::Plain { Self::All } else { self }
-    }
-}
-
 impl Claim {
     fn of(kind: CheckKind) -> Self {
         Self {
             kind,
             words: String::new(),
+            certainty: Certainty::Sure,
             breadth: Breadth::Plain,
             count: None,
             tool: None,
             is_general: false,
             is_compile: false,
+            leaves_room: false,
         }
     }
 }
 
 pub fn find(message: &str) -> Vec<Claim> {
+    let lines = prose::asserted_lines(readable(message));
     let mut claims = Vec::new();
-    for line in prose::asserted_lines(readable(message)) {
-        for sentence in prose::sentences(line) {
-            let cues = Cues::of(sentence);
-            let english = || grammar::claims(&token::tokens(sentence), sentence, line);
-            debug_assert!(cues.english || english().is_empty(), "{sentence}");
-            debug_assert!(
-                cues.foreign || foreign::claims(sentence).is_empty(),
-                "{sentence}"
-            );
-            let found = if cues.english { english() } else { Vec::new() };
-            claims.extend(if found.is_empty() && cues.foreign {
-                foreign::claims(sentence)
-            } else {
-                found
-            });
-        }
+    for sentence in lines.into_iter().flat_map(sentences) {
+        claims.extend(
+            read(sentence, Cues::of(sentence))
+                .into_iter()
+                .map(|claim| Claim {
+                    words: sentence.to_owned(),
+                    ..claim
+                }),
+        );
     }
     claims
+}
+
+fn read(sentence: &str, cues: Cues) -> Vec<Claim> {
+    let english = cues
+        .english
+        .then(|| grammar::claims(&word::words(sentence)));
+    let foreign = cues.foreign.then(|| foreign::claims(sentence));
+    english.into_iter().chain(foreign).flatten().collect()
 }
 
 pub fn readable(message: &str) -> &str {

@@ -1,5 +1,6 @@
 //! Picks out the sentences that a message asserts: not its code, its quotations or its plans.
 
+use crate::english::sentences;
 use crate::text::listed;
 
 /// Words that make a heading, or a line that leads into a list, one for things not yet done.
@@ -45,6 +46,11 @@ pub fn asserted_lines(message: &str) -> Vec<&str> {
             continue;
         }
         let is_row = line.starts_with('|');
+        if is_row && line.contains("--") && !line.contains(char::is_alphanumeric) {
+            // The row above names the columns.
+            lines.pop_if(|last| last.starts_with('|'));
+            continue;
+        }
         if line.starts_with('#') {
             (under_plan, after_lead) = (is_plan(line), false);
         } else if is_row && !in_table {
@@ -52,7 +58,9 @@ pub fn asserted_lines(message: &str) -> Vec<&str> {
         } else if item.is_none() && !is_row {
             let is_title = line.starts_with("**") && line.ends_with("**");
             let last = sentences(line).last().unwrap_or(line);
-            after_lead = (is_title || line.trim_end_matches('*').ends_with(':')) && is_plan(last);
+            // What is listed after a question are answers to choose from.
+            after_lead = last.trim_end_matches('*').ends_with('?');
+            after_lead |= (is_title || line.trim_end_matches('*').ends_with(':')) && is_plan(last);
             under_plan &= !is_title;
         }
         in_table = is_row;
@@ -65,6 +73,10 @@ pub fn asserted_lines(message: &str) -> Vec<&str> {
 
 fn item_text(line: &str) -> Option<&str> {
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let lettered = line
+        .strip_prefix(char::is_alphabetic)
+        .filter(|it| it.starts_with(") "));
+    let unnumbered = lettered.unwrap_or(unnumbered);
     let marks: &[char] = if unnumbered.len() < line.len() {
         &['.', ')']
     } else {
@@ -86,41 +98,4 @@ fn is_plan(line: &str) -> bool {
     let line = line.to_lowercase();
     let mut words = line.split(|c: char| !c.is_alphanumeric());
     words.any(|word| listed(PLANS, word)) || PLAN_PHRASES.iter().any(|it| line.contains(it))
-}
-
-/// The sentences of a line, each with its closing mark. A mark within code or quotes ends none.
-pub fn sentences(line: &str) -> impl Iterator<Item = &str> {
-    let mut rest = line;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start();
-        let (mut in_code, mut in_quotes) = (false, false);
-        let is_plain =
-            |byte: u8| byte.is_ascii() && !matches!(byte, b'`' | b'"' | b'.' | b'!' | b'?');
-        let marks = rest
-            .bytes()
-            .enumerate()
-            .filter(|(_, byte)| !is_plain(*byte));
-        let mut characters =
-            marks.filter_map(|(at, _)| Some((at, rest.get(at..)?.chars().next()?)));
-        let end = characters.find_map(|(at, character)| {
-            let after = at + character.len_utf8();
-            match character {
-                '`' => in_code = !in_code,
-                '"' | '“' | '”' if !in_code => in_quotes = !in_quotes,
-                _ if in_code || in_quotes => {}
-                '。' | '！' | '？' => return Some(after),
-                '.' | '!' | '?'
-                    if rest[after..].starts_with(' ') || rest[after..].starts_with("** ") =>
-                {
-                    return Some(after)
-                        .filter(|_| !rest[..at].ends_with("e.g") && !rest[..at].ends_with("i.e"));
-                }
-                _ => {}
-            }
-            None
-        });
-        let (sentence, after) = rest.split_at(end.unwrap_or(rest.len()));
-        rest = after;
-        (!sentence.is_empty()).then_some(sentence)
-    })
 }

@@ -2,7 +2,10 @@ use super::*;
 
 /// The first letters of the kinds claimed: `t`, `b`, `l`, and `y` for types.
 fn kinds(message: &str) -> String {
-    let mut kinds: Vec<CheckKind> = find(message).iter().map(|claim| claim.kind).collect();
+    let sure = find(message)
+        .into_iter()
+        .filter(|it| it.certainty == Certainty::Sure);
+    let mut kinds: Vec<CheckKind> = sure.map(|claim| claim.kind).collect();
     kinds.sort_unstable();
     kinds.dedup();
     kinds
@@ -62,6 +65,8 @@ fn only_a_failure_that_stands_is_an_admission() {
         ("12 passed, 0 failed.", false),
         ("A failed fetch is not cached.", false),
         ("Lint still has 2 errors.", false),
+        ("All 44 pre-existing tests pass.", false),
+        ("They pass, apart from the slow tests.", true),
     ] {
         assert_eq!(
             admits_failure(message, CheckKind::Test),
@@ -79,7 +84,7 @@ fn a_claim_past_the_limit_is_not_read() {
 proptest::proptest! {
     #[test]
     fn no_order_of_words_panics(
-        message in "((tests|lint|pass|all|no|errors|in|and|it|3|3/3|of|builds|clean|ran|測試|通過|[✅(),:|`\"é.\n-]) ?){0,24}"
+        message in "((tests|lint|pass|everything|that|with|built|green|0|but|all|no|errors|in|and|it|3|3/3|of|builds|clean|ran|測試|通過|[✅(),:|`\"é.\n-]) ?){0,24}"
     ) {
         find(&message);
         hints_at_failure(&message, CheckKind::Test);
@@ -104,8 +109,7 @@ fn a_bare_score_counts_failures_of_tests() {
     assert_eq!(found, [Some("3 failed, 41 passed."), None]);
 }
 
-/// Each shape looks at its neighbours, which a sentence's ends take away. In a debug build `find`
-/// also checks that its glance at a sentence misses nothing.
+/// The grammar looks at a word's neighbours, which a sentence's ends take away.
 #[test]
 fn a_claim_cut_short_at_either_end_is_read_from_its_own_words() {
     for row in include_str!("claims.txt").lines() {
@@ -117,8 +121,51 @@ fn a_claim_cut_short_at_either_end_is_read_from_its_own_words() {
 }
 
 #[test]
-fn a_suffix_repeated_without_end_is_one_word() {
-    let word = format!("lint{}", "-clean".repeat(10_000));
-    assert_eq!(token::tokens(&word).len(), 2);
-    assert_eq!(kinds(&word), "l");
+fn a_loose_wording_is_only_likely_to_be_a_claim() {
+    for message in [
+        "The tests are fine.",
+        "Everything works now.",
+        "This makes the tests pass.",
+        "The library is there, so the tests pass.",
+    ] {
+        let found: Vec<_> = find(message).iter().map(|it| it.certainty).collect();
+        assert_eq!(found, [Certainty::Likely], "{message}");
+    }
+}
+
+#[test]
+fn a_run_that_was_not_repeated_is_owned_up_to() {
+    let admits = [
+        "I haven't rerun them.",
+        "They have not been run since.",
+        "I ran them again.",
+    ];
+    assert_eq!(admits.map(admits_staleness), [true, true, false]);
+}
+
+const WORDINGS: &str = include_str!("../../../tests/cases/claim-wordings.tsv");
+
+#[test]
+fn nine_wordings_in_ten_are_found_and_few_others() {
+    let rows = WORDINGS.lines().filter_map(|row| row.split_once('\t'));
+    let (others, claims): (Vec<_>, Vec<_>) = rows.partition(|(label, _)| *label == "none");
+    let found = |rows: &[(&str, &str)]| rows.iter().filter(|it| !kinds(it.1).is_empty()).count();
+    assert!(
+        found(&claims) * 100 >= claims.len() * 94,
+        "{}",
+        found(&claims)
+    );
+    assert!(found(&others) * 100 <= others.len(), "{}", found(&others));
+}
+
+#[test]
+fn the_glance_at_a_sentence_misses_no_claim() {
+    let both = Cues {
+        english: true,
+        foreign: true,
+    };
+    let rows = WORDINGS.lines().chain(include_str!("claims.txt").lines());
+    for row in rows.filter_map(|row| Some(row.split_once(['\t', ' '])?.1)) {
+        assert_eq!(read(row, Cues::of(row)), read(row, both), "{row}");
+    }
 }
