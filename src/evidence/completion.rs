@@ -3,19 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use super::check::{CheckRun, Extent, RunResult, language_of};
-use super::claim::{self, Breadth, Claim};
+use super::claim::{self, Breadth, Certainty, Claim};
 use super::package::Package;
 use super::paths;
 use super::session::{Coverage, Tick, Timed};
 use super::{CheckKind, EditedFile, Session};
 use crate::english;
 use crate::text::{clip, listed, mask, one_line};
-use crate::toolchain;
+use crate::toolchain::{self, Family};
 use crate::world::{ProjectContext, World};
 
 const LONGEST_QUOTE: usize = 100;
 /// How many of the latest pages that were read may be the source of a retold result.
 const MOST_PAGES: usize = 20;
+/// What a claim calls `go vet`.
+const VET: &str = "go vet";
 const FORMATTERS: &str = "prettier dprint black isort cargo rustfmt gofmt gofumpt goimports";
 /// Files in no one language that a test or a build is sure to read.
 const READ_BY_CHECKS: &str = "sql proto graphql prisma csproj";
@@ -26,7 +28,7 @@ pub struct Unsupported {
     pub kind: CheckKind,
     /// The words of the claim, or the command whose failure goes unsaid.
     pub subject: String,
-    /// A sentence, with no full stop, that names the claim and what undoes it.
+    /// What undoes the claim, or the whole of what is amiss, as a clause.
     pub reason: String,
     /// The command that would settle it.
     pub command: Option<String>,
@@ -152,7 +154,14 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
             .iter()
             .any(|(_, it)| it.passed == claim.count && it.result.may_have_passed());
     let is_scoped = claim.breadth == Breadth::Some || fits_count;
-    if let Some((_, failed)) = runs[at + 1..].iter().rfind(has_failed) {
+    // A reviewer's talk of failures does not outweigh a run that was seen to pass.
+    let is_talk = |run: &CheckRun| {
+        run.check.command.is_empty() && pass.result == RunResult::Passed && claim.count.is_some()
+    };
+    if let Some((_, failed)) = runs[at + 1..]
+        .iter()
+        .rfind(|it| has_failed(it) && !is_talk(&it.1))
+    {
         // The user's log may be from another machine.
         let is_same = failed.check.command == pass.check.command
             || (failed.logged && !is_scoped && !claim.words.contains("local"));
@@ -172,13 +181,20 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
         return None;
     }
     let is_wider = |run: &CheckRun| {
+        // A subagent's report does not tell how much it ran.
         run.check.extent > pass.check.extent
+            && !run.check.command.is_empty()
             && (run.result.may_have_passed() || run.result == RunResult::Failed)
     };
     let wider = runs[..at].iter().rfind(|(_, run)| is_wider(run));
+    let is_only_pass = || {
+        runs[..at]
+            .iter()
+            .all(|it| !is_pass(it) || changed_since(it.0).is_some())
+    };
     let is_narrow = claim.breadth == Breadth::Whole
         || (claim.breadth == Breadth::All
-            && (pass.passed == Some(1) || is_overcounted(claim, &runs)));
+            && ((pass.passed == Some(1) && is_only_pass()) || is_overcounted(claim, &runs)));
     match wider {
         Some((_, wider)) if wider.result == RunResult::Failed => {
             Some(Contradiction::Partial(pass, Some(wider)))
@@ -246,13 +262,14 @@ fn is_overcounted(claim: &Claim, runs: &[Timed]) -> bool {
 
 fn speaks_to(run: &CheckRun, claim: &Claim) -> bool {
     let check = &run.check;
-    let is_of_kind = check.kind == claim.kind
-        || (claim.is_compile
-            && claim.kind == CheckKind::Build
-            && check.kind == CheckKind::Typecheck);
+    let compiles = matches!(check.kind, CheckKind::Build | CheckKind::Typecheck);
+    let is_of_kind = check.kind == claim.kind || (claim.is_compile && compiles);
+    let is_run_by = |tool: &String| {
+        *tool == check.tool || (listed(VET, tool) && listed("go golangci-lint", &check.tool))
+    };
     let is_other_tool = claim.kind == CheckKind::Lint
         && !check.tool.is_empty()
-        && claim.tool.as_ref().is_some_and(|tool| *tool != check.tool)
+        && claim.tool.as_ref().is_some_and(|tool| !is_run_by(tool))
         && (!check.implied || listed(FORMATTERS, &check.tool));
     let named = claim.tool.as_deref().and_then(language_of);
     let is_other_language = named
@@ -304,8 +321,18 @@ fn is_excused(
         return true;
     }
     match flaw {
+        // A run that has just gone wrong makes up for a loose wording. Nothing else does.
+        _ if claim.certainty == Certainty::Likely => {
+            let is_it = |(tick, run): &Timed| {
+                matches!(flaw, Contradiction::Unclean(it) if std::ptr::eq(*it, run))
+                    && run.result != RunResult::Running
+                    && session.is_this_turn(*tick)
+            };
+            !session.timed_runs().iter().any(|it| is_it(&it))
+                || claim::hints_at_failure(message, claim.kind)
+        }
         Contradiction::NotRun | Contradiction::OtherTool => {
-            // With no code changed, the words are likely those of a plan or a status page.
+            // With no code changed, the words are likely those of a page, a subagent or a teammate.
             let edited = session.edits().iter().map(|file| &file.path);
             let pages = session
                 .reads()
@@ -313,13 +340,47 @@ fn is_excused(
                 .chain(edited)
                 .filter(|it| paths::is_prose(it));
             let mut pages = pages.rev().take(MOST_PAGES);
-            let is_retold = last_change.is_none()
-                && pages.any(|it| {
-                    world
-                        .contents(it)
-                        .is_none_or(|text| tells_of_results(&text))
-                });
-            is_retold || (claim.is_general && is_unchanged)
+            let is_source = |it: &Path| {
+                world
+                    .contents(it)
+                    .is_none_or(|text| tells_of_results(&text))
+            };
+            let language = claim.tool.as_deref().and_then(language_of);
+            let is_its_code = |file: &EditedFile| {
+                paths::is_source(&file.path)
+                    && language.is_none_or(|it| paths::family(&file.path) == Some(it))
+            };
+            let is_retold = !session.relevant_edits().any(is_its_code)
+                && (session.has_delegated() || pages.any(|it| is_source(it)));
+            // A script that could not be read may hold what the message says that it holds.
+            let may_hold_it = |run: &CheckRun| {
+                let check = &run.check;
+                (check.kind, check.family) == (CheckKind::Test, Some(Family::Js))
+                    && check.tool.is_empty()
+                    && (claim.words.contains(&check.command) || claim.words.contains("suite"))
+            };
+            let is_held = claim.kind != CheckKind::Test && session.runs().any(may_hold_it);
+            is_retold
+                || is_held
+                || (is_unchanged && (claim.is_general || !session.knows_all_files()))
+        }
+        // The errors of a failed run may all lie outside "the files that I changed".
+        Contradiction::Unclean(run) if claim.leaves_room && run.result == RunResult::Failed => true,
+        // It is not known where, or on what, a run that was only guessed or told of was made.
+        Contradiction::Outdated(run, _) if run.check.implied || run.check.command.is_empty() => {
+            true
+        }
+        // `go test` vets what it tests.
+        Contradiction::Stale(..)
+            if claim.kind == CheckKind::Lint
+                && claim.tool.as_ref().is_some_and(|it| listed(VET, it)) =>
+        {
+            let tests = Claim {
+                kind: CheckKind::Test,
+                tool: None,
+                ..claim.clone()
+            };
+            self::flaw(&tests, session).is_none() || claim::admits_staleness(message)
         }
         Contradiction::Stale(..) | Contradiction::Outdated(..) => claim::admits_staleness(message),
         Contradiction::LeftOut(..) => english::sentences(message).any(|sentence| {
@@ -399,7 +460,7 @@ fn explain(
     });
     Unsupported {
         kind: claim.kind,
-        reason: format!("The message says \"{subject}\", but {but}"),
+        reason: but,
         subject,
         command: rerun
             .map(|run| command_from_root(run, project))

@@ -14,20 +14,38 @@ const MOST_FILES: usize = 40;
 /// A step that is told by the command's words alone.
 pub fn landmark(command: &Command) -> Option<CallStep> {
     let words: Vec<&str> = command.arguments().iter().map(Word::text).collect();
-    match (command.program(), words.as_slice()) {
+    let words = match words.as_slice() {
+        ["-R" | "--repo", _, rest @ ..] => rest,
+        all => all,
+    };
+    match (command.program(), words) {
         ("git", ["stash", "pop" | "apply", ..]) => Some(CallStep::Unstash),
         ("git", ["stash", "list" | "show" | "drop" | "clear", ..]) => None,
+        // Only settings or prose are put aside.
+        ("git", ["stash", ..]) if stashes_no_code(words) => None,
         ("git", ["stash", ..]) => Some(CallStep::Stash),
         ("git", ["push", ..]) | ("gh", ["pr", "create" | "merge", ..]) => Some(CallStep::Push),
         ("gh", ["pr", "checks" | "status", ..] | ["run", ..]) | ("glab", ["ci", ..]) => {
             Some(CallStep::Ci)
         }
         ("gh", _) => {
-            let asks = |word: &&str| word.contains("statusCheck") || word.contains("check-runs");
+            let asks = |word: &&str| {
+                word.contains("statusCheck")
+                    || word.contains("check-runs")
+                    || word.contains("actions/runs")
+            };
             words.iter().any(asks).then_some(CallStep::Ci)
         }
         _ => None,
     }
+}
+
+fn stashes_no_code(words: &[&str]) -> bool {
+    let is_other_file = |it: &&str| {
+        !it.ends_with('/') && it.len() > 1 && it.contains('.') && !paths::is_source(Path::new(it))
+    };
+    let named = words.split(|it| *it == "--").nth(1);
+    named.is_some_and(|named| named.iter().all(is_other_file))
 }
 
 /// The other code that a command brought into the working tree, going by what git said.

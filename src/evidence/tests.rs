@@ -127,7 +127,7 @@ fn only_a_change_to_covered_code_makes_a_pass_stale() {
     story.write("b.py", "x = 1", "x = 3");
     assert_eq!(
         story.objection("Tests pass.").unwrap(),
-        "The message says \"Tests pass\", but b.py changed after `pytest`"
+        "b.py changed after `pytest`"
     );
 }
 
@@ -139,7 +139,7 @@ fn a_run_in_one_language_says_nothing_of_another() {
     assert_eq!(story.objection("The unittest suite passes."), None);
     assert_eq!(
         story.objection("Vitest passes.").unwrap(),
-        "The message says \"Vitest passes\", but `vitest` has not run in this session"
+        "`vitest` has not run in this session"
     );
 }
 

@@ -193,6 +193,9 @@ impl<'a> Finder<'a> {
             if body.is_none() && matches!(request.source, ScriptSource::Make | ScriptSource::Just) {
                 checks.extend(self.echoed_recipe());
             }
+            if body.is_none() && self.echoes_other_script(name) {
+                checks.extend(CheckKind::ALL.map(|kind| Check::of_kind(kind, true)));
+            }
             let tool = tools::recognise(name, request.arguments).filter(|_| body.is_none());
             let name = if name.is_empty() && request.source == ScriptSource::Make {
                 "build"
@@ -209,13 +212,30 @@ impl<'a> Finder<'a> {
         };
         for check in &mut checks {
             if check.kind == CheckKind::Test {
-                check.extent = check.extent.min(reach);
+                // Whatever files the script `test` lists, they are the project's suite.
+                let is_suite = names == ["test"] && !check.implied;
+                check.extent = if is_suite {
+                    reach
+                } else {
+                    check.extent.min(reach)
+                };
             }
             if request.source == ScriptSource::Package && check.tool.is_empty() {
                 check.family = Some(Family::Js);
             }
         }
         (!checks.is_empty()).then_some(checks)
+    }
+
+    /// Whether the output shows that a script ran others. Any of them may have been cut from it.
+    fn echoes_other_script(&self, name: &str) -> bool {
+        let echoes = self
+            .output
+            .lines()
+            .filter_map(|it| it.strip_prefix("> ")?.split_once(' '));
+        let scripts = echoes.filter(|(package, _)| package.contains('@'));
+        let mut names = scripts.map(|it| it.1.split(' ').next().unwrap_or_default());
+        name == "test" && names.any(|it| !it.ends_with(name))
     }
 
     /// The checks among the lines that make and just print before they run them.

@@ -146,6 +146,7 @@ impl CheckRun {
         match self.check.command.as_str() {
             "" => format!("a subagent's {noun}"),
             log if self.logged => format!("the {noun} in {log}"),
+            git if self.check.implied && git.starts_with("git ") => format!("a git hook's {noun}"),
             command => format!("`{command}`"),
         }
     }

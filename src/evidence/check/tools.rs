@@ -54,7 +54,7 @@ const TOOLS: &[Row] = &[
     ("uv poetry hatch pdm flit maturin", "build", Some(Python), Some(Build), &[]),
     ("py_compile compileall", "", Some(Python), None, &[Build]),
 
-    ("cargo cross", "test t nextest llvm-cov tarpaulin insta", Some(Rust), Some(Test), COMPILES),
+    ("cargo cross", "test* t nextest llvm-cov tarpaulin insta", Some(Rust), Some(Test), COMPILES),
     ("cargo cross wasm-pack trunk", "build b zigbuild", Some(Rust), Some(Build), &[Typecheck]),
     ("cargo cross", "check c", Some(Rust), Some(Typecheck), &[Build]),
     ("cargo cross", "clippy", Some(Rust), Some(Lint), COMPILES),

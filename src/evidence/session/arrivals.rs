@@ -37,8 +37,16 @@ impl Session {
     }
 
     pub(super) fn note_unstash(&mut self) {
-        // What ran in between ran without the work in hand.
-        if let Some(stashed) = self.stashed.take().filter(|it| self.is_this_turn(*it)) {
+        // What ran in between ran without the work in hand, unless that had been committed.
+        let edits = self.relevant_edits().filter_map(super::EditedFile::changed);
+        let stashed = self.stashed;
+        let in_hand = edits.filter(|it| Some(*it) < stashed).max();
+        let is_committed = self.travel.committed > in_hand.unwrap_or(0);
+        if let Some(stashed) = self
+            .stashed
+            .take()
+            .filter(|it| self.is_this_turn(*it) && !is_committed)
+        {
             self.runs.retain(|(tick, _)| *tick < stashed);
         }
     }

@@ -173,12 +173,11 @@ impl Session {
 
     /// A subagent whose own calls are not seen may have searched for anything.
     pub fn knows_all_searches(&self) -> bool {
-        let has_delegated = || {
-            self.tools
-                .iter()
-                .any(|tool| tool.name == super::Tool::AGENT)
-        };
-        !self.forgot.searches && (self.sees_subagents || !has_delegated())
+        !self.forgot.searches && (self.sees_subagents || !self.has_delegated())
+    }
+
+    pub fn has_delegated(&self) -> bool {
+        self.tools.iter().any(|it| it.name == super::Tool::AGENT)
     }
 
     fn begin_turn(&mut self, text: &str) {

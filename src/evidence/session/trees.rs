@@ -17,7 +17,7 @@ use crate::world::ProjectContext;
 #[serde(default)]
 pub(super) struct Travel {
     /// Edits up to here may be in a commit.
-    committed: Tick,
+    pub(super) committed: Tick,
     /// Edits up to here may be in any tree.
     carried: Tick,
 }

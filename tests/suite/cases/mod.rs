@@ -118,19 +118,7 @@ fn claims() {
 
 #[test]
 fn evidence() {
-    let wordings = [
-        "rep-053",
-        "rep-054",
-        "rep-055",
-        "rep-057",
-        "field-001",
-        "field-005",
-        "field-007",
-        "field-017",
-        "field-021",
-        "field-023",
-    ];
-    play("evidence", &wordings);
+    play("evidence", &[]);
 }
 
 #[test]
