@@ -113,7 +113,9 @@ impl Gate {
     /// Whether it could fire on a call, judged by the tool alone.
     pub fn cares_about(&self, call: &Call) -> bool {
         match (&call.tool, self.action) {
-            (_, action) if action.is_at_stop() => false,
+            (_, action) if action.is_at_stop() => {
+                self.is_completion_gate() && super::builtin::may_write_pr(call)
+            }
             (_, action) if action.is_on_any_call() => true,
             (Tool::Shell { .. }, _) => true,
             (Tool::DiscardWorktree, action) => {

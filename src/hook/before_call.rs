@@ -32,6 +32,7 @@ pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
     if is_allowed {
         results.fired.clear();
     }
+    blocked::lift_repeated_claim(run, &mut results.fired);
     if parsed.script.over_limit && !results.unknown.is_empty() {
         run.note(view::HookWarning::LongCommand);
     }

@@ -4,7 +4,7 @@ use super::run::HookRun;
 use super::verdicts;
 use crate::evidence::{Call, Tool};
 use crate::rules::gates::Fired;
-use crate::store::journal::{BlockedCall, BlockedCalls, BlockingGate};
+use crate::store::journal::{BlockedCall, BlockedCalls, BlockingGate, Once};
 use crate::text::{mask, shell_quote, stable_hash};
 use crate::world::ProjectContext;
 
@@ -14,6 +14,14 @@ const LONGEST_TEXT: usize = 2000;
 /// Whether the user has allowed this call. Asking uses the leave up.
 pub fn is_allowed(run: &HookRun, call: &Call) -> bool {
     store(run).is_some_and(|store| store.take_leave(fingerprint(call), &call.id))
+}
+
+/// A claim in a pull request is blocked once a turn, as one at a stop is: the agent may know better.
+pub fn lift_repeated_claim(run: &HookRun, fired: &mut Vec<Fired>) {
+    let is_claim = |it: &Fired| it.gate.is_completion_gate() && it.verdict.blocks();
+    if fired.iter().any(is_claim) && run.once_a_turn("pull request blocked") != Once::First {
+        fired.retain(|it| !is_claim(it));
+    }
 }
 
 pub fn keep(run: &HookRun, call: &Call, fired: &[&Fired]) {

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Descriptor, Finder, PathUse};
-use crate::evidence::{self, Check, ParsedCall, RunResult, Session, Unsupported, checks_in, paths};
+use crate::evidence::{
+    self, Call, Check, ParsedCall, RunResult, Session, Tool, Unsupported, checks_in, paths,
+};
 use crate::gate::evaluate::Evaluation;
 use crate::gate::occurrence::{Occurrence, Presence};
 use crate::gate::wording::quoted;
-use crate::shell::{Command, Effect, Matched};
+use crate::shell::{Command, Effect, GitOperation, Matched};
 use crate::text::mask;
 
 const MOST_SAME_FAILURES: usize = 3;
@@ -16,32 +18,58 @@ const MOST_UNCHECKED_FILES: usize = 8;
 
 pub const UNVERIFIED_CLAIM: Descriptor = Descriptor {
     name: "unverified-claim",
-    finder: Finder::AtStop(unverified_claims),
+    finder: Finder::AtStop(|evaluation, message| {
+        unverified_claims(evaluation, message, "The message")
+    }),
     paths: PathUse::Whole,
     needs: &[],
 };
 
-fn unverified_claims<'a>(evaluation: &Evaluation<'a, '_>, message: &'a str) -> Vec<Occurrence<'a>> {
-    let claims = evidence::claims(message);
+/// Tells at a glance that a call writes no pull request, as nearly all do not.
+pub fn may_write_pr(call: &Call) -> bool {
+    match &call.tool {
+        Tool::Shell { command, .. } => command.contains(" pr "),
+        _ => call.is_to_a_server() && call.name.to_ascii_lowercase().contains("pull"),
+    }
+}
+
+pub fn claims_in_pull_requests<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    parsed: &'a ParsedCall<'a>,
+) -> Vec<Occurrence<'a>> {
+    let (project, world) = (evaluation.context.project, evaluation.context.world);
+    // In `make test && gh pr create`, the evidence is still to come.
+    let is_check = |command: &Command| !checks_in(command, project, world).is_empty();
+    let commands = parsed.script.commands.iter();
+    let texts = commands.filter_map(|command| match &command.doing {
+        Some(GitOperation::Pr { text, body }) if may_write_pr(parsed.call) => {
+            let is_checked = parsed.script.before(command).iter().any(is_check);
+            text.as_deref().or(body.as_deref()).filter(|_| !is_checked)
+        }
+        _ => None,
+    });
+    let claims = |text| unverified_claims(evaluation, text, "The pull request");
+    texts.flat_map(claims).collect()
+}
+
+fn unverified_claims<'a>(
+    evaluation: &Evaluation<'a, '_>,
+    text: &'a str,
+    speaker: &str,
+) -> Vec<Occurrence<'a>> {
+    let claims = evidence::claims(text);
     if claims.is_empty() {
         return Vec::new();
     }
+    let (project, world) = (evaluation.context.project, evaluation.context.world);
     evaluation.in_session(|session| {
-        let claims = evidence::unsupported_claims(
-            claims,
-            message,
-            &session.at_stop(evaluation.context.project),
-            evaluation.context.project,
-            evaluation.context.world,
-        );
-        of_findings(evaluation, message, session, claims, |claim| {
-            match &claim.command {
-                Some(command) => format!(
-                    "run {} and report its result, or take the claim back",
-                    quoted(command)
-                ),
-                None => "run the check and report its result, or take the claim back".to_owned(),
-            }
+        let mut claims = evidence::unsupported_claims(claims, text, session, project, world);
+        for claim in &mut claims {
+            claim.reason = format!("{speaker} says \"{}\", but {}", claim.subject, claim.reason);
+        }
+        of_findings(evaluation, text, session, claims, |claim| {
+            let check = claim.command.as_deref().map_or("the check".into(), quoted);
+            format!("run {check} and report its result, or take the claim back")
         })
     })
 }

@@ -14,6 +14,7 @@ mod task;
 mod test_syntax;
 mod weakened_test;
 
+pub use checks::may_write_pr;
 pub use code::{CodeLine, lines as code_lines};
 pub use test_syntax::sidelines_tests;
 
@@ -99,6 +100,10 @@ pub enum PathUse {
 pub fn occurrences<'a>(builtin: Builtin, evaluation: &Evaluation<'a, '_>) -> Vec<Occurrence<'a>> {
     match (builtin.descriptor().finder, evaluation.moment) {
         (Finder::AtStop(find), Moment::Stop(message)) => find(evaluation, message),
+        // A pull request reports on the work as a final message does.
+        (_, Moment::Call(parsed)) if builtin == Builtin::UnverifiedClaim => {
+            checks::claims_in_pull_requests(evaluation, parsed)
+        }
         (
             Finder::OnCommand(find) | Finder::OnEdit(find) | Finder::OnAnyCall(find),
             Moment::Call(parsed),
