@@ -45,9 +45,16 @@ if [ -z "$built" ]; then
     if [ -d "$owner/.rustup" ]; then
         export RUSTUP_HOME="${RUSTUP_HOME:-$owner/.rustup}" CARGO_HOME="${CARGO_HOME:-$owner/.cargo}"
     fi
+    # Loading libraries would take the hook longer than its work. Some systems lack libc.a.
+    static=''
+    if [ "$(uname)" = Linux ] && [ -z "${HABITS_LINK_DYNAMIC:-}" ] &&
+        [ -f "$(cc -print-file-name=libc.a 2>/dev/null)" ]; then
+        static=yes
+    fi
     # Cargo names the file, wherever CARGO_TARGET_DIR or its own config has it put.
     messages=$(cd "$(dirname "$0")" &&
-        cargo build --release --locked --message-format json-render-diagnostics)
+        cargo rustc --release --locked --bin habits --message-format json-render-diagnostics \
+            ${static:+-- -C target-feature=+crt-static -C relocation-model=static})
     built=$(printf '%s\n' "$messages" | sed -n 's/.*"executable":"\([^"]*\)".*/\1/p')
 fi
 [ -f "$built" ] || fail "there is no binary at '$built'"

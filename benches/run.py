@@ -4,6 +4,7 @@
 import argparse
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -36,17 +37,16 @@ GROUPS: dict[str, Callable[[Bench], Iterator[table.Row]]] = {
 def parse_arguments() -> argparse.Namespace:
     # Not in the home folder, whose own instruction files would load in every project below it.
     cache = Path(f"/var/tmp/habits-bench-{os.getuid()}")
-    built = HERE.parent / "target/release/habits"
     parser = argparse.ArgumentParser(description=__doc__)
     option = parser.add_argument
-    option("--habits", type=Path, default=built, metavar="BIN", help="the binary to time")
+    option("--habits", type=Path, metavar="BIN", help="time this binary, and build none")
     option("--only", action="append", choices=GROUPS, metavar="ROW", help=", ".join(GROUPS))
     option("--scale", type=float, default=1, help="shrink the large inputs: 0.05 for a trial")
     option("--cache", type=Path, default=cache, metavar="DIR", help="for inputs and peers")
     option("--write", action="store_true", help="replace the table in docs/performance.md")
     arguments = parser.parse_args()
-    if not arguments.habits.is_file():
-        parser.error(f"there is no binary at {arguments.habits}: run `cargo build --release`")
+    if arguments.habits and not arguments.habits.is_file():
+        parser.error(f"there is no binary at {arguments.habits}")
     if arguments.scale <= 0:
         parser.error("--scale must be above 0")
     if arguments.write and (arguments.only or arguments.scale != 1):
@@ -57,12 +57,22 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def build() -> Path:
+    """Builds the binary as a release is built."""
+    target = HERE.parent / "target"
+    command = ["cargo", "rustc", "--locked", "--profile", "dist", "--bin", "habits"]
+    static = ["-C", "target-feature=+crt-static", "-C", "relocation-model=static"]
+    flags = static if sys.platform == "linux" else []
+    subprocess.run([*command, "--target-dir", target, "--", *flags], cwd=HERE, check=True)
+    return target / "dist/habits"
+
+
 def main() -> int:
     arguments = parse_arguments()
     lines, failed = [table.HEADER], []
     print(table.HEADER, flush=True)
     with tempfile.TemporaryDirectory(prefix="habits-bench-") as scratch:
-        paths = (arguments.habits, arguments.cache, Path(scratch))
+        paths = (arguments.habits or build(), arguments.cache, Path(scratch))
         habits, cache, folder = (path.resolve() for path in paths)
         # As an install does. The linker's own file lies in small pages, and is slower to start.
         (folder / "bin").mkdir()

@@ -33,18 +33,18 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 build --release --locked --target "$TARGET"
+      - run: cargo +1.95 build --profile dist --locked --target "$TARGET"
       - name: Prove that the binary blocks a false claim
         run: |
           export HOME="$RUNNER_TEMP/home"
           mkdir "$HOME"
-          "target/$TARGET/release/habits" install --apply
-          "target/$TARGET/release/habits" doctor --wiring
+          "target/$TARGET/dist/habits" install --apply
+          "target/$TARGET/dist/habits" doctor --wiring
       - name: Pack it with its completions and man page
         run: |
           name="habits-$GITHUB_REF_NAME-$TARGET"
           mkdir -p "$name/completions"
-          cp "target/$TARGET/release/habits" README.md LICENSE "$name"
+          cp "target/$TARGET/dist/habits" README.md LICENSE "$name"
           "$name/habits" completions --man >"$name/habits.1"
           "$name/habits" completions bash >"$name/completions/habits.bash"
           "$name/habits" completions fish >"$name/completions/habits.fish"

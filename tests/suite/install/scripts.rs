@@ -75,7 +75,7 @@ fn it_installs_the_file_that_cargo_names_even_under_another_home() {
     assert!(
         sandbox
             .read("~/asked")
-            .starts_with("build --release --locked")
+            .starts_with("rustc --release --locked")
     );
     assert!(sandbox.read("~/asked").ends_with("/rust/.rustup\n"));
     assert!(sandbox.path(INSTALLED).is_file());
