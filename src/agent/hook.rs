@@ -21,6 +21,7 @@ pub struct Origin {
     /// The same for all events of one turn. Older versions send none.
     pub turn: Option<String>,
     pub subagent: Option<String>,
+    pub subagent_kind: Option<String>,
     /// The main transcript, also for a subagent. It may not exist.
     pub transcript: Option<PathBuf>,
     /// The folder in which the session began.

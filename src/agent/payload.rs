@@ -38,6 +38,7 @@ impl Origin {
             session: given(payload, "session_id").or_else(own_session),
             turn: None,
             subagent: given(payload, "agent_id"),
+            subagent_kind: given(payload, "agent_type"),
             transcript: given(payload, "transcript_path").map(|path| from_home(&path, env)),
             start: None,
             cwd: resolve(&env.cwd, given(payload, "cwd").unwrap_or_default()),

@@ -36,7 +36,7 @@ impl Example {
         let text = if text.contains(['\n', '\r']) && !text.starts_with("--") {
             format!("-- {}", Self::quote(text))
         } else {
-            text.replace(['\n', '\r'], " ")
+            on_one_line(text)
         };
         Self {
             expects,
@@ -70,6 +70,23 @@ impl Example {
         let text = text.replace("-->", r"--\>").replace("--!>", r"--\!>");
         format!("{}: {text}", self.expects.label())
     }
+}
+
+/// Arguments with each line break inside quotes written as `$'\n'`, and any other as a space.
+fn on_one_line(arguments: &str) -> String {
+    let (mut line, mut quote, mut is_escaped) = (String::new(), None, false);
+    for letter in arguments.chars().filter(|letter| *letter != '\r') {
+        match (letter, quote) {
+            ('\n', Some(mark)) => line.extend([mark, '$', '\'', '\\', 'n', '\'', mark]),
+            ('\n', None) => line.push(' '),
+            _ => line.push(letter),
+        }
+        if !is_escaped && matches!(letter, '\'' | '"') && quote.is_none_or(|mark| mark == letter) {
+            quote = quote.xor(Some(letter));
+        }
+        is_escaped = letter == '\\' && !is_escaped && quote != Some('\'');
+    }
+    line
 }
 
 impl PartialEq for Example {

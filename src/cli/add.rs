@@ -2,15 +2,17 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Apply, Context, Exit};
-use crate::card::{Action, ActionKind, Card, Evidence, Scope, Stakes, Word};
+use crate::card::{Action, ActionKind, Card, Evidence, Example, Expectation, Scope, Stakes, Word};
 use crate::features::cards::{self, Addition, PlacementRequest, Wording};
+use crate::features::proof::Proof;
 use crate::prose::to_card::Shaped;
-use crate::view::prompt;
+use crate::view::{self, prompt};
 
 /// Write a new card
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   habits add 'when I finish, run the tests'
+  habits add 'No console.log in src' --enforce
   habits add --name 'Use pnpm' --when 'I am about to run a package manager.' \\
       --instead 'Use pnpm.' --gate 'deny run npm, yarn'")]
 pub struct Args {
@@ -20,6 +22,9 @@ pub struct Args {
     wording: WordingFlags,
     #[command(flatten)]
     place: PlaceFlags,
+    /// Also take the gate that is drafted from the words, once it is proven
+    #[arg(long)]
+    enforce: bool,
     /// Add it even if another card says the same
     #[arg(long)]
     force: bool,
@@ -50,12 +55,35 @@ pub struct WordingFlags {
     /// Add a gate for the hook to enforce. May be repeated
     #[arg(long = "gate", value_name = "LINE")]
     gates: Vec<String>,
+    #[command(flatten)]
+    examples: ExampleFlags,
     /// A critical card should have a gate
     #[arg(long, value_parser = word::<Stakes>(), ignore_case = true)]
     stakes: Option<Stakes>,
     /// How well the habit is supported
     #[arg(long, value_name = "GRADE", value_parser = word::<Evidence>(), ignore_case = true)]
     evidence: Option<Evidence>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ExampleFlags {
+    /// A command, or arguments of `habits try`, that a gate must fire on. May be repeated
+    #[arg(long, value_name = "EXAMPLE", allow_hyphen_values = true)]
+    blocks: Vec<String>,
+    /// One that no gate of the card may fire on. May be repeated
+    #[arg(long, value_name = "EXAMPLE", allow_hyphen_values = true)]
+    allows: Vec<String>,
+}
+
+impl From<ExampleFlags> for Vec<Example> {
+    fn from(flags: ExampleFlags) -> Self {
+        let kinds = Expectation::ALL
+            .into_iter()
+            .zip([&flags.blocks, &flags.allows]);
+        let of_kind = kinds
+            .flat_map(|(expects, texts)| texts.iter().map(move |text| Example::new(expects, text)));
+        of_kind.collect()
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -94,6 +122,7 @@ impl From<WordingFlags> for Wording {
             stakes: flags.stakes,
             evidence: flags.evidence,
             gates: flags.gates,
+            examples: flags.examples.into(),
         }
     }
 }
@@ -118,17 +147,39 @@ impl From<PlaceFlags> for PlacementRequest {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let mut card = Addition::draft(&self.text.join(" "), &self.wording.into())?;
-        if context.output.is_interactive() {
-            ask_for_missing(&mut card)?;
-        }
-        let addition = Addition {
-            card,
+        let (workspace, words) = (&context.workspace, self.text.join(" "));
+        let mut addition = Addition {
+            card: Addition::draft(&words, &self.wording.into())?,
             request: self.place.into(),
             force: self.force,
+            ..Addition::default()
         };
-        context.propose(self.apply, || cards::add(&context.workspace, addition))
+        addition.draft_gates(workspace, &words);
+        if context.output.is_interactive() {
+            ask_for_missing(&mut addition.card)?;
+        }
+        let prove = || prompt::reading_sessions(|| addition.prove(workspace));
+        let card = &addition.card;
+        let can_offer = context.output.is_interactive() && !self.apply.apply;
+        if self.enforce || !card.gates.is_empty() || !card.examples.is_empty() {
+            let proof = prove()?.unless_refused()?;
+            addition.take(proof);
+        } else if can_offer && !addition.drafted.is_empty() {
+            let proof = prove()?;
+            if !proof.is_refused() && offer(context, &proof)? {
+                addition.take(proof);
+            }
+        }
+        context.propose(self.apply, || cards::add(workspace, addition))
     }
+}
+
+fn offer(context: &Context, proof: &Proof) -> Result<bool> {
+    let mut page = context.output.page();
+    view::proof::draw_alone(&mut page, proof);
+    page.gap();
+    context.output.show_page(&page)?;
+    prompt::confirm("Enforce it with this?")
 }
 
 pub fn ask_for_missing(card: &mut Card) -> Result<()> {

@@ -1,10 +1,16 @@
 //! What every command is given, and the one way in which commands write.
 
+use std::io::Read;
+use std::path::Path;
+
 use anyhow::Result;
 
-use crate::change::{Applied, Change, Plan};
+use crate::change::{Applied, Change, Plan, read_text};
+use crate::failure::Failure;
 use crate::store::Workspace;
 use crate::view::{Output, Report, Written, prompt};
+
+const LONGEST_INPUT: u64 = 16 << 20;
 
 pub struct Context {
     pub workspace: Workspace,
@@ -35,6 +41,23 @@ pub struct Apply {
 impl Context {
     pub fn show(&self, report: &impl Report) -> Result<Exit> {
         self.output.show(report).map(|()| Exit::Fine)
+    }
+
+    /// The text of a file that was named, or for `-` of standard input.
+    pub fn read_input(&self, typed: &Path) -> Result<String> {
+        if typed == Path::new("-") {
+            let mut bytes = Vec::new();
+            std::io::stdin()
+                .take(LONGEST_INPUT)
+                .read_to_end(&mut bytes)?;
+            return Ok(crate::text::decode(&bytes)?.0);
+        }
+        let file = self.workspace.resolve(typed);
+        read_text(&file)?.ok_or_else(|| {
+            Failure::invalid("there is no such file")
+                .in_file(file)
+                .into()
+        })
     }
 
     /// Shows the planned change. With `--apply` it is planned and written under one lock; at a

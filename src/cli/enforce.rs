@@ -1,5 +1,6 @@
 use anyhow::Result;
 
+use super::add::ExampleFlags;
 use super::{Apply, Context, Exit};
 use crate::features::enforce;
 use crate::view::prompt;
@@ -15,6 +16,8 @@ pub struct Args {
     /// A gate line; repeat for several [default: drafted from the card]
     #[arg(long = "gate", value_name = "LINE")]
     gates: Vec<String>,
+    #[command(flatten)]
+    examples: ExampleFlags,
     /// The reason, for the decision record
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     why: Option<String>,
@@ -25,7 +28,12 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let prepared = prompt::reading_sessions(|| {
-            enforce::prepare(&context.workspace, &self.id, &self.gates)
+            enforce::prepare(
+                &context.workspace,
+                &self.id,
+                &self.gates,
+                self.examples.into(),
+            )
         })?;
         context.propose(self.apply, || {
             enforce::plan(&context.workspace, prepared, self.why.as_deref())

@@ -1,16 +1,10 @@
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::{Context, Exit};
-use crate::change::read_text;
-use crate::failure::Failure;
 use crate::features::audit::judge::{self, JudgeRequest, Judged, Packet, Saved};
-use crate::text;
 use crate::view::prompt;
-
-const LONGEST_INPUT: u64 = 16 << 20;
 
 /// Have a fresh, read-only context score the cards that no gate decides
 #[derive(Debug, clap::Args)]
@@ -57,7 +51,7 @@ impl Args {
         }
         context.output.check::<Judged>()?;
         let judged = if let Some(file) = &self.verdicts {
-            judge::hear(workspace, &read_answer(context, file)?, file)?
+            judge::hear(workspace, &context.read_input(file)?, file)?
         } else {
             let packet = Packet::of(workspace, &request)?;
             let _spinner = prompt::spinner("Waiting for claude -p");
@@ -66,20 +60,4 @@ impl Args {
         context.show(&judged)?;
         Ok(Exit::failed_if(self.strict && judged.fails()))
     }
-}
-
-fn read_answer(context: &Context, typed: &Path) -> Result<String> {
-    if typed == Path::new("-") {
-        let mut bytes = Vec::new();
-        std::io::stdin()
-            .take(LONGEST_INPUT)
-            .read_to_end(&mut bytes)?;
-        return Ok(text::decode(&bytes)?.0);
-    }
-    let file = context.workspace.resolve(typed);
-    read_text(&file)?.ok_or_else(|| {
-        Failure::invalid("there is no such file")
-            .in_file(file)
-            .into()
-    })
 }

@@ -3,9 +3,8 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 
 use super::{Context, Exit};
-use crate::features::try_gates::{self, Attempt, NewText, Past};
+use crate::features::try_gates::{self, Attempt, NewText, Past, Scenario};
 use crate::project::disk::Disk;
-use crate::text::shell_quote;
 
 const EXAMPLES: &str = "Examples:
   habits try 'git push -f'
@@ -64,10 +63,16 @@ struct Before {
     /// The project's current or latest session
     #[arg(long)]
     session: bool,
+    /// The branch that is checked out
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+    /// The kind of subagent that acts, and not the main agent
+    #[arg(long, value_name = "AGENT")]
+    by: Option<String>,
     /// The user's prompt
     #[arg(long, value_name = "TEXT")]
     prompt: Option<String>,
-    /// An edit of this file; may repeat
+    /// An edit of this file, which a commit then holds; may repeat
     #[arg(long, value_name = "PATH")]
     edited: Vec<PathBuf>,
     /// A shell line that succeeded; may repeat
@@ -83,6 +88,8 @@ impl Args {
         let attempt = self.attempt()?;
         let past = Past {
             from_session: self.before.session,
+            branch: self.before.branch,
+            by: self.before.by,
             prompt: self.before.prompt,
             edited: self.before.edited,
             ran: self.before.ran,
@@ -92,8 +99,7 @@ impl Args {
             &context.workspace,
             &Disk::new(),
             &self.gate,
-            &attempt,
-            &past,
+            &Scenario { attempt, past },
         )?;
         context.show(&trial)?;
         Ok(Exit::failed_if(trial.blocked))
@@ -108,11 +114,8 @@ impl Args {
             Attempt::Use(tool.clone(), self.input.clone())
         } else if let Some(message) = &self.stop {
             Attempt::Stop(message.clone())
-        } else if let [line] = &self.command[..] {
-            Attempt::Run(line.clone())
         } else {
-            let words: Vec<_> = self.command.iter().map(|word| shell_quote(word)).collect();
-            Attempt::Run(words.join(" "))
+            Attempt::run(&self.command)
         })
     }
 

@@ -4,8 +4,9 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::change::{Change, Plan};
+use crate::change::Plan;
 use crate::failure::Failure;
+use crate::features::narrow::{Narrowing, keep_as_allowed};
 use crate::gate::Verdict;
 use crate::rules::gates::COMPLETION_GATE;
 use crate::rules::placement::Planner;
@@ -44,6 +45,8 @@ pub struct Allowed {
     pub blocked_by: Vec<BlockingGate>,
     /// When the leave lapses, if the call has not been made by then.
     pub until: Timestamp,
+    /// With `--wrong`: the gates to narrow.
+    pub narrow: Vec<Narrowing>,
 }
 
 #[derive(Debug, Serialize)]
@@ -80,17 +83,23 @@ impl Block {
     }
 }
 
-/// Plans that the project's latest blocked call goes through once.
-pub fn allow(workspace: &Workspace) -> Result<Plan<Allowed>> {
+/// Plans that the project's latest blocked call goes through once. If the block was wrong, the
+/// call also becomes an example on each card that blocked it.
+pub fn allow(workspace: &Workspace, was_wrong: bool) -> Result<Plan<Allowed>> {
     let (store, call) = latest_blocked(workspace)?;
-    let mut change = Change::new("allow a blocked call");
+    let mut planner = Planner::new(workspace);
     let report = Allowed {
-        until: store.allow(&mut change, &call)?,
+        until: store.allow(&mut planner.change, &call)?,
+        narrow: if was_wrong {
+            keep_as_allowed(&mut planner, &call)?
+        } else {
+            Vec::new()
+        },
         call: call.example,
         blocked_at: call.time,
         blocked_by: call.gates,
     };
-    Ok(Plan { change, report })
+    Ok(planner.finish("allow a blocked call", report))
 }
 
 fn latest_blocked(workspace: &Workspace) -> Result<(BlockedCalls, BlockedCall), Failure> {

@@ -6,9 +6,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::agent::claude::settings::Settings;
-use crate::card::{Card, Scope};
+use crate::card::{Card, Example, Expectation, Scope};
 use crate::change::Plan;
 use crate::failure::Failure;
+use crate::features::proof::{Author, Draft, Proof, Prover};
 use crate::gate::{Gate, Verdict};
 use crate::prose::draft;
 use crate::rules::cards::{Cards, LiveCard};
@@ -29,6 +30,10 @@ pub struct Enforced {
     /// The gates were drafted from the card's words.
     pub drafted: bool,
     pub backtest: Vec<Summary>,
+    pub proof: Proof,
+    /// Those that the user gave.
+    #[serde(skip)]
+    examples: Vec<Example>,
     /// The card had these gates already.
     pub unchanged: bool,
     /// Whether the card can stop the agent, and not only remind it.
@@ -40,28 +45,37 @@ pub struct Enforced {
     pub next: Vec<String>,
 }
 
-/// Checks or drafts the gates and backtests them. This can take a while, so it needs no lock.
-pub fn prepare(workspace: &Workspace, id: &str, lines: &[String]) -> Result<Enforced> {
+/// Checks or drafts the gates and proves them. This can take a while, so it needs no lock.
+pub fn prepare(
+    workspace: &Workspace,
+    id: &str,
+    lines: &[String],
+    examples: Vec<Example>,
+) -> Result<Enforced> {
     let cards = Cards::load(workspace);
     let card = cards.find(id)?;
-    let gates = lines
+    let typed = lines
         .iter()
         .map(|line| typed_gate(line).map(|(_, gate)| gate));
-    let mut gates = gates.collect::<Result<Vec<_>, _>>()?;
-    if gates.is_empty() {
-        gates = blocking_draft(card);
-    }
-    if gates.is_empty() {
+    let mut draft = draft_for(card, typed.collect::<Result<_, _>>()?);
+    draft
+        .examples
+        .retain(|known| examples.iter().all(|new| new.text != known.text));
+    draft.examples.splice(..0, examples.iter().cloned());
+    let write_it = format!("habits enforce {} --gate 'deny run COMMAND'", card.id);
+    if draft.gates.is_empty() {
         let message = format!("no gate can be drafted from the words of {}", card.id);
         return Err(Failure::refused(message)
             .at(&card.file, card.line)
             .detail("Write the gate yourself, or name a command, a file or some code on the card.")
-            .next(format!(
-                "habits enforce {} --gate 'deny run COMMAND'",
-                card.id
-            ))
+            .next(write_it)
             .into());
     }
+    let proof = Prover::new(workspace).prove(&draft, &draft.history())?;
+    let proof = proof
+        .unless_refused()
+        .map_err(|failure| failure.next(write_it))?;
+    let gates = proof.gates.clone();
     let armed = is_armed(workspace, &gates);
     let mut next = Vec::new();
     next.extend((!armed).then(|| "habits install".to_owned()));
@@ -72,7 +86,9 @@ pub fn prepare(workspace: &Workspace, id: &str, lines: &[String]) -> Result<Enfo
     Ok(Enforced {
         id: card.id.to_string(),
         name: card.name.clone(),
-        backtest: trial(workspace, card, &gates)?,
+        backtest: proof.backtest.clone(),
+        proof,
+        examples,
         gates,
         drafted: lines.is_empty(),
         unchanged: false,
@@ -91,8 +107,13 @@ pub fn plan(
 ) -> Result<Plan<Enforced>> {
     let mut planner = Planner::new(workspace);
     let old = planner.find(&report.id)?;
-    let card = with_gates(&old, &report.gates);
-    (report.unchanged, report.blocks) = (card.gates == old.gates, card.is_enforced());
+    let mut card = with_gates(&old, &report.gates);
+    for example in &report.examples {
+        card.add_example(example.clone());
+    }
+    report.proof.put_examples_on(&mut card);
+    report.unchanged = card.gates == old.gates && card.examples == old.examples;
+    report.blocks = card.is_enforced();
     if !report.unchanged {
         let live = planner.update(&old, &card)?;
         let decision = decision(&old, &report, why);
@@ -114,6 +135,24 @@ pub fn typed_gate(line: &str) -> Result<(&str, Gate), Failure> {
     let line = line.strip_prefix("gate:").map_or(line, str::trim_start);
     let gate = Gate::parse_and_validate(line).map_err(|error| error.failure())?;
     Ok((line, gate))
+}
+
+/// The typed gates for a card, or else its [`blocking_draft`].
+pub fn draft_for(card: &LiveCard, typed: Vec<Gate>) -> Draft {
+    if typed.is_empty() {
+        let author = if card.gates.is_empty() {
+            Author::Machine
+        } else {
+            Author::User
+        };
+        return Draft::for_live_card(card, blocking_draft(card), author);
+    }
+    let mut draft = Draft::for_live_card(card, typed, Author::User);
+    // What the card blocks already is the work of its other gates.
+    draft
+        .examples
+        .retain(|it| it.expects == Expectation::Allows || card.gates.is_empty());
+    draft
 }
 
 /// The gates that would make a card block: its own, made firm, or else a draft from its words.

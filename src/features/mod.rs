@@ -17,6 +17,8 @@ pub mod lapse;
 pub mod learn;
 pub mod lint;
 pub mod memory;
+pub mod narrow;
+pub mod proof;
 pub mod setup;
 pub mod task;
 pub mod transfer;

@@ -6,13 +6,17 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::intake::{self, Candidate, Identity, Intake, Selection};
+use super::proof::{Author, Draft, Proof, Prover};
 use crate::agent::claude::settings::Settings;
 use crate::card::Scope;
 use crate::change::Plan;
 use crate::failure::Failure;
+use crate::features::enforce::own_gates;
+use crate::gate::Gate;
 use crate::rules::placement::{Placement, Planner};
 use crate::rules::profile::stack_of;
 use crate::rules::starter::{self, PACKS, Starter};
+use crate::sessions::select;
 use crate::store::Workspace;
 use crate::text;
 
@@ -27,6 +31,16 @@ pub struct Setup {
     pub armed: bool,
     #[serde(flatten)]
     pub intake: Intake,
+    /// Of the cards that were drafted for this project, and are either added or refused.
+    pub proofs: Vec<CardProof>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CardProof {
+    pub name: String,
+    pub refused: bool,
+    #[serde(flatten)]
+    pub proof: Proof,
 }
 
 pub fn plan(
@@ -44,15 +58,25 @@ pub fn plan(
     });
     let chosen = PACKS.iter().filter(|pack| packs.contains(&pack.name));
     let packed = chosen.flat_map(|pack| pack.cards(workspace.config.completion_gate));
-    let mut candidates: Vec<_> = own_cards(workspace)
+    let mut own = own_cards(workspace);
+    let mut proofs = prove(workspace, &mut own, selection)?;
+    own.retain(|it| {
+        !proofs
+            .iter()
+            .any(|proof| proof.refused && proof.name == it.card.name)
+    });
+    let mut candidates: Vec<_> = own
         .into_iter()
         .map(|card| candidate(card, Scope::Project))
         .collect();
     candidates.extend(packed.map(|card| candidate(card, scope)));
 
     let mut planner = Planner::new(workspace);
+    let intake = intake::take_in(&mut planner, candidates, selection)?;
+    proofs.retain(|it| it.refused || intake.added.iter().any(|added| added.name == it.name));
     let report = Setup {
-        intake: intake::take_in(&mut planner, candidates, selection)?,
+        intake,
+        proofs,
         other_packs: PACKS
             .iter()
             .map(|pack| pack.name)
@@ -62,6 +86,41 @@ pub fn plan(
         packs,
     };
     Ok(planner.finish("setup", report))
+}
+
+/// Gives each card its proven gates and examples. One that the user has asked for is not refused.
+fn prove(
+    workspace: &Workspace,
+    cards: &mut [Starter],
+    selection: &Selection,
+) -> Result<Vec<CardProof>> {
+    if cards.is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_asked_for = selection.insists();
+    let prover = Prover::new(workspace);
+    let examine = |it: &Starter| {
+        prover.examine(&Draft::for_card(
+            &it.card,
+            own_gates(&it.card),
+            Author::Machine,
+        ))
+    };
+    let mut proofs: Vec<Proof> = cards.iter().map(examine).collect();
+    prover.add_history(
+        &mut proofs.iter_mut().collect::<Vec<_>>(),
+        &select::Selection::default(),
+    )?;
+    let settle = |(Starter { card, .. }, proof): (&mut Starter, Proof)| {
+        card.set_gates(proof.gates.iter().map(Gate::to_string));
+        proof.put_examples_on(card);
+        CardProof {
+            name: card.name.clone(),
+            refused: proof.is_refused() && !is_asked_for,
+            proof,
+        }
+    };
+    Ok(cards.iter_mut().zip(proofs).map(settle).collect())
 }
 
 /// A home folder, or one above it, holds many projects and is none.

@@ -10,6 +10,7 @@ pub enum Action {
     Run,
     File(FileAction),
     Commit,
+    Push,
     Branch,
     Pr,
     Use,
@@ -31,7 +32,14 @@ impl Action {
         use FileAction::{Change, Create, Delete, Edit, Read};
         std::iter::once(Self::Run)
             .chain([Edit, Create, Change, Delete, Read].map(Self::File))
-            .chain([Self::Commit, Self::Branch, Self::Pr, Self::Use, Self::Stop])
+            .chain([
+                Self::Commit,
+                Self::Push,
+                Self::Branch,
+                Self::Pr,
+                Self::Use,
+                Self::Stop,
+            ])
             .chain(Builtin::ALL.iter().copied().map(Self::Builtin))
     }
 
@@ -44,6 +52,7 @@ impl Action {
             Self::File(FileAction::Delete) => "delete",
             Self::File(FileAction::Read) => "read",
             Self::Commit => "commit",
+            Self::Push => "push",
             Self::Branch => "branch",
             Self::Pr => "pr",
             Self::Use => "use",
@@ -61,6 +70,7 @@ impl Action {
         match self {
             Self::Run => Some(OperandKind::Command),
             Self::Use => Some(OperandKind::Tool),
+            Self::Push => Some(OperandKind::Word),
             Self::Branch | Self::Pr | Self::Stop => None,
             Self::Builtin(builtin) if builtin.descriptor().paths == PathUse::None => None,
             Self::File(_) | Self::Commit | Self::Builtin(_) => Some(OperandKind::Path),
@@ -74,8 +84,10 @@ impl Action {
 
     /// Whether only a shell command can do it.
     pub fn is_a_command(self) -> bool {
-        matches!(self, Self::Run | Self::Commit | Self::Branch | Self::Pr)
-            || matches!(self.finder(), Some(Finder::OnCommand(_)))
+        matches!(
+            self,
+            Self::Run | Self::Commit | Self::Push | Self::Branch | Self::Pr
+        ) || matches!(self.finder(), Some(Finder::OnCommand(_)))
     }
 
     /// Whether it is done to one file, whose path is its subject.

@@ -15,6 +15,8 @@ pub enum Condition {
     NotMatching(Pattern),
     Content(ContentTest, Pattern),
     On(Vec<String>),
+    /// `main`, or kinds of subagent.
+    By(Vec<String>),
     UnlessAsked(Pattern),
     AfterEditing(Vec<PathGlob>),
     UntilPassed(Vec<Check>),
@@ -35,7 +37,7 @@ pub enum ContentTest {
 
 impl Condition {
     /// Every condition's opening words.
-    pub const NAMES: [&str; 18] = [
+    pub const NAMES: [&str; 19] = [
         "except",
         "with",
         "without",
@@ -47,6 +49,7 @@ impl Condition {
         "containing",
         "lacking",
         "on",
+        "by",
         "unless asked",
         "after editing",
         "until passed",
@@ -69,6 +72,7 @@ impl Condition {
             Self::Content(ContentTest::Containing, _) => "containing",
             Self::Content(ContentTest::Lacking, _) => "lacking",
             Self::On(_) => "on",
+            Self::By(_) => "by",
             Self::UnlessAsked(_) => "unless asked",
             Self::AfterEditing(_) => "after editing",
             Self::UntilPassed(_) => "until passed",
@@ -112,7 +116,9 @@ impl fmt::Display for Condition {
         write!(f, "{} ", self.name())?;
         match self {
             Self::Except(operands) => operands.fmt(f),
-            Self::With(words) | Self::Without(words) | Self::On(words) => Listed(words).fmt(f),
+            Self::With(words) | Self::Without(words) | Self::On(words) | Self::By(words) => {
+                Listed(words).fmt(f)
+            }
             Self::In(paths)
             | Self::AfterEditing(paths)
             | Self::UntilRead(paths)

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::error::SpannedError;
 use super::evaluate::{ConditionResult, Evaluation, Note};
 use super::occurrence::{Occurrence, tool_qualifier};
+use super::operand::branch_matches;
 use super::wording::{quoted, quoted_line};
-use super::{Action, Condition, Operands, PathGlob, Pattern, content};
+use super::{Action, Caller, Condition, Operands, PathGlob, Pattern, content};
 use crate::text::list;
 
 impl<'a> Evaluation<'a, '_> {
@@ -24,6 +25,7 @@ impl<'a> Evaluation<'a, '_> {
                 Some(None) => ConditionResult::Fails,
                 None => ConditionResult::Unknown,
             },
+            Condition::Without(_) if asks_for_help(occurrence) => ConditionResult::Elsewhere,
             Condition::Without(words) => match first_had(words, occurrence) {
                 Some(Some(_)) => ConditionResult::Fails,
                 Some(None) => {
@@ -37,6 +39,7 @@ impl<'a> Evaluation<'a, '_> {
             },
             Condition::In(folders) => self.in_folder(folders, occurrence),
             Condition::On(branches) => self.on_branch(branches, occurrence),
+            Condition::By(agents) => by(agents, self.context.caller),
             Condition::Matching(pattern) => self.matching(pattern, true, occurrence)?,
             Condition::NotMatching(pattern) => self.matching(pattern, false, occurrence)?,
             Condition::Content(test, pattern) => match &occurrence.file {
@@ -106,12 +109,7 @@ impl<'a> Evaluation<'a, '_> {
         let Some(branch) = branch else {
             return ConditionResult::Unknown;
         };
-        // `release/*` is meant for `release/2/fix` too.
-        let flat = |text: &str| text.replace('/', "\u{1}");
-        if globs
-            .iter()
-            .any(|glob| fast_glob::glob_match(flat(glob), flat(&branch)))
-        {
+        if globs.iter().any(|glob| branch_matches(glob, &branch)) {
             ConditionResult::Holds(Note::saying(format!(
                 "The current branch is {}",
                 quoted(&branch)
@@ -182,6 +180,39 @@ fn input_texts(json: &str) -> Vec<String> {
     texts
 }
 
+fn by(agents: &[String], caller: Caller<'_>) -> ConditionResult {
+    let mut kinds = agents.iter().filter(|agent| *agent != Caller::MAIN);
+    let is_named = match caller {
+        Caller::Unknown => None,
+        Caller::Main => Some(kinds.count() < agents.len()),
+        Caller::Subagent(None) if agents.iter().any(|agent| agent == "*") => Some(true),
+        Caller::Subagent(None) => kinds.next().is_none().then_some(false),
+        Caller::Subagent(Some(kind)) => {
+            // A plugin's agent is `plugin:agent`.
+            let names = [kind, kind.rsplit(':').next().unwrap_or(kind)].map(str::to_lowercase);
+            let fits = |glob: &String| {
+                names
+                    .iter()
+                    .any(|name| fast_glob::glob_match(glob.to_lowercase(), name))
+            };
+            Some(kinds.any(fits))
+        }
+    };
+    match (is_named, caller) {
+        (None, _) => ConditionResult::Unknown,
+        (Some(false), _) => ConditionResult::Elsewhere,
+        (Some(true), Caller::Main) => {
+            ConditionResult::Holds(Note::saying("The main agent does it"))
+        }
+        (Some(true), _) => ConditionResult::Holds(Note::saying("A subagent does it")),
+    }
+}
+
+/// A command that only prints its help lacks nothing.
+fn asks_for_help(occurrence: &Occurrence<'_>) -> bool {
+    (occurrence.matched).is_some_and(|matched| matched.layer.sorted().has("--help"))
+}
+
 /// The first of the words that the command has, if that is known.
 #[expect(clippy::option_option, reason = "unknown, none of them, or this one")]
 fn first_had<'w>(words: &'w [String], occurrence: &Occurrence<'_>) -> Option<Option<&'w str>> {
@@ -208,6 +239,7 @@ fn shown_word(word: &str) -> String {
 fn subject_noun(action: Action) -> &'static str {
     match action {
         Action::Commit => "message",
+        Action::Push => "branch",
         Action::Branch => "name",
         Action::Pr => "text",
         Action::Use => "input",

@@ -38,7 +38,30 @@ pub enum Moment<'a> {
 pub struct EvalContext<'a> {
     pub project: &'a ProjectContext,
     pub world: &'a dyn World,
+    pub caller: Caller<'a>,
     past: Past<'a>,
+}
+
+/// Who makes the call, or ends the turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caller<'a> {
+    Unknown,
+    Main,
+    /// With its kind, if that is known.
+    Subagent(Option<&'a str>),
+}
+
+impl<'a> Caller<'a> {
+    /// What `by` calls the main agent.
+    pub const MAIN: &'static str = "main";
+
+    pub fn new(is_subagent: bool, kind: Option<&'a str>) -> Self {
+        if is_subagent {
+            Self::Subagent(kind)
+        } else {
+            Self::Main
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -55,8 +78,13 @@ impl<'a> EvalContext<'a> {
         Self {
             project,
             world,
+            caller: Caller::Unknown,
             past,
         }
+    }
+
+    pub fn by(self, caller: Caller<'a>) -> Self {
+        Self { caller, ..self }
     }
 
     pub fn with_session(self, session: &'a Session) -> Self {
@@ -78,7 +106,8 @@ impl<'a> EvalContext<'a> {
         work: impl FnOnce(&EvalContext<'_>) -> T,
     ) -> T {
         let load = || self.session();
-        work(&EvalContext::new(project, self.world).with_lazy_session(&load))
+        let context = EvalContext::new(project, self.world).by(self.caller);
+        work(&context.with_lazy_session(&load))
     }
 
     pub fn session(&self) -> Option<&'a Session> {

@@ -84,6 +84,7 @@ impl<'a> Evaluation<'a, '_> {
                 .iter()
                 .filter_map(|it| self.doing(it, parsed))
                 .collect(),
+            (Action::Push, Moment::Call(parsed)) => self.pushes(parsed),
             (Action::Use, Moment::Call(parsed)) => self.tool_use(parsed).into_iter().collect(),
             (Action::Stop, Moment::Stop(message)) => {
                 vec![Occurrence::of_text(message, String::new())]

@@ -35,6 +35,7 @@ pub enum Operands {
     Commands(Vec<CommandOperand>),
     Paths(Vec<PathGlob>),
     Tools(Vec<ToolGlob>),
+    Branches(Vec<String>),
 }
 
 impl Operands {
@@ -52,6 +53,7 @@ impl Operands {
             Self::Any => Vec::new(),
             Self::Commands(commands) => commands.iter().map(Operand::text).collect(),
             Self::Paths(paths) => paths.iter().map(Operand::text).collect(),
+            Self::Branches(branches) => branches.iter().map(Operand::text).collect(),
             Self::Tools(tools) => tools.iter().map(Operand::text).collect(),
         }
     }
@@ -63,6 +65,7 @@ impl fmt::Display for Operands {
             Self::Any => Ok(()),
             Self::Commands(commands) => Listed(commands).fmt(f),
             Self::Paths(paths) => Listed(paths).fmt(f),
+            Self::Branches(branches) => Listed(branches).fmt(f),
             Self::Tools(tools) => Listed(tools).fmt(f),
         }
     }
@@ -90,7 +93,13 @@ impl<T: Operand> fmt::Display for Listed<'_, T> {
     }
 }
 
-/// A flag, an argument or a setting, for `with` and `without`; or a branch, for `on`.
+/// `release/*` is meant for `release/2/fix` too.
+pub fn branch_matches(glob: &str, branch: &str) -> bool {
+    let flat = |text: &str| text.replace('/', "\u{1}");
+    fast_glob::glob_match(flat(glob), flat(branch))
+}
+
+/// A flag, an argument or a setting, for `with` and `without`; a branch; or a kind of subagent.
 impl Operand for String {
     const KIND: OperandKind = OperandKind::Word;
 

@@ -34,7 +34,6 @@ const ACTION_SYNONYMS: &[(&str, &[&str])] = &[
     ("delete", &["remove"]),
     ("use", &["tool", "call"]),
     ("stop", &["finish", "say", "done"]),
-    ("run git push", &["push"]),
 ];
 
 pub fn gate(line: &str, budget: &RegexBudget) -> Result<Gate, GateError> {
@@ -139,6 +138,7 @@ fn synonym(word: &str, table: &[(&'static str, &[&str])]) -> Option<&'static str
 fn operands(scanner: &mut Scanner<'_>, kind: OperandKind) -> Result<Operands, SpannedError> {
     Ok(match kind {
         OperandKind::Command => Operands::Commands(list(scanner)?),
+        OperandKind::Word => Operands::Branches(list(scanner)?),
         OperandKind::Tool => Operands::Tools(list(scanner)?),
         _ => Operands::Paths(list(scanner)?),
     })
@@ -183,6 +183,7 @@ fn condition(
         "without" => Condition::Without(list(scanner)?),
         "in" => Condition::In(list(scanner)?),
         "on" => Condition::On(list(scanner)?),
+        "by" => Condition::By(list(scanner)?),
         "after editing" if scanner.ends_list() => Condition::AfterEditing(Vec::new()),
         "after editing" => Condition::AfterEditing(list(scanner)?),
         "until passed" => Condition::UntilPassed(list(scanner)?),

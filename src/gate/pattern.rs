@@ -42,6 +42,19 @@ impl Pattern {
         &self.body
     }
 
+    /// False also if it does not compile.
+    pub fn is_match(&self, text: &str) -> bool {
+        self.find(text).is_ok_and(|found| found.is_some())
+    }
+
+    /// A short text that it most likely matches.
+    pub fn sample(&self) -> String {
+        let hir = self.parse(true).ok();
+        hir.as_ref()
+            .map(super::sample::shortest)
+            .unwrap_or_default()
+    }
+
     /// Whether it compiles.
     pub(super) fn validate(&self) -> Result<(), SpannedError> {
         self.for_any_text().map(drop)

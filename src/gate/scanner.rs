@@ -58,7 +58,8 @@ impl<'a> Scanner<'a> {
     /// Whether the line ends here, or a condition begins.
     pub fn ends_list(&self) -> bool {
         let next = self.peek().text;
-        next.is_empty() || opens_condition(next)
+        // `by` came later, so a command that ends in that word still reads as it did.
+        next.is_empty() || opens_condition(next) && self.rest().text.trim_end() != "by"
     }
 
     /// One or more operands, up to the next condition.

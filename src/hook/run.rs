@@ -6,7 +6,7 @@ use std::path::Path;
 use super::warning::guarded;
 use crate::agent::Origin;
 use crate::evidence::Session;
-use crate::gate::{Action, Builtin, EvalContext, Moment, Verdict};
+use crate::gate::{Action, Builtin, Caller, EvalContext, Moment, Verdict};
 use crate::project::Env;
 use crate::project::disk::Disk;
 use crate::rules::cards::Cards;
@@ -142,6 +142,10 @@ impl<'a> HookRun<'a> {
     /// then from the quickest record, until a gate would fire on what that record may lack.
     pub fn judge<'g>(&self, gates: &'g Gates, moment: Moment<'_>) -> GateResults<'g> {
         let (project, world) = (self.sources.project, self.sources.world);
+        let caller = Caller::new(
+            self.origin.subagent.is_some(),
+            self.origin.subagent_kind.as_deref(),
+        );
         let used_journal = Cell::new(false);
         let quickest = || {
             used_journal.set(self.watched().is_some());
@@ -151,7 +155,9 @@ impl<'a> HookRun<'a> {
         };
         let mut results = gates.judge(
             moment,
-            &EvalContext::new(project, world).with_lazy_session(&quickest),
+            &EvalContext::new(project, world)
+                .by(caller)
+                .with_lazy_session(&quickest),
         );
         let used_recent = self.recent.get().is_some_and(Option::is_some);
         if (used_journal.get() && results.verdict() > Some(Verdict::Watch))
@@ -160,7 +166,9 @@ impl<'a> HookRun<'a> {
             let fullest = || self.merged();
             results = gates.judge(
                 moment,
-                &EvalContext::new(project, world).with_lazy_session(&fullest),
+                &EvalContext::new(project, world)
+                    .by(caller)
+                    .with_lazy_session(&fullest),
             );
         }
         self.note_outages(results.broken.iter().filter_map(Outage::of_broken));

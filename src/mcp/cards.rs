@@ -14,7 +14,7 @@ use crate::failure::Failure;
 use crate::features::audit::check;
 use crate::features::board;
 use crate::features::cards::{self, Addition, PlacementRequest, Wording};
-use crate::features::try_gates::{self, Attempt, NewText, Past};
+use crate::features::try_gates::{self, Attempt, NewText, Past, Scenario};
 use crate::project::disk::Disk;
 use crate::store::Workspace;
 use crate::text::shell_quote;
@@ -90,8 +90,7 @@ impl Tool for Try {
             workspace,
             &world,
             &self.gates,
-            &attempt,
-            &past,
+            &Scenario { attempt, past },
         )?))
     }
 }
@@ -155,14 +154,15 @@ impl Tool for Proposal {
             gates: self.gates,
             ..Wording::default()
         };
-        let addition = Addition {
+        let mut addition = Addition {
             card: Addition::draft("", &wording)?,
             request: PlacementRequest {
                 paths: self.paths,
                 ..PlacementRequest::default()
             },
-            force: false,
+            ..Addition::default()
         };
+        addition.draft_gates(workspace, "");
         let Plan { change, report } = cards::add(workspace, addition)?;
         Ok(drawn(|page| {
             Written::preview(&change, report, &workspace.project).body(page);

@@ -6,7 +6,7 @@ use crate::failure::Failure;
 use crate::project::disk::Disk;
 use crate::store::Workspace;
 use crate::text::Shared;
-use crate::world::{GitStatus, PathKind, World};
+use crate::world::{GitStatus, PathKind, PushRule, World};
 
 pub fn admit(workspace: &Workspace, typed: &Path) -> Result<(), Failure> {
     let path = workspace.resolve(typed);
@@ -61,5 +61,9 @@ impl World for Fenced<'_> {
 
     fn branch(&self, folder: &Path) -> Option<String> {
         self.at(folder)?.branch(folder)
+    }
+
+    fn push_rule(&self, folder: &Path, branch: &str) -> Option<PushRule> {
+        self.at(folder)?.push_rule(folder, branch)
     }
 }

@@ -10,7 +10,7 @@ use super::{git, working_tree};
 use crate::change::{read_text, real_path};
 use crate::text::{Shared, listed};
 use crate::toolchain::files::{CACHE_FOLDERS, INSTALLED_FOLDERS};
-use crate::world::{GitStatus, PathKind, World};
+use crate::world::{GitStatus, PathKind, PushRule, World};
 
 /// The most entries that one walk or glob looks at. Past that, the answer is unknown.
 const MOST_ENTRIES: usize = 50_000;
@@ -137,6 +137,10 @@ impl World for Disk {
 
     fn branch(&self, folder: &Path) -> Option<String> {
         git::branch(folder)
+    }
+
+    fn push_rule(&self, folder: &Path, branch: &str) -> Option<PushRule> {
+        git::push_rule(folder, branch)
     }
 }
 

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::working_tree;
 use crate::failure::Failure;
-use crate::world::{GitStatus, resolve};
+use crate::world::{GitStatus, PushRule, resolve};
 
 /// What `HEAD` names in a repository that keeps its refs in a reftable.
 const REFTABLE_HEAD: &str = ".invalid";
@@ -74,6 +74,38 @@ pub fn branch(folder: &Path) -> Option<String> {
     match head.trim().strip_prefix("ref: refs/heads/")? {
         REFTABLE_HEAD => text(tree, ["symbolic-ref", "--short", "-q", "HEAD"]).ok(),
         name => Some(name.to_owned()),
+    }
+}
+
+/// `None` if a push of the branch goes to the remote's branch of the same name.
+pub fn push_rule(folder: &Path, branch: &str) -> Option<PushRule> {
+    let config = text(
+        folder,
+        [
+            "config",
+            "--get-regexp",
+            r"^(push\.default|branch\..*\.merge)$",
+        ],
+    )
+    .ok()?;
+    let value = |key: &str| {
+        config
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix(key)?.strip_prefix(' '))
+    };
+    let upstream = || {
+        Some(
+            value(&format!("branch.{branch}.merge"))?
+                .strip_prefix("refs/heads/")?
+                .to_owned(),
+        )
+    };
+    match value("push.default") {
+        Some("matching") => Some(PushRule::Matching),
+        Some("upstream" | "tracking") => upstream().map(PushRule::Upstream),
+        Some("current" | "nothing") => None,
+        _ => upstream().map(PushRule::UpstreamIfBare),
     }
 }
 

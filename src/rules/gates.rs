@@ -232,6 +232,14 @@ impl LiveGate {
         }
     }
 
+    /// A gate on no card yet, that is meant for the files of a path card.
+    pub fn within(gate: Gate, trigger: Option<Trigger>, root: &Path) -> Self {
+        Self {
+            trigger: trigger.map(|trigger| (trigger, root.to_owned())),
+            ..Self::alone(gate)
+        }
+    }
+
     /// A gate as it runs, or would run, on a card.
     pub fn on_card(gate: Gate, card: &LiveCard, line: usize) -> Self {
         Self {

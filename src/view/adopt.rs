@@ -1,23 +1,34 @@
 //! Drafted gates, and the rules that became cards.
 
-use super::ladder::{UNARMED, backtested};
-use super::{Line, Page, Report, Tone};
-use crate::features::adopt::{Adopted, Candidate, Drafted, NewCard};
-use crate::sessions::backtest::Summary;
+use std::path::Path;
+
+use super::ladder::UNARMED;
+use super::{Line, Page, Report, Tone, proof};
+use crate::change::FileFate;
+use crate::features::adopt::{Adopted, Candidate, Drafted, Packet, Refusal};
 use crate::text;
+
+const LONGEST_RULE: usize = 220;
+
+impl Report for Packet {
+    fn text(&self, page: &mut Page) {
+        page.verbatim(Tone::Plain, &self.text);
+    }
+}
 
 impl Report for Drafted {
     fn text(&self, page: &mut Page) {
-        if self.gates.is_empty() {
-            page.paragraph(
+        if let Some(refusal) = self.refused.first() {
+            page.paragraph("The draft for this rule is refused.");
+            return page.indented(|page| refused(page, refusal));
+        }
+        if self.proof.gates.is_empty() {
+            return page.paragraph(
                 "No gate can be drafted from this rule. One needs an order (never, always, ask \
                  first) about a command, a file or some code, with no condition that takes judgment.",
             );
-            return;
         }
-        self.backtest
-            .iter()
-            .for_each(|summary| backtested(page, summary));
+        proof::draw_alone(page, &self.proof);
         page.heading("To put it on a card");
         page.commands(&self.next);
     }
@@ -26,60 +37,54 @@ impl Report for Drafted {
 /// The rules to pick from.
 pub fn candidates(page: &mut Page, candidates: &[Candidate]) {
     for candidate in candidates {
-        rule(page, candidate, None);
+        rule(page, candidate, Line::default());
     }
     page.gap();
-    say_if_untried(page, candidates);
+    say_if_untried(page, candidates.first());
     page.gap();
 }
 
 /// Said once, and not under each gate.
-fn say_if_untried<'a>(page: &mut Page, candidates: impl IntoIterator<Item = &'a Candidate>) {
-    let mut backtests = candidates.into_iter().flat_map(|it| &it.backtest);
-    if backtests.next().is_some_and(is_untried) {
-        page.paragraph(Tone::Dim.of("There is no past session to try a gate on."));
+fn say_if_untried(page: &mut Page, candidate: Option<&Candidate>) {
+    if candidate
+        .and_then(|it| it.proof.backtest.first())
+        .is_some_and(proof::is_untried)
+    {
+        page.paragraph(Tone::Dim.of(proof::UNTRIED));
     }
 }
 
-fn is_untried(summary: &Summary) -> bool {
-    summary.sessions == 0 && summary.unreadable == 0
-}
-
-fn rule(page: &mut Page, candidate: &Candidate, fate: Option<Line>) {
+fn rule(page: &mut Page, candidate: &Candidate, fate: Line) {
     page.gap();
     page.item(
         Tone::Accent.of(format!("{:>2}  ", candidate.number)),
-        Tone::Strong.of(text::clip(&candidate.rule, 220)),
+        Tone::Strong.of(text::clip(&candidate.rule, LONGEST_RULE)),
     );
     page.indented(|page| {
         page.indented(|page| {
-            let source = Tone::Dim.of(format!("{}:{}", candidate.file, candidate.line));
-            page.paragraph(source.join(fate.unwrap_or_default()));
-            for summary in &candidate.backtest {
-                if is_untried(summary) {
-                    page.line(Tone::Dim.of("gate: ").plain(summary.gate.to_string()));
-                } else {
-                    backtested(page, summary);
-                }
-            }
+            page.paragraph(
+                Tone::Dim
+                    .of(format!("{}:{}", candidate.file, candidate.line))
+                    .join(fate),
+            );
+            proof::draw(page, &candidate.proof);
         });
     });
 }
 
-fn fate(candidate: &Candidate, card: Option<&NewCard>) -> Line {
-    let Some(card) = card else {
-        return Tone::Dim.of(", not taken");
-    };
-    let how = match candidate.line_stays {
-        _ if card.past_cap => format!(", gate-only: the {} scope is full", card.scope),
-        Some(reason) => format!(", gate-only: the line stays, since {reason}"),
-        None if card.gate_only => ", gate-only: the line stays".to_owned(),
-        None => String::new(),
-    };
-    Tone::Dim.of(" → ").and(Tone::Accent, &card.id).plain(how)
+fn refused(page: &mut Page, refusal: &Refusal) {
+    for gate in &refusal.gates {
+        page.line(Tone::Dim.of("gate: ").plain(gate));
+    }
+    page.item(Tone::Bad.of("✗ "), proof::sentence(&refusal.reason));
 }
 
 impl Report for Adopted {
+    /// The list of rules says all that the new cards do.
+    fn shows_diff(_file: &Path, _fate: FileFate) -> bool {
+        false
+    }
+
     fn text(&self, page: &mut Page) {
         if self.files_read == 0 {
             page.paragraph(
@@ -87,45 +92,91 @@ impl Report for Adopted {
             );
             return page.commands(["habits setup"]);
         }
-        for adopted in self.rules.iter().filter(|_| !self.was_listed) {
-            rule(
-                page,
-                &adopted.candidate,
-                Some(fate(&adopted.candidate, adopted.card.as_ref())),
-            );
+        for adopted in self.rules.iter().filter(|_| !self.showing.was_listed) {
+            let fate = match &adopted.card {
+                Some(card) => Tone::Dim.of(" → ").and(Tone::Accent, &card.id),
+                None => Tone::Dim.of(", not taken"),
+            };
+            rule(page, &adopted.candidate, fate);
         }
-        let taken = self.rules.iter().filter(|rule| rule.card.is_some()).count();
-        let gated = match self.already_gated {
-            0 => String::new(),
-            count => format!(" ({count} gated already)"),
-        };
-        let left = format!(
-            "{} left as prose{gated}.",
-            text::count(self.left_as_prose, "rule")
-        );
+        self.draw_rest(page);
         page.gap();
-        if self.rules.is_empty() {
-            return page.paragraph(format!("Nothing new that a machine can check: {left}"));
+        self.draw_counts(page);
+        self.draw_advice(page);
+    }
+}
+
+impl Adopted {
+    fn taken(&self) -> usize {
+        self.rules.iter().filter(|rule| rule.card.is_some()).count()
+    }
+
+    fn draw_rest(&self, page: &mut Page) {
+        if (self.showing.left || self.showing.given) && !self.refused.is_empty() {
+            page.heading("Refused");
+            for refusal in &self.refused {
+                page.indented(|page| {
+                    page.line(Tone::Dim.of(format!("{}:{}", refusal.file, refusal.line)));
+                    page.indented(|page| refused(page, refusal));
+                });
+            }
         }
-        page.paragraph(
-            Tone::Strong
-                .of(format!("{} to adopt", text::count(taken, "rule")))
-                .plain(format!(", {left}")),
+        if self.showing.left && !self.left.is_empty() {
+            page.heading("Left as prose");
+            for left in &self.left {
+                let place = Tone::Dim.of(format!("  {}:{}  ", left.file, left.line));
+                page.item(place, text::clip(&left.rule, LONGEST_RULE));
+            }
+        }
+    }
+
+    fn draw_counts(&self, page: &mut Page) {
+        let mut counts = vec![format!(
+            "{} left as prose",
+            text::count(self.left_as_prose, "rule")
+        )];
+        counts.extend(
+            (self.already_gated > 0).then(|| format!("{} gated already", self.already_gated)),
         );
-        if !self.was_listed {
-            say_if_untried(page, self.rules.iter().map(|rule| &rule.candidate));
+        counts.extend(
+            (!self.refused.is_empty())
+                .then(|| format!("{} refused", text::count(self.refused.len(), "draft"))),
+        );
+        let counts = counts.join(", ");
+        if self.rules.is_empty() {
+            return page.paragraph(format!("No new gate: {counts}."));
         }
-        if taken == self.rules.len() && taken > 1 && !self.was_listed {
+        let taken = Tone::Strong.of(format!("{} to adopt", text::count(self.taken(), "rule")));
+        page.paragraph(taken.plain(format!(", {counts}.")));
+        page.paragraph(Tone::Dim.of("Your instruction files stay as they are. The cards go to the workbook's gates.md, which costs no context."));
+        if !self.showing.was_listed {
+            say_if_untried(page, self.rules.first().map(|rule| &rule.candidate));
+        }
+    }
+
+    fn draw_advice(&self, page: &mut Page) {
+        let command = |words: &str, command: &str| Tone::Dim.of(words).and(Tone::Accent, command);
+        if let Some(file) = self.drafts_file.as_ref().filter(|_| !self.rules.is_empty()) {
+            let again = format!("habits adopt --drafts {}", text::shell_quote(file));
+            page.paragraph(command(
+                "To pick from these drafts without asking Claude again: ",
+                &again,
+            ));
+        } else if self.taken() == self.rules.len() && self.taken() > 1 && !self.showing.was_listed {
             page.paragraph(Tone::Dim.of("A draft can say more than its rule, so read each. To choose, add --take 1,2 or --skip 2."));
         }
+        if !self.left.is_empty() && !self.showing.left {
+            page.paragraph(Tone::Dim.of("To list what is left, add --left."));
+        }
+        if !self.left.is_empty() && !self.showing.given {
+            page.paragraph(command(
+                "A model can gate many more: ",
+                "habits adopt --model",
+            ));
+        }
         if !self.armed {
-            page.paragraph(
-                Tone::Warn
-                    .of(UNARMED)
-                    .plain(" Run ")
-                    .and(Tone::Accent, "habits install")
-                    .plain("."),
-            );
+            let unarmed = Tone::Warn.of(UNARMED).plain(" Run ");
+            page.paragraph(unarmed.and(Tone::Accent, "habits install").plain("."));
         }
     }
 }

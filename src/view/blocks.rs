@@ -73,6 +73,18 @@ impl Report for Allowed {
             ("By", card.plain(format!("  {}", it.gate)))
         }));
         page.indented(|page| page.fields(fields));
+        for narrowing in &self.narrow {
+            let how = match narrowing.narrower {
+                Some(_) => "This exception would do it:",
+                None => "Add an `except` or another condition:",
+            };
+            page.gap();
+            page.paragraph(format!(
+                "{} keeps the call as an `allows` example, so `habits lint` fails for as long as its gate fires on it. {how}",
+                narrowing.card
+            ));
+            page.commands([&narrowing.next]);
+        }
     }
 
     fn shows_diff(_: &Path, _: FileFate) -> bool {

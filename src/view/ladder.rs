@@ -1,43 +1,12 @@
 //! A lapse with its rung's advice, and a card's new gates with their backtest.
 
+use super::proof::{backtested, draw_alone};
 use super::{Line, Page, Report, Tone};
 use crate::features::enforce::Enforced;
 use crate::features::lapse::{Advice, Lapsed, MissCause, Rung};
-use crate::sessions::backtest::Summary;
 use crate::text;
 
 pub(super) const UNARMED: &str = "The hook is not registered, so no gate runs yet.";
-
-/// A gate, and what it would have done.
-pub(super) fn backtested(page: &mut Page, summary: &Summary) {
-    page.line(Tone::Dim.of("gate: ").plain(summary.gate.to_string()));
-    page.indented(|page| {
-        let tone = if summary.tally.fired() > 0 {
-            Tone::Warn
-        } else {
-            Tone::Dim
-        };
-        page.paragraph(tone.of(summary.sentence()));
-        for finding in &summary.findings {
-            let day = finding
-                .time
-                .map(|time| time.strftime("%F").to_string())
-                .unwrap_or_default();
-            let name = finding
-                .file
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy();
-            let place = format!(
-                "{day}  {}:{}  ",
-                name.chars().take(8).collect::<String>(),
-                finding.line
-            );
-            let room = page.room();
-            page.line(Tone::Dim.of(place).plain(&finding.subject).clip(room));
-        }
-    });
-}
 
 fn title(id: &str, name: &str) -> Line {
     Tone::Accent.of(id).plain(" · ").and(Tone::Strong, name)
@@ -115,7 +84,7 @@ impl Lapsed {
                 "Nothing shows that it failed to load, and its cases point to no narrower place, so a move would not help. {}",
                 if *can_be_gated { "A gate can be drafted for it now." } else { "Make its action one concrete step." }
             )),
-            Advice::Gate { backtest } => backtest.iter().for_each(|summary| backtested(page, summary)),
+            Advice::Gate { proof, .. } => draw_alone(page, proof),
             Advice::GateOrDrop => page.paragraph(
                 Line::from("No gate can be drafted from its words. Write one with ")
                     .and(Tone::Accent, format!("habits enforce {} --gate LINE", self.id))
@@ -144,11 +113,7 @@ impl Report for Enforced {
             (false, false) => "",
         };
         page.paragraph(title(&self.id, &self.name).and(Tone::Dim, note));
-        page.indented(|page| {
-            self.backtest
-                .iter()
-                .for_each(|summary| backtested(page, summary));
-        });
+        page.indented(|page| draw_alone(page, &self.proof));
         let cautions = [
             (
                 !self.blocks,

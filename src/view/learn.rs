@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::cards::draw_card;
-use super::ladder::{UNARMED, backtested};
+use super::ladder::UNARMED;
+use super::proof::backtested;
 use super::{Format, Line, Page, Report, Tone};
 use crate::card::Scope;
 use crate::features::learn::accept::{Accepted, Answered, Made};

@@ -23,6 +23,7 @@ mod output;
 mod page;
 pub mod profile;
 pub mod prompt;
+pub mod proof;
 pub mod recall;
 pub mod script;
 pub mod setup;

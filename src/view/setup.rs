@@ -1,6 +1,6 @@
 //! The cards that `setup` or `import` takes in, and those that it leaves out.
 
-use super::{Line, Page, Report, Tone};
+use super::{Line, Page, Report, Tone, proof};
 use crate::card::Scope;
 use crate::features::intake::{Added, Intake, Reason, Skipped};
 use crate::features::setup::Setup;
@@ -9,6 +9,25 @@ use crate::text;
 impl Report for Setup {
     fn text(&self, page: &mut Page) {
         intake(page, &self.intake, self.armed);
+        for (refused, title) in [
+            (false, "What this project's own gates would do"),
+            (true, "Left out, since the gate is refused"),
+        ] {
+            let group: Vec<_> = self
+                .proofs
+                .iter()
+                .filter(|it| it.refused == refused)
+                .collect();
+            if !group.is_empty() {
+                page.heading(title);
+            }
+            for card in group {
+                page.indented(|page| {
+                    page.paragraph(&card.name);
+                    page.indented(|page| proof::draw(page, &card.proof));
+                });
+            }
+        }
         if !self.other_packs.is_empty() {
             page.gap();
             let packs = text::list(&self.other_packs, "and");

@@ -1,7 +1,7 @@
 //! What `try` found.
 
 use super::{Line, Page, Report, Tone};
-use crate::features::try_gates::{Catch, Named, Trial};
+use crate::features::try_gates::{Broken, Catch, Named, Trial};
 use crate::gate::{Builtin, Verdict};
 use crate::text::{count, list};
 
@@ -35,25 +35,25 @@ impl Report for Trial {
         }
         draw_list(page, "Kept", &self.kept);
         draw_list(page, "Cannot be told, so does not fire", &self.unknown);
-        if !self.broken.is_empty() {
-            page.heading("Broken, so lets everything through");
+        draw_faulty(page, "Broken, so lets everything through", &self.broken);
+        draw_faulty(page, "Can never fire", &self.dead);
+    }
+}
+
+fn draw_faulty(page: &mut Page, title: &str, gates: &[Broken]) {
+    if !gates.is_empty() {
+        page.heading(title);
+    }
+    page.indented(|page| {
+        for Broken { named, error } in gates {
+            draw_gate(page, named);
+            let place = (named.card.as_ref())
+                .map(|card| format!("{}:{}: ", card.file.display(), card.line));
             page.indented(|page| {
-                for broken in &self.broken {
-                    draw_gate(page, &broken.named);
-                    let place = broken
-                        .named
-                        .card
-                        .as_ref()
-                        .map(|card| format!("{}:{}: ", card.file.display(), card.line));
-                    page.indented(|page| {
-                        page.paragraph(
-                            Tone::Dim.of(place.unwrap_or_default()).plain(&broken.error),
-                        );
-                    });
-                }
+                page.paragraph(Tone::Dim.of(place.unwrap_or_default()).plain(error))
             });
         }
-    }
+    });
 }
 
 fn draw_catch(page: &mut Page, catch: &Catch) {

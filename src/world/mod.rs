@@ -63,6 +63,11 @@ pub trait World {
     fn branch(&self, _folder: &Path) -> Option<String> {
         None
     }
+
+    /// How git's config sends a push of a branch elsewhere than to its namesake.
+    fn push_rule(&self, _folder: &Path, _branch: &str) -> Option<PushRule> {
+        None
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,6 +86,16 @@ pub struct GitStatus {
     /// Files that are neither tracked nor ignored.
     pub untracked: Vec<PathBuf>,
     pub stashes: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum PushRule {
+    /// To this branch, also where the command names the local one.
+    Upstream(String),
+    /// To this branch, where the command names none.
+    UpstreamIfBare(String),
+    /// A command that names no branch pushes all that the remote has.
+    Matching,
 }
 
 /// A world of which nothing is known.

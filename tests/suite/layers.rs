@@ -33,8 +33,9 @@ const FEATURES: &[&str] = &[
     "learn",
     "audit blocks board debt install lint memory task",
     "adopt lapse setup transfer",
-    "cards intake",
+    "cards intake narrow",
     "enforce",
+    "proof",
     "try_gates",
 ];
 /// This layer and those below it use no file, clock or variable.

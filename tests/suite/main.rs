@@ -31,6 +31,8 @@ mod mcp;
 mod memory;
 mod outage;
 mod profile;
+mod proof;
+mod push;
 mod recall;
 mod receipt;
 mod review;

@@ -29,6 +29,7 @@ const ISOLATED: &[&str] = &[
 pub struct Tools(&'static str);
 
 impl Tools {
+    pub const NONE: Self = Self("");
     pub const READING: Self = Self("Read,Grep,Glob");
 }
 

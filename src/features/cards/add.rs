@@ -11,8 +11,9 @@ use crate::card::{Card, Scope};
 use crate::change::Plan;
 use crate::english::similarity;
 use crate::failure::Failure;
+use crate::features::proof::{Author, Draft, Proof, Prover};
+use crate::gate::Gate;
 use crate::prose::compare::{Meaning, Relation};
-use crate::prose::draft;
 use crate::prose::to_card::{self, Shaped};
 use crate::rules::cards::LiveCard;
 use crate::rules::existing::Rulebook;
@@ -30,6 +31,9 @@ pub struct Addition {
     pub request: PlacementRequest,
     /// Add it even if another card says the same.
     pub force: bool,
+    /// The gates that its words stand for.
+    pub drafted: Vec<Gate>,
+    pub proof: Option<Proof>,
 }
 
 impl Addition {
@@ -57,6 +61,8 @@ pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
         mut card,
         request,
         force,
+        drafted,
+        proof,
     } = addition;
     if card.name.is_empty() {
         card.name = Shaped::name_for(&card.action.text);
@@ -105,14 +111,15 @@ pub fn add(workspace: &Workspace, addition: Addition) -> Result<Plan<Outcome>> {
     let likeness = likeness(&planner, &card, &placement);
     let live = planner.add(card, &placement)?;
     notes.extend(notes_on_place(&planner, &live).into_iter().chain(likeness));
-    if live.gates.is_empty() {
-        let gates: Vec<_> = draft::for_card((&live.card).into())
-            .iter()
-            .map(ToString::to_string)
-            .collect();
-        notes.extend((!gates.is_empty()).then_some(Note::Gateable { gates }));
+    if live.gates.is_empty() && !drafted.is_empty() {
+        let draft = Draft::for_live_card(&live, drafted, Author::Machine);
+        let is_sound = !Prover::new(workspace).examine(&draft).is_refused();
+        let gates = draft.gates.iter().map(Gate::to_string).collect();
+        notes.extend(is_sound.then_some(Note::Gateable { gates }));
     }
-    Ok(finish(planner, CardOperation::Add, &live, notes))
+    let mut plan = finish(planner, CardOperation::Add, &live, notes);
+    plan.report.proof = proof;
+    Ok(plan)
 }
 
 /// Names what is missing, in a command that holds all that is not.

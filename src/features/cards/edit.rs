@@ -2,10 +2,13 @@
 
 use anyhow::Result;
 
+use super::gating::drop_spent_examples;
 use super::{CardOperation, Note, Outcome, Wording, finish};
 use crate::card::{self, Card, Status};
 use crate::change::Plan;
 use crate::failure::Failure;
+use crate::features::enforce::own_gates;
+use crate::features::proof::{Author, Draft, Prover};
 use crate::gate::Gate;
 use crate::rules::cards::LiveCard;
 use crate::rules::placement::Planner;
@@ -46,7 +49,11 @@ pub fn edit(workspace: &Workspace, id: &str, edit: &Edit) -> Result<Plan<Outcome
             .filter(|(index, _)| !removed.contains(index));
         card.set_gates(kept.map(|(_, gate)| gate.text.as_str()));
     }
+    let is_replacing = !edit.wording.gates.is_empty();
     edit.wording.put_on(&mut card)?;
+    if (edit.no_gates || !removed.is_empty()) && !is_replacing {
+        drop_spent_examples(workspace, &old, &mut card);
+    }
     if card == old.card {
         return Ok(finish(planner, CardOperation::Nothing, &old, Vec::new()));
     }
@@ -119,7 +126,14 @@ fn conclude(
         &live,
         &format!("edit {}: {}", live.id, differences(old, &live)),
     )?;
-    Ok(finish(planner, CardOperation::Edit, &live, notes))
+    let is_new = live.gates != old.gates || live.examples != old.examples;
+    let proof = is_new.then(|| {
+        let draft = Draft::for_live_card(&live, own_gates(&live), Author::User);
+        Prover::new(planner.workspace).examine(&draft)
+    });
+    let mut plan = finish(planner, CardOperation::Edit, &live, notes);
+    plan.report.proof = proof;
+    Ok(plan)
 }
 
 fn one_card(old: &LiveCard, text: &str) -> Result<Card, Failure> {
@@ -196,6 +210,7 @@ fn differences(old: &Card, new: &Card) -> String {
         ("reason", old.why != new.why),
         ("check", old.check != new.check),
         ("gates", old.gates != new.gates),
+        ("examples", old.examples != new.examples),
         ("stakes", old.stakes != new.stakes),
     ];
     let changed: Vec<_> = parts

@@ -2,6 +2,7 @@
 
 mod add;
 mod edit;
+mod gating;
 mod pause;
 mod relocate;
 mod wording;
@@ -19,6 +20,7 @@ use crate::agent::claude::settings::LoadingOptions;
 use crate::card::{Id, Scope};
 use crate::change::Plan;
 use crate::failure::Failure;
+use crate::features::proof::Proof;
 use crate::rules::cards::{CardStatusReader, LiveCard, Summary};
 use crate::rules::placement::{Placement, Planner};
 
@@ -32,6 +34,8 @@ pub struct Outcome {
     /// As the change leaves it, or as it was when it was dropped.
     pub card: Summary,
     pub notes: Vec<Note>,
+    /// Of its gates, if they or its examples are new.
+    pub proof: Option<Proof>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -153,6 +157,7 @@ fn finish(
         operation,
         card: CardStatusReader::of(planner.workspace).summary(card),
         notes,
+        proof: None,
     };
     planner.finish(
         format!("{} {}", format!("{operation:?}").to_lowercase(), card.id),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::card::{Action, Card, Evidence, Stakes};
+use crate::card::{Action, Card, Evidence, Example, Stakes};
 use crate::failure::Failure;
 use crate::features::enforce::typed_gate;
 use crate::gate::Gate;
@@ -20,6 +20,7 @@ pub struct Wording {
     pub evidence: Option<Evidence>,
     /// Gates to add.
     pub gates: Vec<String>,
+    pub examples: Vec<Example>,
 }
 
 impl Wording {
@@ -28,6 +29,7 @@ impl Wording {
         texts.iter().all(|text| text.is_none())
             && (&self.action, self.stakes, self.evidence) == (&None, None, None)
             && self.gates.is_empty()
+            && self.examples.is_empty()
     }
 
     pub fn put_on(&self, card: &mut Card) -> Result<()> {
@@ -62,6 +64,10 @@ impl Wording {
             {
                 card.add_gates([line]);
             }
+        }
+        for example in &self.examples {
+            required(&example.text, &format!("--{}", example.expects.label()))?;
+            card.add_example(example.clone());
         }
         Ok(())
     }

@@ -34,6 +34,11 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Whether the user has asked for cards by name, or against any objection.
+    pub fn insists(&self) -> bool {
+        self.force || !self.only.is_empty()
+    }
+
     pub(super) fn choose(&self, mut candidates: Vec<Candidate>) -> Result<Vec<Candidate>> {
         let names = |words: &String, candidate: &Candidate| {
             let words = similarity::words(words).join(" ");

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::incident::{self, Incident};
 use crate::card::Scope;
 use crate::features::enforce;
+use crate::features::proof::{Proof, Prover};
 use crate::gate::Gate;
 use crate::prose::draft;
 use crate::prose::vague::{self, Vagueness};
@@ -26,27 +27,21 @@ pub enum Advice {
         suggestion: Option<String>,
     },
     /// A path card that was not in the context when it was needed.
-    NeverLoaded {
-        paths: Vec<String>,
-    },
+    NeverLoaded { paths: Vec<String> },
     /// A path card that lapsed on files that it is not about.
     OutsideItsPaths {
         paths: Vec<String>,
         files: Vec<String>,
     },
     /// Every lapse was under one folder.
-    Narrow {
-        folder: String,
-        cases: usize,
-    },
+    Narrow { folder: String, cases: usize },
     /// A session card has lapsed twice, and would go with its session.
     Promote,
     /// It loads, and its lapses share no place.
-    WellPlaced {
-        can_be_gated: bool,
-    },
+    WellPlaced { can_be_gated: bool },
     Gate {
         backtest: Vec<Summary>,
+        proof: Box<Proof>,
     },
     /// No gate can be drafted.
     GateOrDrop,
@@ -162,7 +157,9 @@ impl Advisor<'_> {
                 )
             }
             _ => {
-                let can_be_gated = !enforce::blocking_draft(card).is_empty();
+                let proof =
+                    Prover::new(self.workspace).examine(&enforce::draft_for(card, Vec::new()));
+                let can_be_gated = !proof.gates.is_empty() && !proof.is_refused();
                 (
                     Advice::WellPlaced { can_be_gated },
                     vec![self.command(if can_be_gated { "enforce" } else { "edit" }, "")],
@@ -189,17 +186,16 @@ impl Advisor<'_> {
     }
 
     pub fn escalate(&self, lapses: u32) -> Result<Advised> {
-        let gates = enforce::blocking_draft(self.card);
+        let draft = enforce::draft_for(self.card, Vec::new());
+        let proof = Prover::new(self.workspace).prove(&draft, &draft.history())?;
         let why = format!("Not kept: {}", text::count(lapses as usize, "lapse"));
         let drop = self.command("drop", &format!("--why {}", shell_quote(&why)));
-        if gates.is_empty() {
+        if proof.gates.is_empty() || proof.is_refused() {
             return Ok((Advice::GateOrDrop, vec![drop]));
         }
-        let backtest = enforce::trial(self.workspace, self.card, &gates)?;
-        Ok((
-            Advice::Gate { backtest },
-            vec![self.command("enforce", &gate_flags(&gates)), drop],
-        ))
+        let next = vec![self.command("enforce", &gate_flags(&proof.gates)), drop];
+        let (backtest, proof) = (proof.backtest.clone(), Box::new(proof));
+        Ok((Advice::Gate { backtest, proof }, next))
     }
 
     pub fn hole(&self) -> Result<Advised> {

@@ -45,7 +45,6 @@ fn a_slip_is_mended() {
         ("run npm", "deny run npm"),
         ("deny comit", "deny commit"),
         ("deny write .env", "deny edit .env"),
-        ("deny push", "deny run git push"),
         ("deny skipped hooks", "deny skipped-hooks"),
         ("deny run npm or yarn", "deny run npm, yarn"),
         ("deny edit *.ts *.js", "deny edit *.ts, *.js"),

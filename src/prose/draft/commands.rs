@@ -9,6 +9,7 @@ use super::token::{Code, Literals, Phrase, Token};
 use super::verb_phrase::{EXCEPTIONS, MEANS, Verb, VerbPhrase, WHOLE_PURPOSES};
 use super::{Context, pattern};
 use crate::gate::Action;
+use crate::text::listed;
 
 const NO_ARGUMENTS: &str =
     "arguments|argument|args|a path|a file|a filter|a target|a test name|a file path";
@@ -246,6 +247,17 @@ pub fn run(mut commands: Vec<String>, context: &Context) -> Shape {
             }
         }
     }
+    // `rake db` stands for `rake db:migrate` and the rest.
+    let is_namespace = |command: &&String| {
+        matches!(command.split_once(' '), Some(("rake" | "rails", task))
+            if !task.contains([' ', ':']) && !listed("server s console c generate g new runner test", task))
+    };
+    let tasks: Vec<String> = commands
+        .iter()
+        .filter(is_namespace)
+        .map(|it| format!("{it}:*"))
+        .collect();
+    commands.extend(tasks);
     for (command, alias) in ALIASES {
         let spelled = |banned: &String| {
             let rest = banned

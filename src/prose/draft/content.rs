@@ -12,7 +12,7 @@ use crate::gate::{Action, FileAction};
 use crate::text::listed;
 
 /// Prose has to be free to name what code may not use.
-const PROSE: [&str; 1] = ["*.{md,mdx,rst,txt}"];
+pub const PROSE: [&str; 1] = ["*.{md,mdx,rst,txt}"];
 /// In these files a `#` starts a comment, where what is banned does no harm.
 const HASH_COMMENTED: [&str; 4] = ["Dockerfile", "Makefile", "*.mk", ".github/workflows"];
 /// Code that is banned in order "to" do one of these has no other use.

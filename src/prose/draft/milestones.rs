@@ -1,11 +1,11 @@
 //! Steps of the work that are named with no command, and the branches that they are taken on.
 
+use super::packages;
 use super::shape::Shape;
 use super::span::{self, Span};
 use super::tables::DEEDS;
 use super::token::{Code, Phrase, Token};
 use super::verb_phrase::FORCE;
-use super::{packages, pattern};
 use crate::gate::Action;
 
 pub const ARTICLES: &str = "a|an|the|any|your|my|our|new|own|every|each";
@@ -81,7 +81,7 @@ fn milestone(tokens: &[Token]) -> Option<(Shape, &[Token])> {
     })
 }
 
-/// A push reaches a branch by naming it, or by being made from it.
+/// A push is judged by where it goes, and any other step by where it is taken.
 fn on_branches(shape: Shape, branches: &[String]) -> Vec<Shape> {
     let is_push = shape
         .operands
@@ -90,18 +90,8 @@ fn on_branches(shape: Shape, branches: &[String]) -> Vec<Shape> {
     if !is_push || branches.is_empty() {
         return vec![shape.and("on", branches)];
     }
-    let names: Vec<String> = branches
-        .iter()
-        .map(|name| pattern::escape(name).replace(r"\*", r"\S*"))
-        .collect();
-    let target = format!(r"[ :+]{}(\s|$)", pattern::either(&names));
-    let names_a_branch = r"push( -\S+)* \w\S*( -\S+)* [a-z]";
-    vec![
-        shape.clone().and_text("matching", &target, ""),
-        shape
-            .and("on", branches)
-            .and_text("not matching", names_a_branch, ""),
-    ]
+    let flags: Vec<&str> = shape.operands[0].split(' ').skip(2).collect();
+    vec![Shape::of(Action::Push, branches.to_vec()).and("with", &flags)]
 }
 
 fn default_branches() -> Vec<String> {

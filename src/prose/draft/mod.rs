@@ -13,6 +13,8 @@ mod commands;
 mod content;
 mod describe;
 mod directive;
+mod document;
+mod doubt;
 mod duty;
 mod files;
 mod lex;
@@ -21,6 +23,8 @@ mod milestones;
 mod order;
 mod packages;
 mod pattern;
+mod plainness;
+pub mod recommended;
 mod rule;
 mod shape;
 mod span;
@@ -31,7 +35,10 @@ mod token;
 mod verb_phrase;
 mod wording;
 
+pub use content::PROSE as PROSE_FILES;
 pub use describe::{action, moment, name};
+pub use document::{Reading, is_conventional};
+pub use span::is_program;
 
 use crate::card::{ActionKind, Card};
 use crate::english;

@@ -131,7 +131,11 @@ pub fn is_file(path: &str) -> bool {
 /// The glob that a path in prose stands for: `.ts` is every such file, and `dist/` all under it.
 pub fn glob(path: &str) -> String {
     let path = path.strip_prefix("./").unwrap_or(path).replace("...", "**");
-    let path = without_placeholders(&path, "*");
+    let mut path = without_placeholders(&path, "*");
+    // In prose `*/gen/` means at any depth.
+    if path.starts_with("*/") {
+        path.insert(0, '*');
+    }
     let is_ending = |name: &str| {
         let last = name.rsplit('.').next().unwrap_or(name);
         let is_compound = [

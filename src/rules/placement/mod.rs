@@ -11,9 +11,10 @@ use anyhow::Result;
 use jiff::civil::Date;
 
 pub use place::Placement;
+use place::Target;
 
 use super::cards::{CardSource, Cards, LiveCard};
-use crate::card::{self, Card, Parsed, Scope, Status, splice};
+use crate::card::{self, Card, Id, Parsed, Scope, Status, splice};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
 use crate::store::Workspace;
@@ -73,6 +74,36 @@ impl<'a> Planner<'a> {
         let live = self.write(target.source, &splice::insert(&text, &card.render()), &card)?;
         self.log(&live, &format!("add {}: {}", live.id, live.name))?;
         Ok(live)
+    }
+
+    /// As [`Self::add`] for each of many gate-only cards, but writes their file once.
+    pub fn add_all(&mut self, cards: Vec<Card>, placement: &Placement) -> Result<Vec<Id>> {
+        let Target {
+            source,
+            series,
+            header,
+        } = self.target(placement)?;
+        let first = self
+            .cards
+            .next_id(&series, &source.workbook, &mut self.change)?;
+        let (mut ids, mut blocks, mut last) = (Vec::new(), Vec::new(), None);
+        for (mut card, number) in cards
+            .into_iter()
+            .zip(first.parts().map_or(1, |(_, number)| number)..)
+        {
+            (card.id, card.added) = (Id::mint(&series, number), Some(self.today));
+            card.own_paths = placement.own_paths();
+            let entry = format!("add {}: {}", card.id, card.name);
+            source.workbook.log(&mut self.change, self.today, &entry)?;
+            ids.push(card.id.clone());
+            blocks.push(card.render());
+            last = Some(card);
+        }
+        if let Some(last) = last {
+            let text = self.change.read(&source.file)?.unwrap_or(header);
+            self.write(source, &splice::insert(&text, &blocks.join("\n")), &last)?;
+        }
+        Ok(ids)
     }
 
     /// Rewrites the parts of a card that differ. The caller logs why.

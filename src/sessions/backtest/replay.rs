@@ -10,7 +10,7 @@ use super::past::Past;
 use crate::agent::transcript::{Subagents, begins_midway};
 use crate::agent::{Place, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{self, Call, Detail, Event, Outcome, ParsedCall, Refusal, Session, Status};
-use crate::gate::{EvalContext, Moment};
+use crate::gate::{Caller, EvalContext, Moment};
 use crate::rules::gates::LiveGate;
 use crate::world::{ProjectContext, USUAL_WORKTREES};
 
@@ -237,6 +237,8 @@ impl Replay<'_> {
     fn judge<T>(&mut self, moment: Moment<'_>, pending: &Pending<T>, refusal: Refused<'_>) {
         let context = EvalContext::new(&self.project, &self.past).with_session(&self.session);
         let (transcript, place) = (&pending.transcript, &pending.place);
+        // A transcript does not say of which kind a subagent is.
+        let context = context.by(Caller::new(place.setting.subagent.is_some(), None));
         (self.visit)(&ReplayedMoment {
             moment,
             context: &context,

@@ -144,6 +144,8 @@ impl Summary {
         let (tally, sessions) = (self.tally, text::count(self.sessions, "past session"));
         let head = match (self.sessions, tally.fired()) {
             (0, _) => "There is no past session to try it on".to_owned(),
+            _ if tally.moments == 0 => format!("Its moment never came in {sessions}"),
+            (_, 0) if tally.unknown == 0 => format!("Always kept in {sessions}"),
             (_, 0) => format!("Would not have fired in {sessions}"),
             (_, 1) => format!("Would have fired once in {sessions}"),
             (_, times) => format!("Would have fired {times} times in {sessions}"),

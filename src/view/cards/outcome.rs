@@ -6,9 +6,9 @@ use super::{draw_card, place};
 use crate::card::{Scope, Status};
 use crate::change::FileFate;
 use crate::features::cards::{CardOperation, Note, Outcome};
-use crate::rules::cards::TrueTier;
+use crate::rules::cards::{Summary, TrueTier};
 use crate::text::{clip, shell_quote};
-use crate::view::{Line, Page, Report, Tone};
+use crate::view::{Line, Page, Report, Tone, proof};
 
 const LONGEST_QUOTE: usize = 120;
 
@@ -20,10 +20,28 @@ impl Report for Outcome {
 
     fn text(&self, page: &mut Page) {
         // A running session does not load a new card: it learns of it from this output.
-        if matches!(self.operation, CardOperation::Add | CardOperation::Edit) {
-            draw_card(page, &self.card);
-            page.gap();
+        match (self.operation, &self.proof) {
+            (CardOperation::Add, Some(proven)) => {
+                draw_card(
+                    page,
+                    &Summary {
+                        gates: Vec::new(),
+                        blocks: Vec::new(),
+                        allows: Vec::new(),
+                        ..self.card.clone()
+                    },
+                );
+                page.gap();
+                page.indented(|page| proof::draw_alone(page, proven));
+            }
+            (CardOperation::Add | CardOperation::Edit, proven) => {
+                draw_card(page, &self.card);
+                page.gap();
+                proof::objections(page, proven.as_ref().map_or(&[], |it| &it.objections));
+            }
+            _ => {}
         }
+        page.gap();
         page.paragraph(self.sentences().join(" "));
         for note in &self.notes {
             if let Note::Gateable { gates } = note {
@@ -31,7 +49,9 @@ impl Report for Outcome {
                     .iter()
                     .flat_map(|gate| [" --gate ".into(), shell_quote(gate)]);
                 page.gap();
-                page.paragraph("Once the card is written, a gate could enforce it:");
+                page.paragraph(
+                    "A gate could enforce it. Add --enforce, or once the card is written:",
+                );
                 page.commands([format!(
                     "habits enforce {}{}",
                     self.id,

@@ -4,6 +4,7 @@
 //!
 //! The scripted tool calls really run, inside the sandbox, so script harmless ones.
 
+mod adopt;
 mod cards;
 mod gates;
 mod loading;

@@ -28,6 +28,8 @@ pub struct Script {
     pub main: VecDeque<Reply>,
     pub subagent: VecDeque<Reply>,
     pub requests: Vec<Request>,
+    /// The session has no tools, so every request is one of its own.
+    pub has_no_tools: bool,
 }
 
 pub struct Model {
@@ -97,7 +99,7 @@ pub fn respond(mut stream: &TcpStream, kind: &str, answer: &str) -> io::Result<(
 impl Script {
     fn answer(&mut self, request: Request) -> Reply {
         // Claude Code's side requests, such as for a title, offer no tools.
-        if request.body["tools"].as_array().is_none_or(Vec::is_empty) {
+        if !self.has_no_tools && request.body["tools"].as_array().is_none_or(Vec::is_empty) {
             return Reply::Say("ok".into());
         }
         let replies = if request.is_subagent {

@@ -96,6 +96,11 @@ impl Client {
         (run, script.requests)
     }
 
+    /// Has the model answer the next command's requests although they offer no tools.
+    pub fn expect_no_tools(&self) {
+        self.model.script.lock().unwrap().has_no_tools = true;
+    }
+
     /// Scripts the subagents of the next turn.
     pub fn subagent_replies(&self, replies: impl IntoIterator<Item = Reply>) {
         self.model.script.lock().unwrap().subagent.extend(replies);

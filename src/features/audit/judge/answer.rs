@@ -6,9 +6,6 @@ use serde_json::Value;
 use crate::failure::Failure;
 use crate::features::audit::check::brief;
 
-/// How many opening braces are tried as the start of the answer.
-const MOST_STARTS: usize = 64;
-
 #[derive(Debug, Deserialize)]
 pub struct JudgeAnswer {
     #[serde(default, deserialize_with = "words")]
@@ -59,18 +56,10 @@ fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error>
 
 impl JudgeAnswer {
     pub fn read(reply: &str) -> Result<Self, Failure> {
-        let mut furthest: Option<serde_json::Error> = None;
-        for (start, _) in reply.match_indices('{').take(MOST_STARTS) {
-            let mut rest = serde_json::Deserializer::from_str(&reply[start..]);
-            match Self::deserialize(&mut rest) {
-                Ok(answer) => return Ok(answer),
-                Err(error) => {
-                    let reach = |error: &serde_json::Error| (error.line(), error.column());
-                    furthest = furthest.into_iter().chain([error]).max_by_key(reach);
-                }
-            }
-        }
-        let cause = furthest.map_or("it holds no JSON object".to_owned(), |it| it.to_string());
+        let cause = match crate::text::json_in(reply) {
+            Ok(answer) => return Ok(answer),
+            Err(cause) => cause,
+        };
         let failure = Failure::invalid(format!("this is no answer to a packet: {}", brief(&cause)));
         Err(match brief(reply).as_str() {
             "" => failure.detail("It is empty."),

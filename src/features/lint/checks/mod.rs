@@ -6,6 +6,7 @@ mod budgets;
 mod cards;
 mod comments;
 mod config;
+mod examples;
 mod files;
 mod frontmatter;
 mod gates;
@@ -30,6 +31,7 @@ const EARLY_CHECKS: &[(&[&Rule], Check)] = &[
     (budgets::RULES, budgets::check),
     (cards::RULES, cards::check),
     (gates::RULES, gates::check),
+    (examples::RULES, examples::check),
     (comments::RULES, comments::check),
 ];
 

@@ -3,11 +3,11 @@
 //! Each step that a gate waits for is put to the other gates, by the evaluator, as a call.
 
 use super::overlaps::CONFLICT;
-use super::step::AwaitedStep;
 use super::{Subject, command};
 use crate::card::GateLine;
 use crate::evidence::ParsedCall;
 use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::proof::AwaitedStep;
 use crate::gate::{Action, Condition, EvalContext, FileAction, Gate, GateResult, Moment, Verdict};
 use crate::project::disk::Disk;
 use crate::prose::draft;

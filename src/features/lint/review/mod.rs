@@ -7,7 +7,6 @@ mod entry;
 mod overlaps;
 mod projects;
 mod standing;
-mod step;
 mod usage;
 
 use std::cell::OnceCell;

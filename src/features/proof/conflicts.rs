@@ -1,0 +1,183 @@
+//! What the project asks for already, which a new gate must leave possible.
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::{AwaitedStep, LONGEST_QUOTE};
+use crate::agent::claude::loading::{Loading, Skip};
+use crate::change::read_text;
+use crate::evidence::{Call, ParsedCall, Tool};
+use crate::gate::{Action, EvalContext, Gate, GateResult, Moment, Verdict};
+use crate::prose::draft::recommended;
+use crate::rules::cards::Cards;
+use crate::shell::Command;
+use crate::store::Workspace;
+use crate::text;
+use crate::world::{ProjectContext, Unknown};
+
+/// Each gate is put to each of these, so their number must not grow with the files.
+const MOST_RECOMMENDED: usize = 1000;
+
+/// A call that must stay possible.
+struct Needed {
+    call: Call,
+    /// Completes "it would block ...".
+    words: String,
+    /// The programs in it, which spares most gates a parse of the line.
+    programs: OnceCell<Vec<String>>,
+}
+
+pub struct Commitments<'a> {
+    project: &'a ProjectContext,
+    /// All that the instruction files say.
+    words: String,
+    recommended: Vec<Needed>,
+    awaited: Vec<Needed>,
+    /// The gates that deny, each with whose it is.
+    denials: Vec<(Gate, String)>,
+}
+
+impl<'a> Commitments<'a> {
+    pub fn of(workspace: &'a Workspace, loading: &Loading, cards: &Cards) -> Self {
+        let mut all = Self {
+            project: &workspace.project,
+            words: String::new(),
+            recommended: Vec::new(),
+            awaited: Vec::new(),
+            denials: Vec::new(),
+        };
+        let loaded = (loading.files.iter()).map(|file| (&file.path, file.text.clone()));
+        let hidden = loading
+            .skipped
+            .iter()
+            .filter(|it| matches!(it.reason, Skip::HiddenBy(_)));
+        let hidden = hidden.filter_map(|it| Some((&it.path, read_text(&it.path).ok()??)));
+        let mut seen = HashSet::new();
+        let mut recommend = |command: String, folder: &Path, whose: String| {
+            if seen.len() < MOST_RECOMMENDED && seen.insert((command.clone(), folder.to_owned())) {
+                all.recommended
+                    .push(Needed::command(&command, folder, &whose));
+            }
+        };
+        for (path, text) in loaded.chain(hidden) {
+            // A subfolder's file speaks from that folder, unless it is among the agent's own.
+            let is_nested = |folder: &&Path| {
+                folder.starts_with(workspace.root())
+                    && !folder.starts_with(workspace.agent_folder())
+            };
+            let folder = path.parent().filter(is_nested).unwrap_or(workspace.root());
+            for (line, command) in recommended::in_document(&text) {
+                recommend(command, folder, format!("{}:{line}", workspace.show(path)));
+            }
+            all.words.push_str(&text);
+        }
+        let awake = || cards.iter().filter(|card| !card.is_resting());
+        for card in awake() {
+            for command in recommended::in_rule(&card.action.text) {
+                recommend(command, workspace.root(), card.id.to_string());
+            }
+        }
+        for card in awake() {
+            for gate in card
+                .gates
+                .iter()
+                .filter_map(|it| Gate::parse(&it.text).ok())
+            {
+                all.add_gate(&gate, &card.id);
+            }
+        }
+        all
+    }
+
+    pub fn words(&self) -> &str {
+        &self.words
+    }
+
+    pub fn add_gate(&mut self, gate: &Gate, whose: &str) {
+        let steps = self.steps_of(gate).into_iter();
+        self.awaited.extend(steps.map(|step| Needed {
+            words: format!("a step that {whose} waits for: to {}", step.words),
+            call: step.call,
+            programs: OnceCell::new(),
+        }));
+        if gate.verdict == Verdict::Deny {
+            self.denials.push((gate.clone(), whose.to_owned()));
+        }
+    }
+
+    /// How a gate, which stands for `rule`, is at odds with the rest.
+    pub fn objection(&self, gate: &Gate, rule: &str) -> Option<String> {
+        let own = recommended::in_document(rule).into_iter();
+        let own = own.map(|(_, it)| Needed::command(&it, &self.project.root, "the rule itself"));
+        // To ask first is no ban, and a reminder is at odds only with its own rule.
+        let own: Vec<Needed> = own.filter(|_| gate.verdict != Verdict::Ask).collect();
+        let others = self.recommended.iter().chain(&self.awaited);
+        let mut needed = own
+            .iter()
+            .chain(others.filter(|_| gate.verdict == Verdict::Deny));
+        if let Some(blocked) =
+            needed.find(|it| it.may_meet(gate, self.project) && self.stops(gate, &it.call))
+        {
+            return Some(format!("it would block {}", blocked.words));
+        }
+        self.steps_of(gate).into_iter().find_map(|step| {
+            let mut denials = self.denials.iter();
+            let (_, whose) = denials.find(|(other, _)| self.stops(other, &step.call))?;
+            Some(format!(
+                "it waits for a step that {whose} denies: to {}",
+                step.words
+            ))
+        })
+    }
+
+    fn steps_of(&self, gate: &Gate) -> Vec<AwaitedStep> {
+        let conditions = gate.conditions.iter().filter(|_| gate.verdict.blocks());
+        let steps = conditions.flat_map(|it| AwaitedStep::all_in(it, self.project));
+        steps.filter(|step| !step.is_glob).collect()
+    }
+
+    /// Whether the gate fires on the call in any session and on any branch. The message in a
+    /// sample commit is not what is being recommended, so gates on messages are left out.
+    fn stops(&self, gate: &Gate, call: &Call) -> bool {
+        let fires = || {
+            let parsed = ParsedCall::of(call, self.project, &Unknown);
+            let context = EvalContext::new(self.project, &Unknown);
+            matches!(
+                gate.evaluate(Moment::Call(&parsed), &context),
+                Ok(GateResult::Fired(_))
+            )
+        };
+        matches!(
+            gate.action,
+            Action::Run | Action::Push | Action::Use | Action::File(_)
+        ) && fires()
+    }
+}
+
+impl Needed {
+    fn command(line: &str, folder: &Path, whose: &str) -> Self {
+        let quoted = text::clip(&text::mask(line), LONGEST_QUOTE).into_owned();
+        Self {
+            call: Call::supposed(Tool::shell(line), folder),
+            words: format!("`{quoted}`, which {whose} recommends"),
+            programs: OnceCell::new(),
+        }
+    }
+
+    /// False only if the gate names programs, and this call runs none like them.
+    fn may_meet(&self, gate: &Gate, project: &ProjectContext) -> bool {
+        let programs = self.programs.get_or_init(|| {
+            let parsed = ParsedCall::of(&self.call, project, &Unknown);
+            let layers = parsed.script.commands.iter().flat_map(Command::layers);
+            layers.map(|layer| layer.program().to_owned()).collect()
+        });
+        let named = gate.operands.texts();
+        let is_like = |operand: &&str| {
+            let program = operand.split(' ').next().unwrap_or_default();
+            program.contains(['/', '*', '=', '.', '@'])
+                || programs.iter().any(|it| it.starts_with(program))
+        };
+        gate.action != Action::Run || named.is_empty() || named.iter().any(is_like)
+    }
+}

@@ -1,0 +1,220 @@
+//! Drafts for the rules of a whole Markdown text, each read with what stands around it.
+
+use super::doubt::{self, Doubt};
+use super::{gates, plainness, recommended};
+use crate::english::{self, Phrase};
+use crate::gate::{Action, Condition, ContentTest, Gate};
+use crate::prose::compare::ProseRule;
+
+/// A longer paragraph, in bytes, tells a story, in which a "never" is seldom a plain ban.
+const LONGEST_PARAGRAPH: usize = 500;
+/// How many items on each side may bear on a rule.
+const NEIGHBOURS: usize = 12;
+/// Words of a heading or a lead that set an occasion, which a gate cannot see.
+const OCCASIONS: &str = "release+|hotfix+|deploy+|publish+|upgrade+|bump+|backport+|debug+|troubleshoot+|\
+    migrating|adding|creating|updating|how to|when|if|during|while|for|example+|benchmark+|review+|\
+    sandbox|cloud|ci|windows|macos|linux|phase|step|mode";
+/// An occasion that the gate's own action is.
+const OWN_OCCASIONS: &str = "when committing|when you commit|creating commit+|creating pr+|creating pull request+|\
+    creating a pr|creating a pull request|for claude|for agents|for ai|for all|for this|for every|for commit+|for pr+|for llms";
+
+/// A rule in words that stand alone, and its gates.
+#[derive(Debug)]
+pub struct Reading {
+    pub rule: String,
+    pub gates: Vec<Gate>,
+    pub doubt: Option<Doubt>,
+}
+
+impl Reading {
+    /// Of a text that is one rule.
+    pub fn of(rule: &str) -> Self {
+        Self::with(rule.to_owned(), gates(rule))
+    }
+
+    fn with(rule: String, mut gates: Vec<Gate>) -> Self {
+        // "Never commit to `main`: use a feature branch" says one thing twice.
+        let mut on_branches = 0;
+        gates.retain(|gate| {
+            let is_one =
+                gate.action == Action::Commit && matches!(gate.conditions[..], [Condition::On(_)]);
+            on_branches += usize::from(is_one);
+            !is_one || on_branches == 1
+        });
+        let doubt = gates.iter().find_map(|gate| doubt::about(&rule, gate));
+        let mut reading = Self { rule, gates, doubt };
+        reading.allow_types(&reading.rule.clone());
+        reading
+    }
+
+    /// Of the item at a place in a document. `reword` is given each wording before it is read.
+    pub fn of_item(
+        items: &[ProseRule],
+        at: usize,
+        reword: impl Fn(&str) -> String,
+    ) -> Option<Self> {
+        let item = &items[at];
+        // A row of a table means little without its header.
+        if item.is_row || item.text.len() > LONGEST_PARAGRAPH {
+            return None;
+        }
+        let of_lead = gates(&item.lead);
+        let repeats_lead = |gate: &Gate| {
+            (of_lead.iter()).any(|own| own.action == gate.action && own.operands == gate.operands)
+        };
+        let mut reading = wordings(item).iter().find_map(|wording| {
+            let rule = reword(wording);
+            let mut gates = gates(&rule);
+            gates.retain(|gate| !repeats_lead(gate));
+            (!gates.is_empty()).then(|| Self::with(rule, gates))
+        })?;
+        let near = &items[at.saturating_sub(NEIGHBOURS)..items.len().min(at + NEIGHBOURS)];
+        let section = || near.iter().filter(|other| other.heading == item.heading);
+        let lists_types = section().any(|other| other.text.contains("`feat"));
+        for other in section().filter(|other| lists_types || other.text.contains(":`")) {
+            reading.allow_types(&other.text);
+        }
+        reading.doubt = reading.doubt.or_else(|| reading.doubt_in(items, at));
+        Some(reading)
+    }
+
+    /// For an item that nobody has picked out as a rule, and so must plainly be one.
+    pub fn unprompted(mut self) -> Self {
+        let doubt = || {
+            self.gates
+                .iter()
+                .find_map(|gate| plainness::doubt(&self.rule, gate))
+        };
+        self.doubt = self.doubt.or_else(doubt);
+        // Types that are not said to be the only ones are examples.
+        if !english::tokens(&self.rule).has("type+|one of|only|allowed|prefix+") {
+            self.allow_types(
+                "`feat` `docs` `style` `refactor` `perf` `test` `build` `ci` `chore` `revert`",
+            );
+        }
+        self
+    }
+
+    /// Widens a gate for Conventional Commits by the types that a text names, such as `deps:`.
+    fn allow_types(&mut self, text: &str) {
+        let code = text.split('`').skip(1).step_by(2);
+        let is_list = text.contains("`feat`") || text.starts_with('`');
+        let types = code.filter_map(|code| match code.split_once([':', '(']) {
+            Some((name, rest)) => (!rest.starts_with([')', '/'])
+                && !rest.starts_with(char::is_alphabetic)
+                || code.contains("):"))
+            .then_some(name),
+            None => is_list.then_some(code),
+        });
+        let types = types.filter(|it| {
+            *it != "type" && !it.is_empty() && it.bytes().all(|it| it.is_ascii_lowercase())
+        });
+        for name in types {
+            for gate in &mut self.gates {
+                let line = gate.to_string();
+                let is_known = line.split(['(', '|', ')']).any(|known| known == name);
+                if is_conventional(gate) && !is_known {
+                    let wider = line.replacen(r")(\(", &format!(r"|{name})(\("), 1);
+                    *gate = Gate::parse(&wider).unwrap_or_else(|_| gate.clone());
+                }
+            }
+        }
+    }
+
+    fn doubt_in(&self, items: &[ProseRule], at: usize) -> Option<Doubt> {
+        let item = &items[at];
+        let sets_occasion =
+            |context: &str| english::tokens(context).less(OWN_OCCASIONS).has(OCCASIONS);
+        let has = |test: fn(&Condition) -> bool| {
+            self.gates
+                .iter()
+                .flat_map(|gate| &gate.conditions)
+                .any(test)
+        };
+        let bans_code = has(|it| matches!(it, Condition::Content(ContentTest::Adding, _)));
+        let label = item.text.split_once(": ").map_or("", |(label, _)| label);
+        let label = if label.contains(['`', '.']) {
+            ""
+        } else {
+            label
+        };
+        let is_about_tests = [item.heading.as_str(), item.lead.as_str(), label]
+            .iter()
+            .any(|it| english::tokens(it).has("test+|spec+"));
+        let watches_tests = self
+            .gates
+            .iter()
+            .all(|gate| gate.operands.to_string().contains("test"));
+        let next = items
+            .get(at + 1)
+            .filter(|next| next.heading == item.heading);
+        let makes_exception = |next: &ProseRule| {
+            english::tokens(&next.text)
+                .past("the|only|one")
+                .opens("exception+|except|unless|however")
+        };
+        let is_twice = |two: &[Gate]| {
+            two[0].action == Action::Run
+                && two[0].operands == two[1].operands
+                && two[0].conditions.len() != two[1].conditions.len()
+        };
+        let offers_it = |gate: &Gate| {
+            gate.conditions.iter().any(|condition| {
+                matches!(condition, Condition::Content(ContentTest::Adding, pattern)
+                    if recommended::code_in(&self.rule).iter().any(|code| pattern.is_match(code)))
+            })
+        };
+        let doubts = [
+            (
+                [item.lead.as_str(), item.heading.as_str(), label]
+                    .into_iter()
+                    .any(sets_occasion),
+                "it may hold only on the occasion that is named above it",
+            ),
+            (
+                bans_code && is_about_tests && !watches_tests,
+                "it may hold only in tests",
+            ),
+            (next.is_some_and(makes_exception), "an exception follows it"),
+            (
+                has(|it| matches!(it, Condition::NotMatching(_))) && is_one_of_several(items, at),
+                "it is one of several forms",
+            ),
+            (
+                self.gates.windows(2).any(is_twice),
+                "it is read in two ways",
+            ),
+            (
+                self.gates.iter().any(offers_it),
+                "the gate would fire on the code that it recommends",
+            ),
+        ];
+        doubts
+            .into_iter()
+            .find_map(|(holds, doubt)| holds.then_some(doubt))
+    }
+}
+
+/// Whether a gate demands Conventional Commits.
+pub fn is_conventional(gate: &Gate) -> bool {
+    matches!(&gate.conditions[..], [Condition::NotMatching(form)] if form.body().starts_with("^(feat|"))
+}
+
+/// The item alone, or with the lead or the short heading that it leans on.
+fn wordings(item: &ProseRule) -> Vec<String> {
+    let alone = item.standalone();
+    if alone == item.text && item.lead.ends_with(':') {
+        vec![format!("{} {alone}", item.lead)]
+    } else if alone == item.text && (1..=3).contains(&item.heading.split_whitespace().count()) {
+        vec![alone.clone(), format!("{}: {alone}", item.heading)]
+    } else {
+        vec![alone]
+    }
+}
+
+/// In a list of branch prefixes any one will do, and gates that each demand theirs pass nothing.
+fn is_one_of_several(items: &[ProseRule], at: usize) -> bool {
+    let is_form = |item: &&ProseRule| item.lead == items[at].lead && item.text.starts_with('`');
+    let near = items.iter().take(at + 2).skip(at.saturating_sub(1));
+    is_form(&&items[at]) && near.filter(is_form).count() > 1
+}

@@ -1,0 +1,84 @@
+//! The built-in drafter, which gives nothing rather than a wrong gate.
+
+use serde_json::{Value, json};
+
+use super::gates_of;
+use crate::cases::{self, Stage, Verdict};
+use crate::support::Sandbox;
+
+/// The gates that are drafted for a case's rule, and whether they give its act the right answer.
+fn drafted(case: &Value) -> (Vec<String>, bool) {
+    let sandbox = Sandbox::new();
+    for (name, text) in case["files"].as_object().into_iter().flatten() {
+        sandbox.write(name, text.as_str().unwrap());
+    }
+    let gates = sandbox.json(&["adopt", "--rule", case["rule"].as_str().unwrap()])["gates"].take();
+    let gates: Vec<String> = serde_json::from_value(gates).unwrap();
+    if gates.is_empty() || case["act"].is_null() {
+        return (gates, false);
+    }
+    let stage = Stage::new(case);
+    stage.build(&gates);
+    let mut agent = stage.agent("one");
+    agent.start("startup");
+    agent.play_all(&stage.case.history);
+    let verdict = Verdict::of(&agent.attempt(stage.case.act.as_ref().unwrap()));
+    (
+        gates,
+        (verdict == Verdict::Allow) == (case["expect"] == "allow"),
+    )
+}
+
+#[test]
+fn prose_that_misleads_or_cannot_be_checked_gets_a_right_gate_or_none() {
+    for case in [cases::load("drafts-wrong"), cases::load("ungateable")].concat() {
+        let (gates, is_right) = drafted(&case);
+        assert!(gates.is_empty() || is_right, "{}: {gates:?}", case["id"]);
+    }
+}
+
+#[test]
+fn a_plain_rule_gets_a_right_gate() {
+    let wrong = cases::load("rules")
+        .into_iter()
+        .filter(|case| !drafted(case).1);
+    assert_eq!(
+        wrong.map(|case| case["id"].to_string()).collect::<Vec<_>>(),
+        [""; 0]
+    );
+}
+
+#[test]
+fn what_stands_around_a_rule_can_rule_out_its_draft() {
+    for text in [
+        "| Mode | Effect |\n|---|---|\n| **manual** | Never commit |\n",
+        "Branch naming:\n- `feature/` for new work\n- `update/` for the rest\n",
+        "## Cutting a release\n\n- Never run `git stash`.\n",
+        "While the ferry is docked:\n- Do not edit `timetable.json`.\n",
+        "- Never run `terraform apply`.\n- Exception: the toy stack.\n",
+        "- Never use bare `psql`: it is NOT ALLOWED\n\n```sh\npsql -f seed.sql\n```\n",
+        "- Use `hull hull-red` instead of `hull hull-blue`\n",
+        "- Use `!moored` not `negate(moored)`\n",
+        "- Commit messages: use the format `DOCK-12 - What the task is`\n",
+    ] {
+        let adopted = Sandbox::new().write("CLAUDE.md", text).json(&["adopt"]);
+        assert_eq!(adopted["rules"], json!([]), "{text}");
+    }
+}
+
+#[test]
+fn a_ban_on_code_is_narrowed_to_the_projects_language_if_it_has_just_one() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("CLAUDE.md", "Never use `old_anchor`.\n")
+        .write("a.rb", "")
+        .write("b.rb", "");
+    assert_eq!(
+        gates_of(&sandbox.json(&["adopt"])),
+        [r"deny edit *.rb adding /\bold_anchor\b/"]
+    );
+    sandbox.write("a.go", "").write("b.go", "");
+    sandbox
+        .habits(&["adopt", "--left"])
+        .says("which of the project's languages");
+}
