@@ -34,7 +34,13 @@ impl ProseRule {
         } else {
             &self.lead
         };
-        if forbids_what_follows(context) && !has_own_force(&self.text) {
+        // A lead that names what it bans is followed by reasons and remedies.
+        let is_whole = context.contains('`') && !context.ends_with(':');
+        if forbids_what_follows(context)
+            && !is_whole
+            && !has_own_force(&self.text)
+            && !is_remedy(&self.text)
+        {
             // "Run `x`" loses its capital, and "WebFetch" keeps its own.
             let (first, rest) = self.text.split_at(self.text.find(' ').unwrap_or(0));
             let verb = first.to_lowercase();
@@ -95,6 +101,11 @@ fn forbids_what_follows(context: &str) -> bool {
     let allows_too = words.has("dos|always") || words.opens("do and|do do not");
     let mut shortened = std::iter::successors(Some(&words[..]), |words| words.before(VAGUE_TAILS));
     !allows_too && shortened.any(|words| words.before(FORBIDDING_ENDS).is_some())
+}
+
+fn is_remedy(item: &str) -> bool {
+    let tokens = crate::english::tokens(item);
+    tokens.opens("✅|correct :|good :|do :") || tokens.less("instead of").has("instead")
 }
 
 fn has_own_force(rule: &str) -> bool {

@@ -8,6 +8,8 @@ use crate::prose::compare::ProseRule;
 
 /// A longer paragraph, in bytes, tells a story, in which a "never" is seldom a plain ban.
 const LONGEST_PARAGRAPH: usize = 500;
+/// In words. A longer lead is more than a label for its list.
+const LONGEST_LEAD: usize = 5;
 /// How many items on each side may bear on a rule.
 const NEIGHBOURS: usize = 12;
 /// Words of a heading or a lead that set an occasion, which a gate cannot see.
@@ -164,7 +166,15 @@ impl Reading {
                     if recommended::code_in(&self.rule).iter().any(|code| pattern.is_match(code)))
             })
         };
+        // "Read the nearest guide before editing:" is no start for each item under it.
+        let is_spliced = item.lead.split(' ').count() > LONGEST_LEAD
+            && self.rule.starts_with(&item.lead)
+            && gates(&item.text) != self.gates;
         let doubts = [
+            (
+                is_spliced,
+                "it is read together with a lead that is a rule of its own",
+            ),
             (
                 [item.lead.as_str(), item.heading.as_str(), label]
                     .into_iter()

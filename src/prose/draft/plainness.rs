@@ -1,73 +1,77 @@
-//! Whether the words that a gate comes from are a plain order, near the start of their paragraph.
+//! Whether the words that a gate comes from are a short, plain order, and the gate holds all of it.
 //!
-//! In a long instruction file, a "never" that is neither mostly describes the product, or holds
-//! only for what the paragraph is about.
+//! In a long instruction file, a "never" that is anything else mostly describes the product, or
+//! holds only for what its paragraph is about. So this lists what is trusted, and not what is wrong.
 
 use super::doubt::Doubt;
-use super::gates;
-use crate::english::{self, Phrase, Token};
+use super::{gates, is_conventional, recommended};
+use crate::english::{self, Kind, Phrase, Token};
 use crate::gate::{Action, Condition, Gate, Operands};
+use crate::text::listed;
 
 const OPENINGS: &str = "_|never|do not|no|not|always|avoid|use|run|prefer|only|before|after|once|ask|you|we|all|\
     every|commit+|pr+|pull request+|branch+|new|conventional|follow|please|ensure|make sure|keep|leave|read|\
     pass|prefix|sign|write|get|check";
 const RULINGS: &str = "must|should|forbidden|not allowed|banned|prohibited|required|off limits";
-const CONDITIONS: &str =
-    "if|where|whatever|whichever|depending|typically|usually|generally|sometimes";
+const CONDITIONS: &str = "if|when|where|while|that|which|whatever|whichever|depending|typically|usually|generally|\
+    sometimes|nearest|relevant";
+/// Conditions that a gate keeps, or that change nothing.
+const HARMLESS: &str = "if possible|where possible|when possible|if missing|even if|if you change+|if you edit+|\
+    when you change+|when you edit+|when committing|when you commit|when you are done|when done|when asked|\
+    when i ask|when explicitly|when the user ask+|ensure that|make sure that|claim that|say that|me that";
+/// Everyday programs. A rule that prefers something else to one is nearly always about one use of it.
+const EVERYDAY: &str = "mv cp cd ls cat echo rm find grep sed awk head tail curl node git";
 /// The order must stand within so many sentences of the start.
 const MOST_SENTENCES: usize = 2;
-/// In words: a label before a colon, and a rule whose gate needs more than one of its parts.
+/// In words: a label before a colon, and an order.
 const LONGEST_LABEL: usize = 8;
-const LONGEST_WHOLE: usize = 25;
+const LONGEST_ORDER: usize = 22;
+
+/// The words of a rule that give one of its gates.
+struct Order<'a> {
+    rule: &'a str,
+    gate: &'a Gate,
+    tokens: Vec<Token<'a>>,
+    /// The number of its sentence, from 0. `None` if it takes the whole rule.
+    sentence: Option<usize>,
+}
 
 pub fn doubt(rule: &str, gate: &Gate) -> Option<Doubt> {
     let sentences = english::sentences(rule).enumerate();
     let mut parts = sentences
         .flat_map(|(at, sentence)| parts(sentence).into_iter().map(move |part| (at, part)));
-    let Some((at, part)) = parts.find(|(_, part)| gates(part).contains(gate)) else {
-        let tokens = english::tokens(rule);
-        let is_short = tokens.iter().filter(|it| !it.is_mark()).count() <= LONGEST_WHOLE;
-        return (!is_short || is_conditional(&tokens, gate))
-            .then_some("it is pieced together from several sentences");
+    let found = parts.find(|(_, part)| gates(part).contains(gate));
+    let order = Order {
+        rule,
+        gate,
+        tokens: english::tokens(found.map_or(rule, |(_, part)| part)),
+        sentence: found.map(|(at, _)| at),
     };
-    let tokens = english::tokens(part);
-    let label = tokens
-        .around(":")
-        .filter(|(label, _)| label.len() <= LONGEST_LABEL);
-    let opens = |tokens: &[Token<'_>]| {
-        tokens
-            .iter()
-            .position(|it| !it.is_mark())
-            .is_some_and(|at| tokens[at..].past("and|but|also|so|then").opens(OPENINGS))
-    };
-    let is_order = opens(&tokens)
-        || label.is_some_and(|(_, rest)| opens(rest))
-        || tokens.has(RULINGS) && !tokens.has("agent+");
-    let describes = tokens.windows(2).any(|two| {
-        two[0].is("never")
-            && !two[1].is_literal()
-            && two[1].text.ends_with('s')
-            && !two[1].text.ends_with("ss")
-    });
-    let bans_all_commits = gate.action == Action::Commit
-        && gate.operands == Operands::Any
-        && gate.conditions.is_empty();
+    let words = order.tokens.iter().filter(|token| token.kind == Kind::Word);
     let doubts = [
         (
-            bans_all_commits && !tokens.has("unless|without|ask+|automatically|yourself"),
-            "it may be about what is not to be committed",
-        ),
-        (
-            at >= MOST_SENTENCES,
+            order.sentence >= Some(MOST_SENTENCES),
             "it stands deep in a paragraph, and may hold only for its subject",
         ),
         (
-            !is_order || describes,
+            words.count() > LONGEST_ORDER,
+            "it says more than the drafter can be sure of",
+        ),
+        (
+            !order.is_an_order(),
             "it may describe something, and be no order",
         ),
         (
-            is_conditional(&tokens, gate),
+            order.is_conditional(),
             "it has a condition that the gate would lose",
+        ),
+        (
+            order.names_more(),
+            "it names something that the gate leaves out",
+        ),
+        (
+            order.is_about_one_use(),
+            "it may be about one use of what it names, and not all",
         ),
     ];
     doubts
@@ -75,14 +79,99 @@ pub fn doubt(rule: &str, gate: &Gate) -> Option<Doubt> {
         .find_map(|(holds, doubt)| holds.then_some(doubt))
 }
 
-fn is_conditional(tokens: &[Token<'_>], gate: &Gate) -> bool {
-    let has_exception = gate
-        .conditions
-        .iter()
-        .any(|it| matches!(it, Condition::Except(_)));
-    let conditions =
-        tokens.less("if possible|where possible|if missing|even if|if you change+|if you edit+");
-    conditions.has(CONDITIONS) || tokens.has("except|outside|other than") && !has_exception
+impl Order<'_> {
+    fn is_an_order(&self) -> bool {
+        let tokens = &self.tokens[..];
+        let opens = |tokens: &[Token<'_>]| {
+            let first = tokens.iter().position(|it| !it.is_mark());
+            first.is_some_and(|at| tokens[at..].past("and|but|also|so|then").opens(OPENINGS))
+        };
+        let label = tokens
+            .around(":")
+            .filter(|(label, _)| label.len() <= LONGEST_LABEL);
+        let is_third_person = |verb: &Token<'_>| {
+            !verb.is_literal() && verb.text.ends_with('s') && !verb.text.ends_with("ss")
+        };
+        let describes = tokens
+            .windows(2)
+            .any(|two| two[0].is("never") && is_third_person(&two[1]))
+            || tokens.has("can|cannot|does not|will not|would");
+        let is_ruling = tokens.has(RULINGS) && !tokens.has("agent+");
+        !describes
+            && (self.sentence.is_none()
+                || opens(tokens)
+                || is_ruling
+                || label.is_some_and(|(_, rest)| opens(rest)))
+    }
+
+    fn is_conditional(&self) -> bool {
+        let has_exception = self
+            .gate
+            .conditions
+            .iter()
+            .any(|it| matches!(it, Condition::Except(_)));
+        self.tokens.less(HARMLESS).has(CONDITIONS)
+            || self.tokens.has("except|outside|other than") && !has_exception
+    }
+
+    /// Whether some code in it is neither in the gate nor a remedy, and so may be its scope.
+    fn names_more(&self) -> bool {
+        let letters = |text: &str| {
+            text.replace(|it: char| !it.is_alphanumeric(), "")
+                .to_lowercase()
+        };
+        let (line, remedies) = (
+            letters(&self.gate.to_string()),
+            recommended::code_in(self.rule),
+        );
+        let siblings: String = gates(self.rule)
+            .iter()
+            .map(|gate| letters(&gate.to_string()))
+            .collect();
+        let patterns = || self.gate.conditions.iter().filter_map(Condition::pattern);
+        let is_accounted_for = |code: &str| {
+            let is_named =
+                |word: &str| line.contains(&letters(word)) || siblings.contains(&letters(word));
+            code.split(' ').all(is_named)
+                || patterns().any(|pattern| pattern.is_match(code))
+                || remedies.iter().any(|remedy| remedy.starts_with(code))
+        };
+        let mut code = self.tokens.iter().filter(|token| token.kind == Kind::Code);
+        let is_of_its_own_kind =
+            is_conventional(self.gate) || matches!(self.gate.action, Action::Builtin(_));
+        !is_of_its_own_kind && !code.all(|token| is_accounted_for(&token.text))
+    }
+
+    fn is_about_one_use(&self) -> bool {
+        let (gate, tokens) = (self.gate, &self.tokens);
+        let is_whole = gate.operands == Operands::Any && gate.conditions.is_empty();
+        match gate.action {
+            Action::Run => {
+                let is_ban = gate
+                    .conditions
+                    .iter()
+                    .all(|it| matches!(it, Condition::Except(_)));
+                let is_a_choice = tokens
+                    .iter()
+                    .filter(|token| token.kind == Kind::Code)
+                    .count()
+                    > 1;
+                is_ban && is_a_choice && gate.operands.texts().iter().any(|it| listed(EVERYDAY, it))
+            }
+            Action::Commit if is_whole => !tokens.has("unless|without|ask+|automatically|yourself"),
+            Action::Commit | Action::Pr => {
+                gate.conditions.iter().any(|it| it.pattern().is_some()) && tokens.has("branch+")
+            }
+            Action::Branch => !tokens.has("name+|naming|prefix+|start+|format"),
+            // `get_*` is a rule for new names, and the gate would fire on every call of an old one.
+            Action::File(_) => {
+                let is_family =
+                    |token: &Token<'_>| token.kind == Kind::Code && token.text.ends_with("_*");
+                !gate.conditions.is_empty() && tokens.iter().any(is_family)
+            }
+            _ => false,
+        }
+    }
 }
 
 /// The stretches between semicolons and dashes.

@@ -88,8 +88,12 @@ fn in_sentence(tokens: &[Token<'_>], is_plain_list: bool) -> Vec<String> {
                 || token.text.to_string(),
                 |it| format!("{} {}", token.text, it.text),
             );
+            let is_preferred = rest[1..].opens("not _|, not _|instead of _|rather than _");
             let is_subject = rest[1..].opens("must|should|need+|require+");
-            found.extend(((stance == Stance::For || is_listed) && !is_subject).then_some(code));
+            found.extend(
+                ((stance == Stance::For || is_listed || is_preferred) && !is_subject)
+                    .then_some(code),
+            );
         } else if rest.opens(AGAINST) || rest.opens("to _") && tokens[..at].has("prefer _") {
             stance = Stance::Against;
         } else if token.is(ORDERS) && opens_clause && !rest[1..].opens("or|,|of")

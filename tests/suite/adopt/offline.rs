@@ -58,11 +58,32 @@ fn what_stands_around_a_rule_can_rule_out_its_draft() {
         "- Never run `terraform apply`.\n- Exception: the toy stack.\n",
         "- Never use bare `psql`: it is NOT ALLOWED\n\n```sh\npsql -f seed.sql\n```\n",
         "- Use `hull hull-red` instead of `hull hull-blue`\n",
+        "- Commits on the `mirror` branch must not carry Co-Authored-By trailers.\n",
+        "- Use `oar` not `paddle`, and `oar row` not `paddle row`; never `mv`.\n",
+        "- No `fetch_*` in Rust.\n",
+        "Read the nearest `NOTES.md` before editing a deck:\n- `upper/NOTES.md` - the upper deck\n",
         "- Use `!moored` not `negate(moored)`\n",
         "- Commit messages: use the format `DOCK-12 - What the task is`\n",
     ] {
         let adopted = Sandbox::new().write("CLAUDE.md", text).json(&["adopt"]);
         assert_eq!(adopted["rules"], json!([]), "{text}");
+    }
+}
+
+#[test]
+fn a_remedy_under_a_ban_is_not_banned() {
+    for (text, wanted) in [
+        (
+            "- Never use `scp`: it is NOT ALLOWED\n  - Use: `just ship` or `just sync`\n",
+            "deny run scp",
+        ),
+        (
+            "Forbidden:\n- `scp`\n- Run `just ship` instead\n",
+            "deny run scp",
+        ),
+    ] {
+        let adopted = Sandbox::new().write("CLAUDE.md", text).json(&["adopt"]);
+        assert_eq!(gates_of(&adopted), [wanted], "{text}");
     }
 }
 
