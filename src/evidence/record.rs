@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::check::{Exit, Line, Reading, log_handle};
+use super::check::{Exit, Line, Reading, RunResult, log_handle};
 use super::edit::file_step;
 use super::fact::{
     Answer, CallStep, Carrier, Fact, FinishedCall, LONGEST_LINE, Ran, Searched, ToolUse, Watcher,
@@ -261,11 +261,14 @@ impl ParsedCall<'_> {
             }
             let landmark = git::landmark(command);
             // A stash is taken to come back, so it edits nothing.
+            // A command that fails on its one file has not shown it.
+            let is_unseen = command.reads_blindly()
+                || (command.effects.len() == 1 && line.result(command) == RunResult::Failed);
             let effects = self
                 .effects
                 .iter()
                 .filter(|it| it.command == Some(command.index));
-            let effects = effects.filter(|it| it.effect.is_edit() || !command.reads_blindly());
+            let effects = effects.filter(|it| it.effect.is_edit() || !is_unseen);
             let effects = effects.filter(|_| landmark.is_none()).take(MOST_STEPS);
             steps.extend(effects.map(|it| file_step(it, &Original::Unknown, details, project)));
             steps.extend(git::arrival(

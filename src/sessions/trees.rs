@@ -118,7 +118,11 @@ impl<'a> ProjectFolders<'a> {
 fn starting_folders(env: &Env) -> impl Iterator<Item = (PathBuf, Vec<PathBuf>)> {
     let mut by_folder: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (file, _) in transcript::listing(env, None) {
-        let folder = file.parent().map(Path::to_owned);
+        // Only Claude Code files its transcripts by the folder in which they began.
+        let folder = match &env.claude_dir {
+            Some(own) if file.starts_with(own) => file.parent().map(Path::to_owned),
+            _ => transcript::starting_folder(&file),
+        };
         by_folder.entry(folder).or_default().push(file);
     }
     by_folder.into_values().filter_map(|mut files| {

@@ -33,6 +33,13 @@ pub fn request(payload: Field, env: &Env) -> Result<HookRequest, BadPayload> {
             let prompt = given(payload, "prompt").unwrap_or_default();
             HookEvent::Prompt(vec![Event::Prompt(tools::typed_words(&prompt).to_owned())])
         }
+        // The shell line that holds this patch has been judged, and may have used up a leave.
+        "PreToolUse"
+            if payload.get("parent_tool_use_id").is_present()
+                && payload.get("tool_name").is("apply_patch") =>
+        {
+            HookEvent::Other
+        }
         "PreToolUse" => HookEvent::BeforeCall(call(payload, &origin)?),
         "PostToolUse" => {
             let call = call(payload, &origin)?;

@@ -71,6 +71,19 @@ fn a_patch_is_each_of_its_edits_in_the_shell_too() {
 }
 
 #[test]
+fn a_patch_in_the_shell_needs_leave_only_once() {
+    let sandbox = gated("deny edit a.txt");
+    let mut player = begun(&sandbox, Other::Codex);
+    let patch = "*** Begin Patch\n*** Add File: a.txt\n+a\n*** End Patch";
+    let line = Step::bash(&format!("apply_patch <<'EOF'\n{patch}\nEOF"), "");
+    assert_eq!(player.attempt(&line).verdict, Verdict::Deny);
+    sandbox.habits(&["allow", "--apply"]).ok();
+    assert_eq!(player.attempt(&line).verdict, Verdict::Allow);
+    let again = json!({"tool_name": "apply_patch", "tool_input": {"command": patch}, "parent_tool_use_id": "1"});
+    assert_eq!(player.fire("PreToolUse", again).verdict, Verdict::Allow);
+}
+
+#[test]
 fn the_file_that_gemini_would_guess_is_protected() {
     let sandbox = gated("deny edit db/**");
     sandbox.write("db/schema.sql", "old\n");

@@ -64,7 +64,7 @@ fn option_var(name: &str) -> Option<String> {
 }
 
 /// The hook's answers to a case's act: with the transcript behind, up to date, and with no journal.
-fn answers(stage: &Stage) -> [(&'static str, Run); 3] {
+pub fn answers(stage: &Stage) -> [(&'static str, Run); 3] {
     let Case { history, act, .. } = &stage.case;
     let act = act.as_ref().unwrap();
 
