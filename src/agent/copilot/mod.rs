@@ -15,10 +15,9 @@ use crate::project::Env;
 
 const LOG: &str = "events.jsonl";
 /// In each folder of the project, on the way to where it starts.
-const INSTRUCTIONS: [&str; 5] = [
+const INSTRUCTIONS: [&str; 4] = [
     "AGENTS.md",
     "CLAUDE.md",
-    ".claude/CLAUDE.md",
     "GEMINI.md",
     ".github/copilot-instructions.md",
 ];
