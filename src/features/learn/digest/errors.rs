@@ -39,6 +39,9 @@ const MISUSE: &[&str] = &[
     "illegal option",
     "could not determine executable",
     "is being deprecated",
+];
+/// What a shell prints when it reads an argument as a pattern, or as its own syntax.
+const UNQUOTED: &[&str] = &[
     "no matches found",
     "bad pattern",
     "unknown file attribute",
@@ -112,7 +115,10 @@ pub fn of(outcome: &Outcome, script: &Script) -> Option<CommandError> {
     let end: Vec<&str> = all.rev().take(LOOKED_AT).collect();
     lines.extend(end.iter().rev());
     // A test that fails may print anything.
-    let misuse = lines.iter().copied().find(|line| has_any(line, MISUSE));
+    let misuse = lines
+        .iter()
+        .copied()
+        .find(|line| has_any(line, MISUSE) || is_unquoted(line));
     let misuse = misuse.filter(|_| reading.passed.unwrap_or(0) == 0);
     let named = reading
         .failures
@@ -148,7 +154,12 @@ pub fn opens_with_refusal(outcome: &Outcome, script: &Script) -> bool {
     let speaker = first.split_once(": ").map(|(program, _)| program);
     let mut programs = script.commands.iter().map(|it| it.invocation.program());
     let is_shell = first.starts_with("(eval):") || first.starts_with("zsh:");
-    (is_shell || programs.any(|program| speaker == Some(program))) && has_any(first, MISUSE)
+    (is_shell && is_unquoted(first))
+        || (programs.any(|program| speaker == Some(program)) && has_any(first, MISUSE))
+}
+
+pub fn is_unquoted(error: &str) -> bool {
+    has_any(error, UNQUOTED)
 }
 
 /// The lines that may say what went wrong, the likeliest first.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::command::{CommandStep, Role};
-use super::{FailedCommand, Remedy, variant};
+use super::{FailedCommand, Remedy, errors, variant};
 
 /// A failure that is not fixed within so many calls is given up.
 const PATIENCE: usize = 30;
@@ -69,7 +69,12 @@ impl OpenFailures {
             let Some(failed) = failures.get(failure.index) else {
                 return false;
             };
-            let remedy = variant::quoting(failed, line).or_else(|| failure.remedy(steps, failed));
+            let remedy = match failed.error.first() {
+                Some(error) if errors::is_unquoted(error) => {
+                    variant::quoting(&failed.command, line)
+                }
+                _ => failure.remedy(steps, failed),
+            };
             let is_settled = remedy.is_some() || is_same_work(&failure.steps, steps);
             mended.extend(remedy.map(|remedy| (failure.index, remedy)));
             let work = steps.iter().filter(|step| step.role != Role::Aside);

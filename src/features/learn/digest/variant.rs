@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::Remedy;
 use super::command::{CommandStep, Role};
-use super::{FailedCommand, Remedy};
 use crate::english::{self, Phrase};
 use crate::text::{listed, shell_quote};
 use crate::toolchain::Manager;
@@ -74,12 +74,9 @@ pub fn between(
 }
 
 /// The shell refused a bare argument, and the line that worked has it in quotes or escaped.
-pub fn quoting(failed: &FailedCommand, worked: &str) -> Option<Remedy> {
+pub fn quoting(failed: &str, worked: &str) -> Option<Remedy> {
     const QUOTES: [char; 3] = ['\'', '"', '\\'];
-    let mut bare = failed
-        .command
-        .split(' ')
-        .filter(|word| failed.is_misuse && !word.contains(QUOTES));
+    let mut bare = failed.split(' ').filter(|word| !word.contains(QUOTES));
     bare.find_map(|word| {
         let special = word.chars().find(|it| "[(*?".contains(*it))?;
         let is_quoted = |new: &str| new != word && new.replace(QUOTES, "") == word;
@@ -110,9 +107,13 @@ pub fn other_argument(
         let flag = old.words[..at].last().filter(|it| it.starts_with('-'));
         let lead = flag.map_or_else(|| old.name.clone(), |flag| format!("{} {flag}", old.name));
         let form = |word: &str| format!("{lead} {}", shell_quote(word));
-        (before != after && is_near && !before.starts_with('-')).then(|| Remedy::Variant {
-            from: form(&before),
-            to: form(&after),
+        // A query, or a word that was cut short, is too particular.
+        let is_particular = before.contains('…') || before.matches(' ').count() > 2;
+        (before != after && is_near && !is_particular && !before.starts_with('-')).then(|| {
+            Remedy::Variant {
+                from: form(&before),
+                to: form(&after),
+            }
         })
     };
     // A wrong path given to git or to a look is a slip of that moment.
