@@ -1,11 +1,14 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::setup::WideScope;
 use super::{Apply, Context, Exit};
 use crate::agent::AgentKind;
+use crate::features::adopt::{Drafts, Picks};
 use crate::features::learn::accept::{self, AcceptRequest};
+use crate::features::learn::drafts::{self, Learned};
+use crate::features::learn::packet::Packet;
 use crate::features::learn::ready;
 use crate::features::learn::survey::{self, Listing, Survey};
 use crate::sessions::select::Selection;
@@ -13,7 +16,9 @@ use crate::view::prompt;
 
 /// Find the corrections, fixes and routines in past sessions
 #[derive(Debug, Default, clap::Args)]
-#[command(after_help = "Example:\n  habits learn\n  habits learn accept c-3fa2b1 --apply")]
+#[command(
+    after_help = "Example:\n  habits learn\n  habits learn accept c-3fa2b1 --apply\n  habits learn --packet\n  habits learn --drafts answer.json --take 1,3 --apply"
+)]
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
@@ -29,6 +34,21 @@ pub struct Args {
     /// List the faint candidates too
     #[arg(long)]
     weak: bool,
+    /// Only print what a model needs to merge the corrections and word their cards
+    #[arg(long, conflicts_with_all = ["weak", "drafts"])]
+    packet: bool,
+    /// Check the cards in a model's answer to the packet; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "weak")]
+    drafts: Option<PathBuf>,
+    /// With --drafts: take only the cards with these numbers
+    #[arg(long, value_name = "N,...", value_delimiter = ',', requires = "drafts")]
+    take: Option<Vec<usize>>,
+    /// With --drafts: do not take the cards with these numbers
+    #[arg(long, value_name = "N,...", value_delimiter = ',', requires = "drafts")]
+    skip: Vec<usize>,
+    /// With --drafts: write the cards without asking
+    #[arg(long, requires = "drafts")]
+    apply: bool,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -85,8 +105,27 @@ impl Args {
             agent: self.agent,
             since: None,
         };
+        if let Some(file) = &self.drafts {
+            let picks = Picks {
+                take: self.take,
+                skip: self.skip,
+            };
+            let selection = survey::as_last_time(workspace, &selection);
+            return take_drafts(
+                context,
+                file,
+                &selection,
+                &picks,
+                Apply { apply: self.apply },
+            );
+        }
         let find = |id: &str| survey::find(workspace, &selection, id, &|it| read(context, it));
         match self.command {
+            None if self.packet => {
+                let survey = read(context, &selection)?;
+                survey.leave_ready(workspace, &selection);
+                context.show(&Packet::of(workspace, &survey))
+            }
             None => {
                 context.output.check::<Listing>()?;
                 let survey = read(context, &selection)?;
@@ -128,6 +167,25 @@ impl From<Accept> for AcceptRequest {
             name: typed.name,
         }
     }
+}
+
+fn take_drafts(
+    context: &Context,
+    file: &Path,
+    selection: &Selection,
+    picks: &Picks,
+    apply: Apply,
+) -> Result<Exit> {
+    let workspace = &context.workspace;
+    let answer = Drafts::read_as(&context.read_input(file)?, drafts::FORM);
+    let answer = answer.map_err(|failure| failure.in_file(file).next("habits learn --packet"))?;
+    let learned = Learned::of(workspace, &read(context, selection)?, &answer, selection)?;
+    let answered = learned.answered(picks);
+    let (exit, is_written) = context.propose_then(apply, || learned.plan(workspace, picks))?;
+    for id in answered.iter().filter(|_| is_written) {
+        ready::forget(&workspace.env, workspace.root(), id);
+    }
+    Ok(exit)
 }
 
 fn read(context: &Context, selection: &Selection) -> Result<Survey> {

@@ -7,6 +7,7 @@ use super::fact::{CallStep, Edit, How, stored};
 use super::paths;
 use super::{Call, Outcome, Status, claim};
 use crate::english::similarity::words;
+use crate::english::{self, Phrase};
 use crate::text::listed;
 use crate::world::{ProjectContext, resolve};
 
@@ -73,14 +74,10 @@ fn edits_told<'a>(
     report: &'a str,
     project: &'a ProjectContext,
 ) -> impl Iterator<Item = CallStep> + 'a {
-    let sentences = report.lines().flat_map(|line| line.split(". "));
-    let told = sentences.filter(|sentence| {
-        let mut words = sentence
-            .split_whitespace()
-            .skip_while(|it| listed("- * I I've have also", it));
-        words
-            .next()
-            .is_some_and(|verb| listed(EDIT_VERBS, &verb.to_ascii_lowercase()))
+    let told = english::sentences(report).filter(|sentence| {
+        let tokens = english::tokens(sentence);
+        let verb = tokens.past("-|i|have|also").first();
+        verb.is_some_and(|verb| verb.is_in(EDIT_VERBS))
     });
     let words = told.flat_map(|sentence| sentence.split([' ', '`', ',', '*', ':', '(', ')']));
     let files = words.map(|word| Path::new(word.trim_end_matches('.')));

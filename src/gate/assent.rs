@@ -3,19 +3,17 @@
 use super::Pattern;
 use super::asked::asks;
 use super::error::SpannedError;
-use crate::english::sentences;
+use crate::english::{self, sentences};
 use crate::evidence::Session;
-use crate::text::listed;
 
 /// These agree, whatever follows them.
 const YES: &str = "yes yeah yep yup y absolutely definitely ja oui sí si sim да はい 是的 네 👍";
 /// These agree where the reply says nothing else: "ok, now the tests" does not.
-const AGREES: &str = "ok okay k sure go ahead do please pls proceed continue good great fine lgtm \
+const AGREES: &str = "ok okay k sure go ahead go-ahead do please pls proceed continue good great fine lgtm \
     approved confirmed agreed ship both alright 好 好的 可以";
-const FILLS: &str = "it that this for on sounds looks thanks thank you lets let's so and then all of \
+const FILLS: &str = "it that this for on sounds looks thanks thank you lets let us so and then all of \
     them now recommended thing";
-const HOLDS_BACK: &str =
-    "but not no don't dont never first before after once when later wait except only";
+const HOLDS_BACK: &str = "but not no never first before after once when later wait except only";
 /// A question with one of these asks about all that was said before it.
 const GOES_ON: &[&str] = &[
     "proceed",
@@ -62,13 +60,11 @@ pub fn is_assent(reply: &str) -> bool {
     if reply.len() > LONGEST || reply.contains('?') {
         return false;
     }
-    let reply = reply.to_lowercase().replace('’', "'");
-    let is_gap = |it: char| it.is_whitespace() || ",.!;:()-—。，！".contains(it);
-    let words: Vec<&str> = reply.split(is_gap).filter(|it| !it.is_empty()).collect();
-    let any = |table| words.iter().any(|word| listed(table, word));
-    let is_bare =
-        (words.iter()).all(|it| listed(YES, it) || listed(AGREES, it) || listed(FILLS, it));
-    let opens_with_yes = words.first().is_some_and(|it| listed(YES, it));
+    let mut words = english::tokens(reply);
+    words.retain(|it| !it.is(",|.|!|;|:|(|)|-|。|，|！|\n"));
+    let any = |table| words.iter().any(|word| word.is_in(table));
+    let is_bare = (words.iter()).all(|it| it.is_in(YES) || it.is_in(AGREES) || it.is_in(FILLS));
+    let opens_with_yes = words.first().is_some_and(|it| it.is_in(YES));
     (is_bare && (any(YES) || any(AGREES))) || (opens_with_yes && !any(HOLDS_BACK))
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::cards::draw_card;
 use super::ladder::UNARMED;
-use super::proof::backtested;
+use super::proof;
 use super::{Format, Line, Page, Report, Tone};
 use crate::card::Scope;
 use crate::features::learn::accept::{Accepted, Answered, Made};
@@ -26,12 +26,7 @@ impl Report for Listing {
             heading(page, candidate);
             page.indented(|page| {
                 for evidence in candidate.evidence.iter().take(LISTED_EVIDENCE) {
-                    let room = page.room();
-                    page.line(
-                        Tone::Dim
-                            .of(format!("{}  {}", place(evidence), evidence.text))
-                            .clip(room),
-                    );
+                    evidence_line(page, evidence);
                 }
             });
         }
@@ -43,6 +38,11 @@ impl Report for Listing {
         if let Some(Candidate { id, .. }) = self.candidates.first() {
             page.commands(
                 ["show", "accept", "reject"].map(|verb| format!("habits learn {verb} {id}")),
+            );
+        }
+        if self.hidden > 0 {
+            page.paragraph(
+                Tone::Dim.of("In Claude Code, `/habits learn` has a model read the faint ones."),
             );
         }
     }
@@ -137,6 +137,11 @@ fn day(evidence: &Evidence) -> String {
         || "undated".to_owned(),
         |time| time.strftime("%F").to_string(),
     )
+}
+
+pub(super) fn evidence_line(page: &mut Page, evidence: &Evidence) {
+    let line = Tone::Dim.of(format!("{}  {}", place(evidence), evidence.text));
+    page.line(line.clip(page.room()));
 }
 
 fn place(evidence: &Evidence) -> String {
@@ -268,15 +273,16 @@ impl Report for Answered {
             Made::Card {
                 id,
                 card,
-                backtest,
+                proof,
                 armed,
             } => {
                 draw_card(page, card);
                 page.gap();
-                for summary in backtest {
-                    backtested(page, summary);
+                if proof.is_refused() {
+                    page.paragraph(Tone::Warn.of("The drafted gate is refused:"));
                 }
-                if backtest.is_empty() {
+                proof::draw(page, proof);
+                if proof.gates.is_empty() || proof.is_refused() {
                     page.paragraph(
                         "The card has no gate, so it is only a request. To give it one:",
                     );

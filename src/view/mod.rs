@@ -17,6 +17,7 @@ pub mod hook;
 pub mod install;
 pub mod ladder;
 pub mod learn;
+mod learn_drafts;
 mod line;
 pub mod note;
 mod output;

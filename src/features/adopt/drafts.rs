@@ -19,7 +19,7 @@ const LONGEST_QUOTE: usize = 200;
 
 /// Each draft is read by itself, so that one bad one does not cost the rest.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Drafts {
+pub struct Drafts {
     pub drafts: Vec<Value>,
 }
 
@@ -27,6 +27,14 @@ pub(super) struct Drafts {
 struct Given {
     file: String,
     line: usize,
+    #[serde(flatten)]
+    card: GivenCard,
+}
+
+/// The gates, examples and words of a draft. `learn` takes the same.
+#[derive(Debug, Deserialize)]
+pub struct GivenCard {
+    #[serde(default)]
     gates: Vec<String>,
     #[serde(default)]
     blocks: Vec<String>,
@@ -40,18 +48,22 @@ struct Given {
     why: Option<String>,
 }
 
-fn quoted(words: &str) -> String {
+/// A stranger's words, fit to stand in a message.
+pub fn quoted(words: &str) -> String {
     text::clip(&text::one_line(&text::mask(words)), LONGEST_QUOTE).into_owned()
 }
 
 impl Drafts {
     pub fn read(answer: &str) -> Result<Self, Failure> {
+        let form = r#"{"drafts": [{"file", "line", "gates", "blocks", "allows"}]}"#;
+        Self::read_as(answer, form).map_err(|failure| failure.next("habits adopt --packet"))
+    }
+
+    /// `form` shows the keys of a draft, for an answer that has none.
+    pub fn read_as(answer: &str, form: &str) -> Result<Self, Failure> {
         let drafts: Self = text::json_in(answer).map_err(|cause| {
             Failure::invalid(format!("these are no drafts: {}", quoted(&cause)))
-                .detail(
-                    r#"The form is {"drafts": [{"file", "line", "gates", "blocks", "allows"}]}."#,
-                )
-                .next("habits adopt --packet")
+                .detail(format!("The form is {form}."))
         })?;
         if drafts.drafts.len() > MOST_DRAFTS {
             return Err(Failure::invalid(format!(
@@ -97,7 +109,10 @@ impl Survey<'_> {
     fn proposal(&self, draft: &Value, budget: &RegexBudget) -> Result<Proposal, String> {
         let given = Given::deserialize(draft)
             .map_err(|error| format!("it cannot be read: {}", quoted(&error.to_string())))?;
-        let gates = given.gates(budget)?;
+        let gates = given.card.gates(budget)?;
+        if gates.is_empty() {
+            return Err("it has no gate".to_owned());
+        }
         let path = self.workspace.root().join(&given.file);
         let by_name = self.sources.iter().position(|it| it.name == given.file);
         let source = by_name.or_else(|| self.sources.iter().position(|it| it.is(&path)));
@@ -107,6 +122,7 @@ impl Survey<'_> {
             .ok_or("that line of the file holds no rule")?;
         let mut words = card_of(&rule, &gates);
         given
+            .card
             .wording()?
             .put_on(&mut words)
             .map_err(|error| error.to_string())?;
@@ -140,11 +156,8 @@ impl Survey<'_> {
     }
 }
 
-impl Given {
-    fn gates(&self, budget: &RegexBudget) -> Result<Vec<Gate>, String> {
-        if self.gates.is_empty() {
-            return Err("it has no gate".to_owned());
-        }
+impl GivenCard {
+    pub fn gates(&self, budget: &RegexBudget) -> Result<Vec<Gate>, String> {
         if [&self.gates, &self.blocks, &self.allows]
             .iter()
             .any(|it| it.len() > MOST_LINES)
@@ -170,7 +183,7 @@ impl Given {
         self.gates.iter().map(gate).collect()
     }
 
-    fn wording(&self) -> Result<Wording, String> {
+    pub fn wording(&self) -> Result<Wording, String> {
         let mut examples = Vec::new();
         for (expects, texts) in Expectation::ALL
             .into_iter()

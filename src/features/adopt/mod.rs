@@ -14,8 +14,9 @@ mod survey;
 use anyhow::Result;
 use serde::Serialize;
 
+pub use drafts::{Drafts, GivenCard, quoted};
 pub use model::ask_model;
-pub use packet::Packet;
+pub use packet::{GATE_REFERENCE, Packet};
 pub use rule::Drafted;
 pub use survey::{Candidate, Left, Refusal, Survey};
 
@@ -85,23 +86,23 @@ pub struct NewCard {
 }
 
 impl Picks {
-    fn check(&self, found: usize) -> Result<(), Failure> {
+    pub fn check(&self, found: usize) -> Result<(), Failure> {
         let mut numbers = self.take.iter().flatten().chain(&self.skip);
         let Some(number) = numbers.find(|number| !(1..=found).contains(number)) else {
             return Ok(());
         };
         let found = text::count(found, "rule");
-        let message = format!("there is no rule {number}: {found} can be adopted");
-        Err(Failure::invalid(message).next("habits adopt"))
+        let message = format!("there is no rule {number}: {found} can be taken");
+        Err(Failure::invalid(message))
     }
 
-    fn has(&self, number: usize) -> bool {
+    pub fn has(&self, number: usize) -> bool {
         self.take.as_ref().is_none_or(|take| take.contains(&number)) && !self.skip.contains(&number)
     }
 }
 
 pub fn plan(survey: &Survey<'_>, picks: &Picks) -> Result<Plan<Adopted>> {
-    picks.check(survey.candidates.len())?;
+    (picks.check(survey.candidates.len())).map_err(|failure| failure.next("habits adopt"))?;
     let untaken = |candidate: &Candidate| AdoptedRule {
         candidate: candidate.clone(),
         card: None,

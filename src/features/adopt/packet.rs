@@ -12,6 +12,7 @@ use crate::rules::profile::Profile;
 use crate::text;
 
 const BRIEF: &str = include_str!("../../../templates/packets/adopt.md");
+pub const GATE_REFERENCE: &str = include_str!("../../../templates/packets/gates.md");
 /// In bytes, about 50,000 tokens. A file that does not fit is named and left out.
 const ROOM: usize = 200_000;
 const MOST_FOLDERS: usize = 80;
@@ -40,7 +41,10 @@ impl Packet {
     pub fn of(survey: &Survey<'_>) -> Self {
         let facts = facts(survey);
         let mut packet = Self {
-            text: format!("{BRIEF}\n# The project\n\n- {}\n", facts.join("\n- ")),
+            text: format!(
+                "{BRIEF}\n{GATE_REFERENCE}\n# The project\n\n- {}\n",
+                facts.join("\n- ")
+            ),
             rules: Vec::new(),
             facts,
             left_out: Vec::new(),

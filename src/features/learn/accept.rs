@@ -14,11 +14,10 @@ use crate::card::{Card, CaseSource, Scope};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
 use crate::features::lapse::{self, Lapse, Lapsed};
+use crate::features::proof::{self, Author, Proof, Prover};
 use crate::gate::Gate;
 use crate::rules::cards::{self, CardStatusReader};
-use crate::rules::gates::LiveGate;
 use crate::rules::placement::{Placement, Planner};
-use crate::sessions::backtest;
 use crate::sessions::select::Selection;
 use crate::store::Workspace;
 use crate::store::notes::{self, NoteKind, NoteScope};
@@ -40,7 +39,9 @@ pub enum Made {
     Card {
         id: String,
         card: Box<cards::Summary>,
-        backtest: Vec<backtest::Summary>,
+        /// If it refuses the drafted gates, the card has none.
+        #[serde(flatten)]
+        proof: Box<Proof>,
         /// Whether the hook is registered.
         armed: bool,
     },
@@ -85,10 +86,10 @@ pub enum Acceptance {
     Skill(Box<Routine>, Option<String>),
 }
 
-/// A card that is yet to be placed, and how its gates would have done.
+/// A card that is yet to be placed, and the proof of its gates.
 pub struct Draft {
     card: Card,
-    backtest: Vec<backtest::Summary>,
+    proof: Proof,
     replace: Option<String>,
 }
 
@@ -150,7 +151,7 @@ impl Acceptance {
     }
 }
 
-/// Drafts the gates, unless they are given, and backtests them.
+/// Drafts the gates, unless they are given, and proves them.
 fn draft(
     workspace: &Workspace,
     candidate: &mut Candidate,
@@ -164,17 +165,21 @@ fn draft(
         Some(rule) => candidate.lesson = Lesson::Wordings(vec![text::one_line(&text::mask(rule))]),
         None => {}
     }
-    let (mut card, mut gates) = wording::card(candidate);
+    let (card, mut gates) = wording::card(candidate);
+    let mut author = Author::Machine;
     if let Some(lines) = &request.gates {
         let parse = |line: &String| Gate::parse_and_validate(line).map_err(|error| error.failure());
         gates = lines.iter().map(parse).collect::<Result<_, _>>()?;
+        author = Author::User;
     }
-    card.set_gates(gates.iter().map(ToString::to_string));
-    card.source = Some("learned".to_owned());
-    let live: Vec<LiveGate> = gates.into_iter().map(LiveGate::alone).collect();
+    let draft = proof::Draft {
+        scope: candidate.scope,
+        ..proof::Draft::for_card(&card, gates, author)
+    };
+    let proof = Prover::new(workspace).prove(&draft, selection)?;
     Ok(Draft {
-        card,
-        backtest: backtest::trial(workspace, &live, selection)?,
+        card: wording::learned(card, &proof),
+        proof,
         replace: request.replace,
     })
 }
@@ -207,7 +212,7 @@ fn as_card(workspace: &Workspace, candidate: &Candidate, draft: Draft) -> Result
     let made = Made::Card {
         id,
         card: Box::new(CardStatusReader::of(workspace).summary(&live)),
-        backtest: draft.backtest,
+        proof: draft.proof.into(),
         armed: Settings::read(workspace.root(), &workspace.env).is_armed(),
     };
     Ok(planner.finish(

@@ -25,8 +25,8 @@ const LISTED_EVIDENCE: usize = 10;
 
 pub struct Survey {
     /// Best first, whatever their level and status.
-    candidates: Vec<Candidate>,
-    pasts: Vec<Past>,
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) pasts: Vec<Past>,
     bytes_read: u64,
     unreadable: Vec<(PathBuf, String)>,
 }

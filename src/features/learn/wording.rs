@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::candidate::{Candidate, Lesson};
 use super::digest::Remedy;
 use crate::card::{Action, ActionKind, Card, Scope};
+use crate::features::proof::Proof;
 use crate::gate::Gate;
 use crate::prose::draft;
 use crate::prose::to_card::{self, Shaped};
@@ -76,6 +77,16 @@ pub fn card(candidate: &Candidate) -> (Card, Vec<Gate>) {
             (Card::new(&candidate.title, &when, action), Vec::new())
         }
     }
+}
+
+/// The card with its proven gates and their examples.
+pub fn learned(mut card: Card, proof: &Proof) -> Card {
+    if !proof.is_refused() {
+        card.set_gates(proof.gates.iter().map(ToString::to_string));
+        proof.put_examples_on(&mut card);
+    }
+    card.source = Some("learned".to_owned());
+    card
 }
 
 fn from_rule(rule: &str, gates: &[Gate]) -> Card {

@@ -2,6 +2,7 @@
 
 use super::{Reading, instincts};
 use crate::card::{Action, ActionKind, Card, split_globs};
+use crate::english;
 use crate::prose::compare::prose_rules;
 use crate::prose::to_card::{self, Shaped};
 use crate::rules::placement::Placement;
@@ -124,7 +125,7 @@ fn card_of(rule: &str, usual_moment: &str, reading: &mut Reading, line: usize) -
     let shaped = to_card::shape(rule);
     let name = shaped.name.unwrap_or_else(|| Shaped::name_for(rule));
     let is_one_sentence =
-        !rule.trim_end_matches('.').contains(". ") && rule.len() <= super::LONGEST_ACTION;
+        english::sentences(rule).count() == 1 && rule.len() <= super::LONGEST_ACTION;
     if let Some((when, action)) = shaped.when.zip(shaped.action).filter(|_| is_one_sentence) {
         return Card {
             why: shaped.why,

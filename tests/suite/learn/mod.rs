@@ -1,5 +1,6 @@
 //! `habits learn`, from transcripts to cards, notes and skills.
 
+mod drafts;
 mod history;
 mod wanted;
 

@@ -21,6 +21,7 @@ use serde::Serialize;
 pub use memory::Kind;
 
 use crate::agent::{AgentKind, transcript};
+use crate::english;
 use crate::failure::Failure;
 use crate::features::learn::candidate::rounded;
 use crate::features::learn::digest::Remedy;
@@ -197,13 +198,8 @@ fn excerpt(text: &str, query: &Query) -> Option<String> {
     let paragraphs = text.split("\n\n").filter(|it| !it.trim().is_empty());
     let mut best = paragraphs.min_by_key(|it| shared(it))?;
     if best.len() > LONGEST_EXCERPT {
-        let sentences = best
-            .split_inclusive('\n')
-            .flat_map(|it| it.split_inclusive(". "));
-        let starts = sentences.scan(0, |end, it| {
-            Some((std::mem::replace(end, *end + it.len()), it))
-        });
-        best = &best[starts.min_by_key(|(_, it)| shared(it))?.0..];
+        let sentence = english::sentences(best).min_by_key(|it| shared(it))?;
+        best = &best[best.find(sentence)?..];
     }
     Some(clip(&one_line(best), LONGEST_EXCERPT).into_owned())
 }
