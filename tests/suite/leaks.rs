@@ -141,3 +141,20 @@ fn output_replaces_a_file_whole_or_not_at_all() {
     shell(r#"echo first > log; "$0" export -o /dev/stdout >> log"#).ok();
     assert!(sandbox.read("log").starts_with("first\n# Habits"));
 }
+
+#[test]
+fn adopt_keeps_the_prose_of_a_file_whose_lines_end_in_a_lone_cr() {
+    let notes =
+        "# Shop\r\rOur design notes.\r\r- Never run `npm`.\r- Do not edit `dist/`.\r- Be kind.";
+    for ending in ["\r", "\n"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("CLAUDE.md", format!("{notes}{ending}"));
+        sandbox.habits(&["adopt", "--apply"]).ok();
+        let kept = sandbox.read("CLAUDE.md");
+        assert!(
+            kept.contains("Our design notes.\r") && kept.contains("Be kind."),
+            "{kept:?}"
+        );
+        sandbox.habits(&["try", "npm i"]).says("PRJ-01");
+    }
+}
