@@ -60,7 +60,7 @@ impl Dialect for Log {
     }
 
     fn take_row(&mut self, row: Field, mut position: Position, into: &mut Conversation) {
-        if row.get("projectHash").is_present() {
+        if row.get("projectHash").is_present() || row.get("messages").is_list() {
             self.take_header(row, into);
         } else if row.get("id").is_present() {
             return self.take_message(row, position, into);

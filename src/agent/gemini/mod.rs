@@ -113,7 +113,9 @@ impl Agent for Gemini {
     }
 
     fn wrote(&self, head: &[u8]) -> bool {
+        // A document that has been saved again may have its messages first.
         holds(head, "\"projectHash\"")
+            || (holds(head, "\"messages\"") && holds(head, "\"timestamp\""))
     }
 
     fn is_named_as_transcript(&self, file: &Path) -> bool {

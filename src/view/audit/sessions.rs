@@ -269,6 +269,14 @@ fn subject(finding: &Finding) -> Line {
 fn short_place(finding: &Finding) -> String {
     let name = finding.at.file.file_name().unwrap_or_default();
     let name = name.to_string_lossy();
+    // Other agents start the name of every transcript alike, and put the session's id further on.
+    let session = finding.at.session.get(..SHORT_NAME);
+    let path = finding.at.file.to_string_lossy();
+    if let Some(id) = session
+        .filter(|id| !name.starts_with("agent-") && !name.starts_with(id) && path.contains(id))
+    {
+        return format!("{id}:{}", finding.at.line);
+    }
     let kept = match name.strip_prefix("agent-") {
         _ if name.len() <= LONGEST_NAME => name.len(),
         Some(rest) => name.len() - rest.len() + SHORT_NAME,

@@ -58,7 +58,8 @@ fn every_command_reads_every_agent_and_can_be_narrowed() {
     sandbox
         .habits(&["audit"])
         .ok()
-        .says("kept by Codex Gemini CLI Copilot CLI");
+        .says("kept by Codex Gemini CLI Copilot CLI")
+        .says("0a1b2c3d:");
     assert_eq!(sandbox.json(&["audit", "--agent", "gemini"])["sessions"], 1);
 
     assert_eq!(
