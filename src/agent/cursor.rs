@@ -25,6 +25,7 @@ pub(super) fn request(payload: Field, env: &Env) -> Option<HookRequest> {
         session: None,
         turn: None,
         subagent: None,
+        subagent_kind: None,
         transcript: None,
         cwd: resolve(&start, folder.unwrap_or_default()),
         start: Some(start),

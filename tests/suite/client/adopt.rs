@@ -32,19 +32,15 @@ fn the_skill_has_the_model_draft_from_the_packet() {
     client.write("CLAUDE.md", RULES);
     let program = client.path("~/.local/bin/habits");
     let adopt = |rest: &str| bash(&format!("{} adopt {rest}", program.display()));
-    let given = |flags: &str| {
-        adopt(&format!(
-            "--drafts - {flags} <<'JSON'\n{}\nJSON",
-            one_good_and_one_bad()
-        ))
-    };
-    let turn = client.turn(
-        "/habits adopt",
-        [adopt("--packet"), given(""), given("--take 1 --apply")],
-    );
+    let answer = one_good_and_one_bad();
+    let given = adopt(&format!("--drafts - <<'JSON'\n{answer}\nJSON"));
+    let turn = client.turn("/habits adopt", [adopt("--packet"), given]);
     assert_has(&turn.requests[0].text(), "adopt --packet");
     assert_has(&turn.requests[1].news(), "3| - The bell");
     assert_has(&turn.requests[2].news(), "CLAUDE.md:5 recommends");
+    // The agent's own `--apply` needs the user's approval, which nobody can give under `-p`.
+    let pick = ["adopt", "--drafts", "-", "--take", "1", "--apply"];
+    client.habits_with_input(&pick, answer).ok();
     assert_bell_is_gated(&client);
 }
 
