@@ -23,6 +23,9 @@ pub struct Case {
     pub title: String,
     /// The card that it bears on, if there is one yet.
     pub habit: Option<Id>,
+    /// The name of that card, where this is a lapse that the card's own text does not count.
+    #[serde(skip)]
+    pub lapse_of: Option<String>,
     pub verdict: CaseVerdict,
     pub source: CaseSource,
     pub what_happened: String,
@@ -107,11 +110,20 @@ impl Case {
             match entry.key.to_lowercase().as_str() {
                 "id" if !value.is_empty() => value.clone_into(&mut self.id),
                 "habit" if !matches!(value, "" | "none" | "-") => self.habit = Some(Id::new(value)),
+                "lapse-of" => self.lapse_of = Some(value.to_owned()),
                 "verdict" => self.verdict = Word::parse(value).unwrap_or_default(),
                 "source" => self.source = Word::parse(value).unwrap_or_default(),
                 _ => {}
             }
         }
+    }
+
+    /// A case's text, for a card that has been given another id.
+    pub fn relabel(text: &str, old: &Id, new: &Id) -> String {
+        let labels = ["habit=", "**Habit.** "].into_iter();
+        labels.fold(text.to_owned(), |text, label| {
+            text.replacen(&format!("{label}{old}"), &format!("{label}{new}"), 1)
+        })
     }
 
     pub fn render(&self) -> String {
@@ -122,11 +134,13 @@ impl Case {
             ("verdict", self.verdict.as_str()),
             ("source", self.source.as_str()),
         ];
+        let mut pairs = keys.map(|(key, value)| pair(key, value)).to_vec();
+        pairs.extend(self.lapse_of.iter().map(|name| pair("lapse-of", name)));
         let date = self.date.map(|date| format!("{date} ")).unwrap_or_default();
         let mut text = format!(
             "# {date}{}\n\n<!-- case: {} -->\n",
             prose(&self.title),
-            keys.map(|(key, value)| pair(key, value)).join(" ")
+            pairs.join(" ")
         );
         let parts = [
             self.what_happened.as_str(),
@@ -165,6 +179,7 @@ mod tests {
             date: Some(jiff::civil::date(2026, 12, 25)),
             title: "Ran npm <!-- again".into(),
             habit: Some(Id::new("PRJ-04")),
+            lapse_of: Some("Use \"pnpm\" -->".into()),
             verdict: CaseVerdict::NotApplicable,
             source: CaseSource::Judge,
             what_happened: "It ran npm. -->".into(),

@@ -7,6 +7,7 @@ mod example;
 mod id;
 mod keys;
 pub mod markdown;
+pub mod merge;
 mod parse;
 mod problem;
 mod render;

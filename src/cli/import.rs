@@ -6,7 +6,9 @@ use super::setup::WideScope;
 use super::{Apply, Context, Exit};
 use crate::card::Scope;
 use crate::features::intake::Selection;
-use crate::features::transfer;
+use crate::features::transfer::{self, Update};
+use crate::text;
+use crate::view::prompt;
 
 /// Take in exported cards, hookify or Cursor rules, or instincts
 #[derive(Debug, clap::Args)]
@@ -30,8 +32,23 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let inputs = transfer::read_inputs(&context.workspace, &self.files)?;
         let scope = self.scope.map(Scope::from);
+        let overrule = |update: &Update| {
+            let question = format!(
+                "{} was edited here, and the file's version differs in its {}. Take the file's?",
+                update.id,
+                text::list(&update.parts, "and")
+            );
+            let can_ask = !self.apply.apply && context.output.is_interactive();
+            anyhow::Ok(can_ask && prompt::confirm(&question)?)
+        };
         context.propose(self.apply, || {
-            transfer::import(&context.workspace, &inputs, scope, &self.selection)
+            transfer::import(
+                &context.workspace,
+                &inputs,
+                scope,
+                &self.selection,
+                &overrule,
+            )
         })
     }
 }

@@ -223,7 +223,7 @@ pub fn show(workspace: &Workspace, id: &str) -> Result<Shown> {
         (summary.status, summary.tier) = (Status::Retired, TrueTier::Stated);
     }
     let mut case_records = all_cases(workspace, &cards).cases;
-    case_records.retain(|record| bears_on(&record.case, &card));
+    case_records.retain(|record| cards.owns(&card, &record.case));
     Ok(Shown {
         card: summary,
         retired,
@@ -248,12 +248,15 @@ pub fn cases(workspace: &Workspace, id: Option<&str>) -> Result<CaseList> {
     };
     if list.cases.iter().any(is_named) {
         list.cases.retain(is_named);
-    } else if Id::parse(id).is_none() && cards.matching(id).is_empty() {
+    } else if Id::parse(id).is_none()
+        && cards.matching(id).is_empty()
+        && cards.find_retired(id).is_none()
+    {
         let message = format!("there is no case or card {}", crate::text::one_line(id));
         return Err(Failure::invalid(message).next("habits cases").into());
     } else {
         let (card, _) = find_any(workspace, &cards, id)?;
-        list.cases.retain(|record| bears_on(&record.case, &card));
+        list.cases.retain(|record| cards.owns(&card, &record.case));
     }
     list.in_full = true;
     Ok(list)
@@ -285,10 +288,6 @@ fn find_any(
         workbook,
     };
     Ok((source.live(parsed, workspace.root()), Some(retirement)))
-}
-
-fn bears_on(case: &Case, card: &LiveCard) -> bool {
-    card.cases.contains(&case.id) || case.habit.as_ref().is_some_and(|id| card.answers_to(id))
 }
 
 fn all_cases(workspace: &Workspace, cards: &Cards) -> CaseList {

@@ -2,6 +2,7 @@
 
 use super::{Condition, Gate, Operand, Operands};
 use crate::text::listed;
+use crate::toolchain::MANAGERS;
 
 /// What word processors and chat programs put in place of quotes, hyphens and nothing.
 const TYPOGRAPHY: [char; 11] = [
@@ -53,7 +54,18 @@ fn slip_in(operand: &str) -> Option<&'static str> {
 fn slip_in_program(command: &str) -> Option<&'static str> {
     let program = command.split_whitespace().next()?;
     let quotes = program.matches(['"', '\'']).count();
-    if program.len() > 2 && program.starts_with('/') && program.ends_with('/') {
+    let family = |name: &str| {
+        MANAGERS
+            .iter()
+            .find(|it| listed(it.programs, name))
+            .map(|it| it.family)
+    };
+    let rest = command.trim_start()[program.len()..].trim();
+    if family(rest).is_some() && family(rest) == family(program) && command != "uv pip" {
+        Some("names two programs, with no comma between them")
+    } else if program.contains(char::is_uppercase) && family(&program.to_lowercase()).is_some() {
+        Some("has a capital letter, and a program's name keeps its case")
+    } else if program.len() > 2 && program.starts_with('/') && program.ends_with('/') {
         Some("is taken for a program's name: a regex goes in `matching /RE/`")
     } else if quotes % 2 == 1 && !program.contains(['/', '=']) {
         Some("is in quotes, which make it all one program's name")

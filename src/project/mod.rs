@@ -1,5 +1,6 @@
 //! The project on disk: its root, its working trees, its git state and its stack.
 
+pub mod branches;
 pub mod disk;
 mod env;
 pub mod git;

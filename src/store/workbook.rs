@@ -1,5 +1,6 @@
 //! A workbook: the cases, archive, log and decisions of one set of cards. Claude Code loads none of it.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,9 @@ const ARCHIVE_HEADER: &str =
     "# Habit archive\n\nRetired cards, kept whole. The agent does not load this file.\n";
 const LOG_HEADER: &str =
     "# Habit log\n\nA line for each change. The agent does not load this file.\n\n";
+
+/// Git's own `union` driver keeps the lines of both sides, and needs no setting up.
+const MERGE_ATTRIBUTES: &str = "/log.md merge=union\n/archive.md merge=union\n";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Workbook {
@@ -61,7 +65,14 @@ impl Workbook {
     /// The retired cards, oldest first.
     pub fn archived(&self) -> Result<Vec<Parsed>> {
         let text = read_text(&self.archive_file())?.unwrap_or_default();
-        Ok(card::parse(&text).cards)
+        let mut cards = card::parse(&text).cards;
+        // Of a card that two branches retired, a merge leaves two copies, or one and a comment.
+        cards.dedup_by(|later, first| later.card.id == first.card.id && later.card.name.is_empty());
+        let mut seen = HashSet::new();
+        cards.reverse();
+        cards.retain(|it| seen.insert((it.card.id.clone(), it.card.name.clone())));
+        cards.reverse();
+        Ok(cards)
     }
 
     /// Plans that a card's text goes to the archive.
@@ -75,6 +86,39 @@ impl Workbook {
             ARCHIVE_HEADER,
             &format!("\n{card}\nRetired: {why}\n"),
         )
+    }
+
+    /// As [`Workbook::archive`], for a card with no date of retirement, in a form that a union merge
+    /// keeps whole. That writes once the lines that both sides share, so all that may differ from
+    /// another branch's copy goes last, with a `tag` that no other branch has.
+    pub fn archive_for_merging(
+        &self,
+        change: &mut Change,
+        card: &str,
+        why: &str,
+        today: Date,
+        tag: &str,
+    ) -> Result<()> {
+        let (open, close) = card.split_at(card.rfind("-->").unwrap_or(card.len()));
+        let dated = format!(
+            "{}\n     retired={today} entry={tag} {close}",
+            open.trim_end()
+        );
+        self.archive(change, &dated, why)?;
+        let end = format!("<!-- end of entry {tag} -->\n");
+        change.append(&self.archive_file(), ARCHIVE_HEADER, &end)
+    }
+
+    /// Plans what lets git merge the log and the archive of two branches by itself.
+    pub fn make_mergeable(&self, change: &mut Change) -> Result<()> {
+        let file = self.folder.join(".gitattributes");
+        if change
+            .read(&file)?
+            .is_some_and(|text| text.contains("log.md"))
+        {
+            return Ok(());
+        }
+        change.append(&file, "", MERGE_ATTRIBUTES)
     }
 
     /// Plans a line of the log, such as `lapse PRJ-03: what happened`. Ids go before the colon.
@@ -121,8 +165,15 @@ impl Workbook {
         self.files_in("decisions")
     }
 
-    /// Plans a new case, with its secrets masked. Its id and date are set here.
-    pub fn add_case(&self, change: &mut Change, today: Date, mut case: Case) -> Result<FiledCase> {
+    /// Plans a new case, with its secrets masked. Its id and date are set here, and `tag` sets
+    /// the id apart from those that other branches may choose.
+    pub fn add_case(
+        &self,
+        change: &mut Change,
+        today: Date,
+        mut case: Case,
+        tag: Option<&str>,
+    ) -> Result<FiledCase> {
         let parts = [
             &mut case.title,
             &mut case.what_happened,
@@ -133,7 +184,8 @@ impl Workbook {
         for part in parts {
             *part = text::mask(part).into_owned();
         }
-        let (id, file) = self.free_name(change, "cases", today, &case.title)?;
+        let name = [tag.unwrap_or_default(), &case.title].join(" ");
+        let (id, file) = self.free_name(change, "cases", today, &name)?;
         (case.id, case.date) = (id, Some(today));
         change.write(&file, &case.render())?;
         Ok(FiledCase { case, file })

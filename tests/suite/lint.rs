@@ -489,3 +489,61 @@ fn every_rule_is_explained_and_in_the_manual() {
         );
     }
 }
+
+#[test]
+fn a_nested_agents_md_that_the_root_file_names_is_left_out_on_purpose() {
+    for pointer in [
+        "For the API, read `api/AGENTS.md`.",
+        "See [it](./api/AGENTS.md).",
+        "Read */AGENTS.md",
+    ] {
+        let beside = [("api/AGENTS.md", "Use tabs.")];
+        tells_apart(
+            "hidden-agents-md api/AGENTS.md:1",
+            "CLAUDE.md",
+            "See web/AGENTS.md",
+            pointer,
+            &beside,
+        );
+    }
+}
+
+#[test]
+fn an_instruction_file_in_the_wrong_letter_case() {
+    for name in [
+        "claude.md",
+        ".claude/Claude.md",
+        "agents.md",
+        "web/CLAUDE.MD",
+    ] {
+        let sandbox = project(&[
+            (name, "Be brief."),
+            ("web/package.json", "{}"),
+            ("docs/claude.md", "A page."),
+            ("docs/package.json", "{}"),
+        ]);
+        assert_eq!(found(&sandbox), [format!("wrong-case {name}:1")]);
+    }
+}
+
+#[test]
+fn a_skill_whose_frontmatter_is_not_read() {
+    let (file, sound) = (
+        ".claude/skills/ship/SKILL.md",
+        "---\ndescription: Ship it: fast\n---\nGo.\n",
+    );
+    for (line, broken) in [
+        (1, "# Ship\n\nGo.\n"),
+        (1, "---\ndescription: Ship it\n\nGo.\n"),
+        (2, "# Ship\n---\ndescription: Ship it\n---\n"),
+        (3, "---\nname: ship\n  description: Ship it\n---\n"),
+    ] {
+        tells_apart(
+            &format!("broken-skill {file}:{line}"),
+            file,
+            broken,
+            sound,
+            &[],
+        );
+    }
+}

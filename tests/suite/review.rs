@@ -538,3 +538,43 @@ fn this_repositorys_own_cards_are_clean_and_their_gates_fire() {
         sandbox.habits(&["try", command]).exits(status);
     }
 }
+
+/// Whether two lines under different headings are reported as a conflict.
+fn clash(pair: &str) -> bool {
+    let (first, second) = pair.split_once('|').unwrap();
+    let text = format!("# Style\n\n- {first}\n\n# More\n\n- {second}\n");
+    !found(Sandbox::new().write("CLAUDE.md", text), "conflict").is_empty()
+}
+
+#[test]
+fn two_numbers_for_one_setting_are_a_conflict() {
+    for pair in [
+        "Keep lines under 100 characters.|Maximum line length is 120.",
+        "Line length: 88|Line length: 120 characters",
+        "Use 2 spaces for indentation.|Use 4-space indentation.",
+        "Test coverage must be at least 80%.|Maintain 90% coverage.",
+        "Target Python 3.11.|This project uses Python 3.12.",
+        "Keep functions under 50 lines.|Functions must not exceed 30 lines.",
+        "The request timeout is 30 seconds.|The request timeout is 60 seconds.",
+        "Keep the commit subject under 50 characters.|Commit subject lines: max 72 chars.",
+    ] {
+        assert!(clash(pair), "{pair}");
+    }
+}
+
+#[test]
+fn two_lines_that_can_both_be_followed_are_no_conflict() {
+    for pair in [
+        "Use 4 spaces in Python.|Use 2 spaces in YAML.",
+        "Keep lines under 100 characters.|Keep commit subjects under 72 characters.",
+        "Use Node 20.|Use Node 20.11.",
+        "Node 18 or later.|Use Node 20.",
+        "Port: 3000|Port: 8080",
+        "Create a draft invoice (kind: 18).|Create a final draft invoice (kind: 21).",
+        "Never print unmasked card numbers.|Always mask card numbers that you print.",
+        "Always `just seed`, never run seed scripts directly.|Never run seed scripts directly, always use the recipe.",
+        "Never use `fastfmt` for generated files.|Prefer `fastfmt` when the diff is large.",
+    ] {
+        assert!(!clash(pair), "{pair}");
+    }
+}

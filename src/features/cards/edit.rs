@@ -122,10 +122,9 @@ fn conclude(
     } else {
         planner.update(current, &card)?
     };
-    planner.log(
-        &live,
-        &format!("edit {}: {}", live.id, differences(old, &live)),
-    )?;
+    let parts = Some(differences(old, &live)).filter(|parts| !parts.is_empty());
+    let changed = parts.map_or("text".to_owned(), |parts| text::list(parts, "and"));
+    planner.log(&live, &format!("edit {}: changed its {changed}", live.id))?;
     let is_new = live.gates != old.gates || live.examples != old.examples;
     let proof = is_new.then(|| {
         let draft = Draft::for_live_card(&live, own_gates(&live), Author::User);
@@ -202,7 +201,8 @@ fn index_of(card: &LiveCard, typed: &str) -> Result<usize, Failure> {
     })
 }
 
-fn differences(old: &Card, new: &Card) -> String {
+/// The parts in which two versions of a card differ.
+pub fn differences(old: &Card, new: &Card) -> Vec<&'static str> {
     let parts = [
         ("name", old.name != new.name),
         ("moment", old.when != new.when),
@@ -213,17 +213,8 @@ fn differences(old: &Card, new: &Card) -> String {
         ("examples", old.examples != new.examples),
         ("stakes", old.stakes != new.stakes),
     ];
-    let changed: Vec<_> = parts
-        .iter()
-        .filter(|(_, differs)| *differs)
-        .map(|(part, _)| *part)
-        .collect();
-    format!(
-        "changed its {}",
-        if changed.is_empty() {
-            "text".to_owned()
-        } else {
-            text::list(changed, "and")
-        }
-    )
+    parts
+        .into_iter()
+        .filter_map(|(part, differs)| differs.then_some(part))
+        .collect()
 }

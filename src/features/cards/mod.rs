@@ -11,7 +11,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 pub use add::{Addition, add};
-pub use edit::{Edit, edit, edit_as_text, text_of};
+pub use edit::{Edit, differences, edit, edit_as_text, text_of};
 pub use pause::{drop_card, pause, resume};
 pub use relocate::relocate;
 pub use wording::Wording;

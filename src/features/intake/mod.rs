@@ -89,8 +89,16 @@ pub fn take_in(
     candidates: Vec<Candidate>,
     selection: &Selection,
 ) -> Result<Intake> {
+    take_chosen(planner, selection.choose(candidates)?, selection)
+}
+
+/// For candidates that [`Selection::choose`] has given.
+pub fn take_chosen(
+    planner: &mut Planner,
+    candidates: Vec<Candidate>,
+    selection: &Selection,
+) -> Result<Intake> {
     let mut intake = Intake::default();
-    let candidates = selection.choose(candidates)?;
     let leaving = selection
         .replace
         .iter()
@@ -204,7 +212,7 @@ impl Added {
 }
 
 impl Skipped {
-    fn of(card: &Card, reason: Reason, by: Option<Rule>, live: &[&LiveCard]) -> Self {
+    pub fn of(card: &Card, reason: Reason, by: Option<Rule>, live: &[&LiveCard]) -> Self {
         let lost = card
             .gates
             .iter()

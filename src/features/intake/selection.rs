@@ -24,7 +24,7 @@ pub struct Selection {
     pub(super) replace: Vec<String>,
     /// Take a card although another rule covers or contradicts it
     #[arg(long)]
-    pub(super) force: bool,
+    pub force: bool,
     /// Keep the cards that have a gate out of the context and the budget
     #[arg(long)]
     gate_only: bool,
@@ -39,7 +39,7 @@ impl Selection {
         self.force || !self.only.is_empty()
     }
 
-    pub(super) fn choose(&self, mut candidates: Vec<Candidate>) -> Result<Vec<Candidate>> {
+    pub fn choose(&self, mut candidates: Vec<Candidate>) -> Result<Vec<Candidate>> {
         let names = |words: &String, candidate: &Candidate| {
             let words = similarity::words(words).join(" ");
             !words.is_empty()

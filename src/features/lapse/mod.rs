@@ -91,9 +91,14 @@ pub fn lapse(workspace: &Workspace, lapse: &Lapse) -> Result<Plan<Lapsed>> {
 
     let line = text::one_line(&what);
     let should = lapse.should.as_deref().unwrap_or(&old.action.text);
+    // Two branches that both raised the card's count would conflict, or lose one of the two.
+    let tag = planner
+        .may_be_merged(&old.workbook)
+        .then(|| planner.unique_tag());
     let case = Case {
         title: text::clip(line.trim_end_matches('.'), LONGEST_TITLE).into_owned(),
         habit: Some(old.id.clone()),
+        lapse_of: tag.is_some().then(|| old.name.clone()),
         verdict: CaseVerdict::Fail,
         source: lapse.source,
         what_happened: what.clone(),
@@ -107,15 +112,17 @@ pub fn lapse(workspace: &Workspace, lapse: &Lapse) -> Result<Plan<Lapsed>> {
     };
     let filed = old
         .workbook
-        .add_case(&mut planner.change, planner.today, case)?;
+        .add_case(&mut planner.change, planner.today, case, tag.as_deref())?;
     let mut card = old.card.clone();
     (card.lapses, card.last_lapse) = (Some(lapses), Some(planner.today));
     card.cases.push(filed.case.id.clone());
     if !card.is_enforced() {
         card.status = Status::Probation;
     }
-    let updated = planner.update(&old, &card)?;
-    planner.log(&updated, &format!("lapse {}: {line}", updated.id))?;
+    if tag.is_none() {
+        planner.update(&old, &card)?;
+    }
+    planner.log(&old, &format!("lapse {}: {line}", old.id))?;
     let report = Lapsed {
         id: card.id.to_string(),
         name: card.name.clone(),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Finding, Findings};
+use super::{Finding, Findings, checks};
 use crate::card::{self, splice};
 use crate::change::{Change, Plan};
 use crate::rules::cards::LiveCard;
@@ -13,6 +13,8 @@ use crate::store::Workspace;
 #[derive(Debug, Clone)]
 pub enum Fix {
     Renumber(Box<LiveCard>),
+    /// The text of a file that is in conflict, with the changes of both sides.
+    Merge(String),
     /// Writes the card's comment afresh, in the first column.
     Comment(Box<LiveCard>),
     /// Rewrites the file's text as the fixes before it have left it.
@@ -38,9 +40,25 @@ pub fn plan(workspace: &Workspace, mut left: Findings) -> Result<Plan<Fixed>> {
         .findings
         .extract_if(.., |finding| finding.fix.is_some())
         .collect();
+    let mut planner = Planner::new(workspace);
+    if merge(&mut planner, &fixed)? {
+        // Only now can it be told which cards share an id.
+        let shared_ids = checks::duplicate_ids(workspace, planner.cards());
+        let is_settled = |it: &Finding| {
+            left.findings
+                .iter()
+                .all(|open| open.rule != checks::MERGE_CONFLICT.name || open.path != it.path)
+        };
+        let shared_ids = Findings::collect(
+            workspace,
+            Vec::new(),
+            shared_ids.into_iter().filter(is_settled).collect(),
+        );
+        fixed.retain(|finding| finding.rule != checks::DUPLICATE_ID.name);
+        fixed.extend(shared_ids.findings);
+    }
     // A card is found again by its id, so ids change last.
     fixed.sort_by_key(|finding| matches!(finding.fix, Some(Fix::Renumber(_))));
-    let mut planner = Planner::new(workspace);
     for finding in &fixed {
         let change = &mut planner.change;
         match &finding.fix {
@@ -51,10 +69,20 @@ pub fn plan(workspace: &Workspace, mut left: Findings) -> Result<Plan<Fixed>> {
                 rewrite(change, finding, |text| text.replacen(old, new, 1))?;
             }
             Some(Fix::SaveAsUtf8) => change.save_as_utf8(&finding.path)?,
-            None => {}
+            Some(Fix::Merge(_)) | None => {}
         }
     }
     Ok(planner.finish("lint --fix", Fixed { fixed, left }))
+}
+
+/// Resolves the conflicts, and says whether there were any.
+fn merge(planner: &mut Planner, findings: &[Finding]) -> Result<bool> {
+    for finding in findings {
+        if let Some(Fix::Merge(text)) = &finding.fix {
+            planner.resolve(&finding.path, text)?;
+        }
+    }
+    Ok(!planner.change.is_empty())
 }
 
 fn rewrite(
@@ -70,7 +98,7 @@ fn tidy(text: &str, live: &LiveCard) -> String {
     let same = card::parse(text)
         .cards
         .into_iter()
-        .filter(|parsed| parsed.card == live.card);
+        .filter(|parsed| card::merge::is_namesake(&parsed.card, live));
     let nearest = same.min_by_key(|parsed| parsed.line.abs_diff(live.line));
     nearest.map_or_else(
         || text.to_owned(),

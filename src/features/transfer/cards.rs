@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Reading;
+use super::{Reading, origin};
 use crate::agent::claude::loading;
 use crate::card::{self, Card, ProblemKind, Scope, Status, Word};
 use crate::failure::Failure;
@@ -17,7 +17,9 @@ const HEADER: &str = "# Habits\n\n<!-- To take these cards: habits import FILE -
 const SCOPE_KEY: &str = "scope";
 const GATE_ONLY: (&str, &str) = ("load", "never");
 /// A card's record, which stays behind even where its values could not be read.
-const PRIVATE_KEYS: [&str; 6] = [
+const PRIVATE_KEYS: [&str; 8] = [
+    origin::FROM,
+    origin::DIGEST,
     "lapses",
     "last_lapse",
     "last-lapse",

@@ -152,7 +152,7 @@ fn standard_input() -> Result<Input> {
     let (text, _) = text::decode(&bytes)
         .map_err(|cause| Failure::invalid(format!("cannot read standard input: {cause}")))?;
     Ok(Input {
-        name: "stdin".into(),
+        name: super::STANDARD_INPUT.into(),
         text: cleaned(&text),
         folder: String::new(),
     })

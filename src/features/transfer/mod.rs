@@ -6,6 +6,8 @@ mod hookify;
 mod hookify_gate;
 mod inputs;
 mod instincts;
+mod origin;
+mod update;
 
 use std::path::PathBuf;
 
@@ -14,6 +16,8 @@ use serde::Serialize;
 
 pub use cards::{Export, export};
 pub use inputs::{Input, read_inputs};
+use origin::Origin;
+pub use update::{Overrule, Update, Updates};
 
 use super::intake::{self, Candidate, Identity, Intake, Selection};
 use crate::agent::claude::settings::Settings;
@@ -26,6 +30,10 @@ use crate::store::Workspace;
 use crate::text::fields;
 use crate::text::{self, end_sentence};
 
+/// The `source` of an imported card.
+const IMPORTED: &str = "imported";
+/// In place of a file's name.
+const STANDARD_INPUT: &str = "stdin";
 /// Each is compared with all before it.
 const MOST_RULES: usize = 2000;
 /// A card is read at every start, so it takes only the beginning of a long text.
@@ -36,6 +44,8 @@ pub struct Import {
     pub sources: Vec<ImportSource>,
     #[serde(flatten)]
     pub intake: Intake,
+    #[serde(flatten)]
+    pub updates: Updates,
     pub not_carried: Vec<Loss>,
     /// Whether the hook is registered, without which no gate runs.
     pub armed: bool,
@@ -121,13 +131,21 @@ pub fn import(
     inputs: &[Input],
     scope: Option<Scope>,
     selection: &Selection,
+    overrule: Overrule<'_>,
 ) -> Result<Plan<Import>> {
     let (mut sources, mut candidates, mut not_carried) = (Vec::new(), Vec::new(), Vec::new());
     for input in inputs {
         let (format, mut reading) = read(input);
         for rule in std::mem::take(&mut reading.rules) {
             let (name, line) = (rule.card.name.clone(), rule.line);
-            match admit(workspace, rule, scope, &mut reading) {
+            // A line of prose has no name of its own, by which a later version could be told.
+            let is_named = !matches!(format, Format::Cursor | Format::Prose);
+            let origin = is_named.then(|| Origin::new(&input.name, &rule.card));
+            let mut admitted = admit(workspace, rule, scope, &mut reading);
+            if let (Ok((card, placement)), Some(origin)) = (&mut admitted, origin) {
+                origin.stamp(card, &placement.paths);
+            }
+            match admitted {
                 Ok((card, placement)) => candidates.push(Candidate {
                     card,
                     placement,
@@ -171,18 +189,47 @@ pub fn import(
             .into());
     }
     let mut planner = Planner::new(workspace);
-    let intake = intake::take_in(&mut planner, candidates, selection)?;
-    let title = format!("import {}", text::count(intake.added.len(), "card"));
+    let (intake, updates) = take(&mut planner, candidates, selection, overrule)?;
+    let taken = intake.added.len() + updates.updated.len();
+    let title = format!("import {}", text::count(taken, "card"));
     let armed = Settings::read(workspace.root(), &workspace.env).is_armed();
     Ok(planner.finish(
         title,
         Import {
             sources,
             intake,
+            updates,
             not_carried,
             armed,
         },
     ))
+}
+
+/// Updates the cards that were imported before, and adds the others.
+fn take(
+    planner: &mut Planner,
+    candidates: Vec<Candidate>,
+    selection: &Selection,
+    overrule: Overrule<'_>,
+) -> Result<(Intake, Updates)> {
+    let mut updates = Updates {
+        withdrawn: update::withdrawn(planner, &candidates),
+        ..Updates::default()
+    };
+    let mut skipped = Vec::new();
+    let overrule = |update: &Update| anyhow::Ok(selection.force || overrule(update)?);
+    let mut new = updates.take(
+        planner,
+        selection.choose(candidates)?,
+        &overrule,
+        &mut skipped,
+    )?;
+    if !selection.force {
+        new = update::not_retired(planner, new, &mut skipped);
+    }
+    let mut intake = intake::take_chosen(planner, new, selection)?;
+    intake.skipped.splice(..0, skipped);
+    Ok((intake, updates))
 }
 
 fn read(input: &Input) -> (Format, Reading) {
@@ -246,7 +293,7 @@ fn admit(
         );
     }
     let mut admitted = Card {
-        source: Some("imported".to_owned()),
+        source: Some(IMPORTED.to_owned()),
         why: card.why,
         check: card.check,
         evidence: card.evidence,

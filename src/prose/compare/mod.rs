@@ -3,10 +3,12 @@
 //! A rule is read as concepts that are wanted, forbidden, or part of its moment. Two rules are the
 //! same when most of those agree, and opposite when they are about one thing and disagree.
 
+mod agreement;
 mod orders;
 mod overlap;
 mod pairing;
 mod prose;
+mod quantity;
 mod statement;
 #[cfg(test)]
 mod tests;
@@ -15,8 +17,10 @@ mod vocabulary;
 
 use serde::Serialize;
 
+pub use agreement::can_both_hold;
 pub use pairing::likely_pairs;
 pub use prose::{ProseRule, prose_rules};
+pub use quantity::Quantity;
 use statement::Statement;
 use tokens::{Token, tokens};
 use vocabulary::Kind;

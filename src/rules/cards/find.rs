@@ -51,14 +51,15 @@ impl Cards {
             .unwrap_or_default()
     }
 
-    /// The archived card that has or had this id.
+    /// The archived card that has or had this id, or that has this name.
     pub fn find_retired(&self, typed: &str) -> Option<(Workbook, Parsed)> {
         self.workbooks().into_iter().rev().find_map(|workbook| {
-            let parsed = workbook
-                .archived()
-                .ok()?
-                .into_iter()
-                .rfind(|parsed| parsed.card.answers_to(typed))?;
+            let mut parsed = workbook.archived().ok()?.into_iter().rfind(|it| {
+                it.card.answers_to(typed) || it.card.name.eq_ignore_ascii_case(typed)
+            })?;
+            if let Some(card) = self.with_lapses(&parsed.card) {
+                parsed.card = card;
+            }
             Some((workbook, parsed))
         })
     }
@@ -81,9 +82,16 @@ impl Cards {
     }
 
     /// The id after the highest of its series that was ever used: by a live card, a moved one, the
-    /// workbook's archive or its log.
-    pub fn next_id(&self, series: &str, workbook: &Workbook, change: &mut Change) -> Result<Id> {
-        let mut used = workbook.spent_ids(change)?;
+    /// workbook's archive or its log, or else one of those that are `taken`.
+    pub fn next_id(
+        &self,
+        series: &str,
+        workbook: &Workbook,
+        taken: Vec<Id>,
+        change: &mut Change,
+    ) -> Result<Id> {
+        let mut used = taken;
+        used.extend(workbook.spent_ids(change)?);
         used.extend(self.retired.iter().cloned());
         for card in self {
             used.push(card.id.clone());

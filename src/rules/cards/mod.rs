@@ -3,19 +3,21 @@
 
 mod budget;
 mod find;
+mod lapses;
 mod source;
 mod status;
 mod trees;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use budget::Budget;
 pub use source::CardSource;
 pub use status::{CardStatusReader, Summary, TrueTier};
 
 use crate::agent::claude::loading::{Loading, Skip, Skipped, Trigger};
-use crate::card::{self, Card, GateLine, Id, Problem, ProblemKind, Scope, Status};
+use crate::card::{self, Card, Case, GateLine, Id, Problem, ProblemKind, Scope, Status};
 use crate::change::read_text;
 use crate::gate::{Gate, GateError, RegexBudget};
 use crate::store::Workspace;
@@ -118,6 +120,8 @@ pub struct Cards {
     retired: Vec<Id>,
     sources: Vec<CardSource>,
     unloaded: Vec<Skipped>,
+    lapse_cases: Vec<Case>,
+    archive: OnceLock<Vec<Card>>,
     session: Option<Journal>,
     paused_for_session: Vec<String>,
     workspace: Workspace,
@@ -131,6 +135,13 @@ impl Cards {
         Self::from_loading(workspace, &Self::loading(workspace), session.as_ref())
     }
 
+    /// A folder that is no project, such as `/` or a home, could take minutes to walk.
+    pub fn is_project(workspace: &Workspace) -> bool {
+        let root = workspace.root();
+        (root.join(".git").exists() || workspace.agent_folder().is_dir())
+            && workspace.env.home.as_deref() != Some(root)
+    }
+
     /// The instruction files that [`Cards::load`] reads.
     pub fn loading(workspace: &Workspace) -> Loading {
         Self::survey(workspace, |_| ()).0
@@ -140,9 +151,7 @@ impl Cards {
     /// again if a subfolder turns out to have instructions.
     pub fn survey<T>(workspace: &Workspace, work: impl Fn(&Loading) -> T) -> (Loading, T) {
         let (root, env) = (workspace.root(), &workspace.env);
-        // A folder that is no project, such as `/` or a home, could take minutes to walk.
-        let is_project = (root.join(".git").exists() || workspace.agent_folder().is_dir())
-            && env.home.as_deref() != Some(root);
+        let is_project = Self::is_project(workspace);
         let mut loading = if is_project {
             Loading::listing_at(root, env)
         } else {
@@ -173,7 +182,7 @@ impl Cards {
         for path in touched.iter().copied().chain([workspace.start()]) {
             loading.reach(&workspace.project.same_in(root, path));
         }
-        let mut cards = Self::of_this_tree(workspace, &loading, session);
+        let mut cards = Self::as_written(workspace, &loading, session);
         cards.borrow_from_other_trees(&loading, &touched);
         cards
     }
@@ -199,12 +208,20 @@ impl Cards {
         loading: &Loading,
         session: Option<&Journal>,
     ) -> Self {
+        let mut cards = Self::as_written(workspace, loading, session);
+        cards.read_lapses();
+        cards
+    }
+
+    fn as_written(workspace: &Workspace, loading: &Loading, session: Option<&Journal>) -> Self {
         let mut cards = Self {
             live: Vec::new(),
             problems: Vec::new(),
             retired: Vec::new(),
             sources: Vec::new(),
             unloaded: loading.skipped.clone(),
+            lapse_cases: Vec::new(),
+            archive: OnceLock::new(),
             session: session.cloned(),
             paused_for_session: session.map(Journal::paused).unwrap_or_default(),
             workspace: workspace.clone(),
@@ -249,6 +266,8 @@ impl Cards {
             retired: Vec::new(),
             sources: Vec::new(),
             unloaded: Vec::new(),
+            lapse_cases: Vec::new(),
+            archive: OnceLock::new(),
             session: None,
             paused_for_session: self.paused_for_session.clone(),
             workspace: workspace.clone(),
@@ -304,6 +323,7 @@ impl Cards {
         self.problems.retain(|problem| problem.file != source.file);
         self.sources.retain(|known| known.file != source.file);
         self.take(source, text);
+        self.count_lapses();
     }
 
     fn take(&mut self, source: CardSource, text: &str) {

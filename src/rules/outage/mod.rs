@@ -17,7 +17,7 @@ use crate::gate::{Gate, GateError, RegexBudget};
 use crate::project::{self, git};
 use crate::store::Workspace;
 use crate::store::config::ConfigProblemKind;
-use crate::text::count;
+use crate::text::{BraceAllowance, count};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Outage {
@@ -136,21 +136,35 @@ fn in_files(workspace: &Workspace, cards: &Cards) -> Vec<Outage> {
     let ignored = settings
         .filter(|it| it.kind == ConfigProblemKind::Invalid)
         .map(|it| Outage::at(&it.file, it.line, Cause::Config(it.message.clone())));
-    let out_of_reach = cards.iter().filter_map(out_of_reach);
+    // The cards of one file share their globs.
+    let mut scoped: Vec<_> = cards
+        .iter()
+        .filter(|it| !it.gates.is_empty() && !it.paths().is_empty())
+        .collect();
+    scoped.dedup_by(|a, b| a.file == b.file && a.trigger == b.trigger);
+    let out_of_reach = scoped.into_iter().filter_map(out_of_reach);
     unread.chain(out_of_reach).chain(ignored).collect()
 }
 
-/// A path card none of whose globs Claude Code could ever match.
+/// A path card whose globs Claude Code could never match, or that are past a limit.
 fn out_of_reach(card: &LiveCard) -> Option<Outage> {
-    let (gate, glob) = (card.gates.first()?, card.paths().first()?);
+    let (gate, first) = (card.gates.first()?, card.paths().first()?);
     let is_dead = |glob: &String| ["./", "../", "!"].iter().any(|it| glob.starts_with(it));
-    card.paths().iter().all(is_dead).then(|| {
-        let cause = Cause::DeadGate {
-            gate: gate.text.clone(),
-            why: format!("its card is only for `{glob}`, which matches no file"),
-        };
-        Outage::on(&GateCard::of(card, gate.line), cause)
-    })
+    let why = if card.paths().iter().all(is_dead) {
+        format!("its card is only for `{first}`, which matches no file")
+    } else {
+        card.paths().iter().find(|glob| glob.contains('{'))?;
+        card.trigger.as_ref()?.first_over_limit()?;
+        let limit = BraceAllowance::BYTES >> 10;
+        format!(
+            "the braces in its card's paths expand past {limit} KiB, and the rest match no file"
+        )
+    };
+    let cause = Cause::DeadGate {
+        gate: gate.text.clone(),
+        why,
+    };
+    Some(Outage::on(&GateCard::of(card, gate.line), cause))
 }
 
 impl Outage {

@@ -3,8 +3,10 @@
 
 mod cap;
 mod choose;
+mod merging;
 mod place;
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use anyhow::Result;
@@ -17,6 +19,7 @@ use super::cards::{CardSource, Cards, LiveCard};
 use crate::card::{self, Card, Id, Parsed, Scope, Status, splice};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
+use crate::project::branches::OtherBranches;
 use crate::store::Workspace;
 
 pub struct Planner<'a> {
@@ -25,6 +28,7 @@ pub struct Planner<'a> {
     pub change: Change,
     pub today: Date,
     cards: Cards,
+    branches: OnceCell<Option<OtherBranches>>,
 }
 
 impl<'a> Planner<'a> {
@@ -35,6 +39,7 @@ impl<'a> Planner<'a> {
             change: Change::default(),
             today: workspace.env.today(),
             cards: Cards::load(workspace),
+            branches: OnceCell::new(),
         }
     }
 
@@ -60,9 +65,7 @@ impl<'a> Planner<'a> {
     pub fn add(&mut self, mut card: Card, placement: &Placement) -> Result<LiveCard> {
         let target = self.target(placement)?;
         self.require_room(&card, placement, &target.source)?;
-        card.id = self
-            .cards
-            .next_id(&target.series, &target.source.workbook, &mut self.change)?;
+        card.id = self.next_id(&target.series, &target.source.workbook)?;
         card.added = card.added.or(Some(self.today));
         card.source.get_or_insert_with(|| "user".to_owned());
         card.own_paths = placement.own_paths();
@@ -83,9 +86,8 @@ impl<'a> Planner<'a> {
             series,
             header,
         } = self.target(placement)?;
-        let first = self
-            .cards
-            .next_id(&series, &source.workbook, &mut self.change)?;
+        let first = self.next_id(&series, &source.workbook)?;
+        self.prepare_log(&source.workbook)?;
         let (mut ids, mut blocks, mut last) = (Vec::new(), Vec::new(), None);
         for (mut card, number) in cards
             .into_iter()
@@ -129,9 +131,8 @@ impl<'a> Planner<'a> {
     /// Gives a card the next id of its file's series: for one that has none, or another card's.
     pub fn renumber(&mut self, old: &LiveCard) -> Result<LiveCard> {
         let series = place::series_of(old);
-        let id = self
-            .cards
-            .next_id(&series, &old.workbook, &mut self.change)?;
+        let id = self.next_id(&series, &old.workbook)?;
+        self.relabel_cases(old, &id)?;
         let live = self.update(
             old,
             &Card {
@@ -148,14 +149,23 @@ impl<'a> Planner<'a> {
 
     /// Moves a card, whole, to the archive.
     pub fn retire(&mut self, card: &LiveCard, why: &str) -> Result<()> {
-        let retired = Card {
+        let own_paths = card.reach(self.workspace.root());
+        let retired = |card: Card, day| Card {
             status: Status::Retired,
-            retired: Some(self.today),
-            own_paths: card.reach(self.workspace.root()),
-            ..card.card.clone()
+            retired: day,
+            own_paths,
+            ..card
         };
-        let block = self.take_out(card, &retired)?;
-        card.workbook.archive(&mut self.change, &block, why)?;
+        if self.may_be_merged(&card.workbook) {
+            // As it is written, which is how the other branches have it.
+            let (_, _, written) = self.open(card)?;
+            let block = self.take_out(card, &retired(written.card, None))?;
+            let (today, tag) = (self.today, self.unique_tag());
+            (card.workbook).archive_for_merging(&mut self.change, &block, why, today, &tag)?;
+        } else {
+            let block = self.take_out(card, &retired(card.card.clone(), Some(self.today)))?;
+            card.workbook.archive(&mut self.change, &block, why)?;
+        }
         self.log(card, &format!("drop {}: {why}", card.id))
     }
 
@@ -165,9 +175,7 @@ impl<'a> Planner<'a> {
         let mut card = old.card.clone();
         card.own_paths = placement.own_paths();
         if placement.scope != old.scope || placement.paths != old.reach(self.workspace.root()) {
-            card.id =
-                self.cards
-                    .next_id(&target.series, &target.source.workbook, &mut self.change)?;
+            card.id = self.next_id(&target.series, &target.source.workbook)?;
             card.was = old.former_ids();
             card.source = Some(format!("promoted/{}", old.id));
         }
@@ -221,6 +229,7 @@ impl<'a> Planner<'a> {
 
     /// A line in the log of the card's workbook, such as `lapse PRJ-03: what happened`.
     pub fn log(&mut self, card: &LiveCard, entry: &str) -> Result<()> {
+        self.prepare_log(&card.workbook)?;
         card.workbook.log(&mut self.change, self.today, entry)
     }
 
@@ -228,9 +237,11 @@ impl<'a> Planner<'a> {
     fn take_out(&mut self, old: &LiveCard, new: &Card) -> Result<String> {
         let (source, text, parsed) = self.open(old)?;
         let rest = splice::remove(&text, &parsed);
-        // A file that holds only the heading that we gave it would still cost context.
-        let is_spent =
-            rest.trim_end() == place::header_of(&source).trim_end() && !source.file.is_symlink();
+        // A file that holds only the heading that we gave it would still cost context. But were it
+        // deleted, a branch that adds a card to it would bring the old ones back, with no marker.
+        let is_spent = rest.trim_end() == place::header_of(&source).trim_end()
+            && !source.file.is_symlink()
+            && !self.may_be_merged(&source.workbook);
         if is_spent {
             self.change.remove(&source.file)?;
         } else {
@@ -253,8 +264,13 @@ impl<'a> Planner<'a> {
             .cards
             .into_iter()
             .filter(|parsed| parsed.card.id == card.id);
-        let parsed = same_id
-            .min_by_key(|parsed| (parsed.card != card.card, parsed.line.abs_diff(card.line)));
+        let parsed = same_id.min_by_key(|it| {
+            (
+                it.card.name != card.name,
+                it.card != card.card,
+                it.line.abs_diff(card.line),
+            )
+        });
         let Some((source, parsed)) = source.zip(parsed) else {
             let message = format!("{} is no longer in this file", card.id);
             return Err(Failure::refused(message).in_file(&card.file).into());

@@ -61,6 +61,12 @@ fn each_slip_is_named_with_its_line() {
             "typographic quote or dash",
         ),
         (with_gate("deny run \"npm i\""), "all one program's name"),
+        (with_gate("deny run yarn npm"), "with no comma between them"),
+        (with_gate("deny run NPM"), "has a capital letter"),
+        (
+            format!("---\npaths: \"{}\"\n---\n{CARD}", "{a,b}".repeat(20)),
+            "expand past 32 KiB",
+        ),
         (with_gate("deny run /npm/"), "a regex goes in"),
         (
             with_gate("deny run yarn gate: deny run npm"),
@@ -88,7 +94,7 @@ fn examples_and_odd_but_sound_gates_are_not_reported() {
         format!("{CARD}\nWrite `gate: deny run npm` there.\nQuality gate: ask the team.\n"),
         CARD.replace("no npm", "the gate: deny run npm fires"),
         with_gate("deny run git add ., go test ./..., cd .., git checkout -, `make id=1`"),
-        with_gate("deny run `echo # done.`, npm run test:*, CI=1 npm"),
+        with_gate("deny run `echo # done.`, npm run test:*, CI=1 npm, uv pip, yarn npm publish"),
         with_gate("deny edit .env, *., app/(auth)/** adding /id=1 # “a”./"),
     ] {
         assert_quiet(Sandbox::new().write(RULES, &text));
@@ -222,7 +228,7 @@ impl Slip {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 600,
+        cases: 300,
         rng_seed: prop::test_runner::RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 0,

@@ -158,6 +158,34 @@ fn globs_in(value: &Value) -> Vec<String> {
     }
 }
 
+/// The line and the cause, if a skill's frontmatter gives the model no description.
+pub(super) fn skill_fault(text: &str) -> Option<(usize, String)> {
+    let Some(yaml) = split(text).yaml else {
+        let mut top = lines(text).take(MOST_LINES_ABOVE);
+        return Some(match top.find(|line| line.text.trim() == "---") {
+            Some(line) if line.number == 1 => {
+                (1, "this skill's frontmatter has no closing `---`".into())
+            }
+            Some(line) if text.contains("\ndescription:") => (
+                line.number,
+                "this skill's frontmatter is not at the very top".into(),
+            ),
+            _ => (
+                1,
+                "this skill has no frontmatter, and so no description".into(),
+            ),
+        });
+    };
+    match parse(yaml) {
+        Ok(fields) if fields.is_empty() => Some((1, "this skill's frontmatter has no keys".into())),
+        Ok(_) => None,
+        Err(error) => Some((
+            error.location().map_or(1, |at| at.line() + 1),
+            "this skill's frontmatter is not valid YAML".into(),
+        )),
+    }
+}
+
 /// What is wrong with a rule's frontmatter, and on which line.
 pub(super) fn fault(text: &str) -> Option<(usize, FrontmatterFault)> {
     let parts = split(text);

@@ -6,7 +6,7 @@ use serde::Serialize;
 use walkdir::WalkDir;
 use yaml_serde::Value;
 
-use super::{Origin, frontmatter};
+use super::{Origin, Place, frontmatter};
 use crate::agent::claude::settings;
 use crate::change::read_text;
 use crate::project::{self, Env};
@@ -60,6 +60,18 @@ pub fn listed(start: &Path, env: &Env) -> Vec<Listed> {
         }
     }
     all
+}
+
+/// The skills in a `.claude` folder whose frontmatter is not read, each with the cause.
+pub fn skill_faults(folder: &Path) -> Vec<(Place, String)> {
+    let skills = candidates(folder)
+        .into_iter()
+        .filter(|(.., file)| file.ends_with("SKILL.md"));
+    let fault = |(_, _, file): (ListedKind, String, PathBuf)| {
+        let (line, cause) = frontmatter::skill_fault(&read_text(&file).ok()??)?;
+        Some((Place { file, line }, cause))
+    };
+    skills.filter_map(fault).collect()
 }
 
 /// Each file that may be listed, with the name that its place gives it.

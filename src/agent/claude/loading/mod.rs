@@ -19,12 +19,15 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 pub use frontmatter::FrontmatterFault;
-pub use listing::{Listed, ListedKind, listed};
+pub use listing::{Listed, ListedKind, listed, skill_faults};
 pub use loader::Loading;
 pub use problems::ProblemKind;
 pub use trigger::Trigger;
 
 use crate::text::{self, Encoding};
+
+/// The names by which Claude Code finds an instruction file, in this letter case only.
+pub const FILE_NAMES: [&str; 3] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"];
 
 #[derive(Debug, Clone)]
 pub struct InstructionFile {

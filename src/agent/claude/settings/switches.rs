@@ -79,3 +79,51 @@ fn is_set(value: &Value) -> bool {
 fn is_yes(word: &str) -> bool {
     listed("1 true yes on", &word.trim().to_lowercase())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::super::{Layer, Settings, hooks, is_policy_part, policy_folder};
+
+    const HOOK: &str =
+        r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "habits hook"}]}]}}"#;
+    const ONLY_MANAGED: &str = r#"{"allowManagedHooksOnly": true}"#;
+    const DISABLED: &str = r#"{"disableAllHooks": true}"#;
+
+    fn fires(files: &[(Layer, &str)]) -> bool {
+        let mut settings = Settings::default();
+        for (layer, text) in files {
+            settings.add(hooks::read(*layer, Path::new(""), text));
+        }
+        settings.fires("Stop")
+    }
+
+    #[test]
+    fn a_policy_silences_other_hooks_and_only_a_policy_silences_its_own() {
+        use Layer::{Managed, User};
+        let lifted = r#"{"allowManagedHooksOnly": false}"#;
+        let only_plugins = r#"{"strictPluginOnlyCustomization": ["hooks"]}"#;
+        let with_bad_value = HOOK.replacen('{', r#"{"cleanupPeriodDays": 0, "#, 1);
+        assert!(!fires(&[(User, HOOK), (Managed, ONLY_MANAGED)]));
+        assert!(!fires(&[(User, HOOK), (Managed, only_plugins)]));
+        assert!(!fires(&[(Managed, HOOK), (Managed, DISABLED)]));
+        assert!(!fires(&[(User, &with_bad_value)]));
+        assert!(fires(&[(User, HOOK), (User, ONLY_MANAGED)]));
+        assert!(fires(&[
+            (User, HOOK),
+            (Managed, ONLY_MANAGED),
+            (Managed, lifted)
+        ]));
+        assert!(fires(&[(Managed, ONLY_MANAGED), (Managed, HOOK)]));
+        assert!(fires(&[(User, DISABLED), (Managed, HOOK)]));
+        assert!(fires(&[(Managed, &with_bad_value)]));
+    }
+
+    #[test]
+    fn a_part_of_the_policy_is_a_json_file_that_is_not_hidden() {
+        let names = ["10-hooks.json", ".10.json", "10.txt", "old/10.json"];
+        let counts = names.map(|name| is_policy_part(&policy_folder().join(name)));
+        assert_eq!(counts, [true, false, false, false]);
+    }
+}

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::Subject;
 use crate::card::{ProblemKind, Stakes};
 use crate::features::lint::{Finding, Fix, Rule, Severity};
-use crate::rules::cards::{FileProblem, LiveCard};
+use crate::rules::cards::{Cards, FileProblem, LiveCard};
+use crate::store::Workspace;
 use crate::text::shell_quote;
 
 pub const RULES: &[&Rule] = &[
@@ -32,12 +33,12 @@ const UNTRACKED_CARD: Rule = Rule {
         `habits lint --fix` adds what is missing.",
 };
 
-const DUPLICATE_ID: Rule = Rule {
+pub const DUPLICATE_ID: Rule = Rule {
     name: "duplicate-id",
     severity: Severity::Error,
     summary: "Two cards have one id",
     explanation: "Two branches can each mint the next id. The gates of both cards run, but no command \
-        can tell them apart. `habits lint --fix` renumbers the later card.",
+        can tell them apart. `habits lint --fix` renumbers the later card, and its cases with it.",
 };
 
 const EXHAUSTED_LADDER: Rule = Rule {
@@ -59,7 +60,7 @@ const UNGATED_CRITICAL: Rule = Rule {
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let problems = with_their_cards(subject).filter_map(|(found, card)| of_problem(found, card));
     problems
-        .chain(duplicates(subject))
+        .chain(duplicate_ids(subject.workspace, subject.cards))
         .chain(subject.cards.iter().filter_map(ungated))
         .collect()
 }
@@ -96,8 +97,8 @@ fn of_problem(found: &FileProblem, card: Option<&LiveCard>) -> Option<Finding> {
     }
 }
 
-fn duplicates(subject: &Subject) -> Vec<Finding> {
-    let mut cards: Vec<&LiveCard> = subject.cards.iter().collect();
+pub fn duplicate_ids(workspace: &Workspace, cards: &Cards) -> Vec<Finding> {
+    let mut cards: Vec<&LiveCard> = cards.iter().collect();
     cards.sort_by_key(|card| (card.added.is_none(), card.added));
     let mut first_with_id = BTreeMap::new();
     let mut findings = Vec::new();
@@ -106,7 +107,7 @@ fn duplicates(subject: &Subject) -> Vec<Finding> {
         if !std::ptr::eq(first, card) {
             let place = format!(
                 "the first is at {}:{}",
-                subject.workspace.show(&first.file),
+                workspace.show(&first.file),
                 first.line
             );
             let finding = DUPLICATE_ID.on(card, format!("{} is the id of two cards", card.id));

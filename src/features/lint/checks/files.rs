@@ -4,13 +4,20 @@ use std::path::Path;
 
 use super::Subject;
 use crate::agent::claude::INSTRUCTIONS;
-use crate::agent::claude::loading::{InstructionFile, Skip, Skipped};
+use crate::agent::claude::loading::{FILE_NAMES, InstructionFile, Skip, Skipped};
 use crate::change::read_text;
 use crate::features::lint::{Finding, Fix, Rule, Severity};
-use crate::text::Encoding;
+use crate::rules::cards::Cards;
+use crate::text::{Encoding, listed, shell_quote};
+use crate::toolchain::FAMILIES;
 use crate::toolchain::files::SAMPLE_FOLDERS;
 
-pub const RULES: &[&Rule] = &[&HIDDEN_AGENTS_MD, &UNLOADED_FILE, &WRONG_ENCODING];
+pub const RULES: &[&Rule] = &[
+    &HIDDEN_AGENTS_MD,
+    &UNLOADED_FILE,
+    &WRONG_CASE,
+    &WRONG_ENCODING,
+];
 
 const HIDDEN_AGENTS_MD: Rule = Rule {
     name: "hidden-agents-md",
@@ -28,6 +35,14 @@ const UNLOADED_FILE: Rule = Rule {
         import must be of a kind that Claude Code takes for text.",
 };
 
+const WRONG_CASE: Rule = Rule {
+    name: "wrong-case",
+    severity: Severity::Warning,
+    summary: "An instruction file's name is in the wrong letter case",
+    explanation: "Where letter case counts, as on Linux and so in most containers and CI, Claude Code \
+        does not find `claude.md`. It may well load on the machine of the one who wrote it.",
+};
+
 const WRONG_ENCODING: Rule = Rule {
     name: "wrong-encoding",
     severity: Severity::Warning,
@@ -36,6 +51,7 @@ const WRONG_ENCODING: Rule = Rule {
         the model gets it garbled. `habits lint --fix` saves it again.",
 };
 
+const PAGE_FOLDERS: &str = "doc docs site website";
 /// Endings that show that a file was meant as a rule.
 const MEANT_AS_RULES: [&str; 5] = ["md", "mdc", "mdx", "markdown", "txt"];
 
@@ -45,7 +61,10 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         .skipped
         .iter()
         .filter_map(|skipped| of_skipped(subject, skipped));
-    skipped.chain(subject.files().filter_map(garbled)).collect()
+    skipped
+        .chain(subject.files().filter_map(garbled))
+        .chain(wrong_case(subject))
+        .collect()
 }
 
 fn of_skipped(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
@@ -64,8 +83,10 @@ fn of_skipped(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
                 1,
                 format!("this file does not load, because {hider} does"),
             );
-            let is_missed =
-                !is_copied && !is_signpost(&text) && !is_exhibit(subject, &skipped.path);
+            let is_missed = !is_copied
+                && !is_signpost(&text)
+                && !is_exhibit(subject, &skipped.path)
+                && !is_pointed_at(subject, &skipped.path);
             is_missed.then(|| finding.help("to load both, import it there with `@AGENTS.md`"))
         }
         // One that is not imported is told of with the cards that it may hold.
@@ -83,6 +104,67 @@ fn of_skipped(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
         }
         _ => None,
     }
+}
+
+/// A subfolder's file that a file above it sends the agent to, when the work calls for it.
+fn is_pointed_at(subject: &Subject, file: &Path) -> bool {
+    let folders = file.ancestors().skip(2);
+    let mut above = folders.take_while(|it| it.starts_with(subject.workspace.root()));
+    above.any(|folder| {
+        let way = file
+            .strip_prefix(folder)
+            .unwrap_or(file)
+            .to_string_lossy()
+            .replace('\\', "/");
+        let names_it = |text: &str| {
+            let words = text.split(|c: char| c.is_whitespace() || "`()[]\"',".contains(c));
+            let mut paths = words.map(|it| {
+                it.trim_start_matches(['@', '.', '/'])
+                    .trim_end_matches(['.', ':'])
+            });
+            paths.any(|path| path.ends_with("/AGENTS.md") && fast_glob::glob_match(path, &way))
+        };
+        let namesake = file
+            .file_name()
+            .and_then(|name| read_text(&folder.join(name)).ok()?);
+        subject.project_files().any(|it| names_it(&it.text))
+            || namesake.is_some_and(|it| names_it(&it))
+    })
+}
+
+/// By git's list, which has each name as it was committed.
+fn wrong_case(subject: &Subject) -> Vec<Finding> {
+    let root = subject.workspace.root();
+    if !Cards::is_project(subject.workspace) {
+        return Vec::new();
+    }
+    let tree = subject.loading.tree();
+    let finding = |name: &str| {
+        let (folder, own) = name.split_at(name.rfind('/').map_or(0, |at| at + 1));
+        let meant = FILE_NAMES
+            .into_iter()
+            .find(|it| it.eq_ignore_ascii_case(own) && *it != own)?;
+        let file = root.join(name);
+        // Further down it is a page about agents, unless it lies at the top of a package of code.
+        let is_top = ["", subject.workspace.project.agent.folder];
+        let mut siblings = tree.names().filter_map(|it| it.strip_prefix(folder));
+        let is_place = is_top.contains(&folder.trim_end_matches('/'))
+            || (!folder.split('/').any(|it| listed(PAGE_FOLDERS, it))
+                && siblings.any(|it| FAMILIES.iter().any(|family| listed(family.1, it))));
+        let is_loaded = tree
+            .names()
+            .any(|it| it.strip_prefix(folder) == Some(meant))
+            || subject.file(&file).is_some();
+        (is_place && !is_loaded && file.is_file() && !is_exhibit(subject, &file)).then(|| {
+            let message = format!("this file does not load on Linux: its name must be {meant}");
+            let [from, to] =
+                [name, &format!("{folder}{meant}")].map(|it| shell_quote(it).into_owned());
+            WRONG_CASE
+                .at(&file, 1, message)
+                .next(format!("git mv {from} {to}"))
+        })
+    };
+    tree.names().filter_map(finding).collect()
 }
 
 fn garbled(file: &InstructionFile) -> Option<Finding> {

@@ -6,6 +6,7 @@ mod budgets;
 mod cards;
 mod comments;
 mod config;
+mod conflicts;
 mod examples;
 mod files;
 mod frontmatter;
@@ -15,8 +16,12 @@ mod imports;
 mod notes;
 mod profile;
 mod scripts;
+mod skills;
 
 use std::path::Path;
+
+pub(super) use cards::{DUPLICATE_ID, duplicate_ids};
+pub(super) use conflicts::MERGE_CONFLICT;
 
 use super::{Finding, Findings, Rule};
 use crate::agent::claude::loading::{InstructionFile, Loading, Origin};
@@ -39,6 +44,8 @@ const LATE_CHECKS: &[(&[&Rule], Check)] = &[
     (frontmatter::RULES, frontmatter::check),
     (imports::RULES, imports::check),
     (files::RULES, files::check),
+    (skills::RULES, skills::check),
+    (conflicts::RULES, conflicts::check),
     (scripts::RULES, scripts::check),
     (hooks::RULES, hooks::check),
     (config::RULES, config::check),
@@ -105,6 +112,7 @@ pub fn run(workspace: &Workspace) -> Findings {
     };
     raw.extend(subject.check(LATE_CHECKS));
     gates::drop_repeats(&mut raw);
+    conflicts::drop_artefacts(&mut raw);
     Findings {
         cards: subject.cards.iter().count(),
         files: subject.files().count(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Subject, drop_command};
 use crate::agent::claude::loading::{InstructionFile, Origin, Trigger};
 use crate::card::Scope;
-use crate::prose::compare::{Meaning, ProseRule, prose_rules};
+use crate::prose::compare::{Meaning, ProseRule, Quantity, can_both_hold, prose_rules};
 use crate::rules::cards::LiveCard;
 use crate::rules::profile::Block;
 use crate::text::{self, shell_quote};
@@ -15,6 +15,8 @@ pub struct ReviewedRule<'a> {
     form: Form<'a>,
     pub file: &'a Path,
     pub line: usize,
+    /// It tells the agent how to behave, and is no fact or label.
+    pub is_order: bool,
     pub scope: Scope,
     pub trigger: Option<&'a Trigger>,
 }
@@ -35,6 +37,7 @@ pub struct Rank {
 impl<'a> ReviewedRule<'a> {
     pub fn of_card(card: &'a LiveCard) -> Self {
         Self {
+            is_order: true,
             form: Form::Card(card),
             file: &card.file,
             line: card.line,
@@ -43,6 +46,7 @@ impl<'a> ReviewedRule<'a> {
         }
     }
 
+    /// Every line of its prose, whether or not that gives an order.
     pub fn all_in(file: &'a InstructionFile) -> impl Iterator<Item = Self> {
         let facts = match Block::find(&file.text) {
             Block::Present { span, .. } => span,
@@ -54,11 +58,11 @@ impl<'a> ReviewedRule<'a> {
             _ => Scope::Project,
         };
         let rules = prose_rules(&file.text).into_iter();
-        let rules = rules
-            .filter(move |it| !facts.contains(&it.span.start) && it.is_standing_order(&file.text));
+        let rules = rules.filter(move |it| !facts.contains(&it.span.start));
         rules.map(move |prose| Self {
             file: &file.path,
             line: prose.line,
+            is_order: prose.is_standing_order(&file.text),
             form: Form::Prose(prose),
             scope,
             trigger: file.trigger.as_ref(),
@@ -77,6 +81,22 @@ impl<'a> ReviewedRule<'a> {
             Form::Card(card) => Meaning::from(&card.card),
             Form::Prose(prose) => Meaning::of(&prose.standalone()),
         }
+    }
+
+    pub fn quantity(&self) -> Option<Quantity> {
+        match &self.form {
+            Form::Card(card) => Quantity::of(&card.action.text, &card.when),
+            Form::Prose(prose) if prose.is_row => None,
+            Form::Prose(prose) => {
+                Quantity::of(&prose.text, &format!("{} {}", prose.heading, prose.lead))
+            }
+        }
+    }
+
+    /// Whether two lines of prose that look opposite are not.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        matches!((&self.form, &other.form), (Form::Prose(own), Form::Prose(other))
+            if can_both_hold(&own.standalone(), &other.standalone()))
     }
 
     /// Whether it may lean on its heading for its subject, as "Use descriptive names" does.

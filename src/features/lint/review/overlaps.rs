@@ -1,6 +1,7 @@
 //! Rules that say the same or the opposite, on cards and in prose.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 
 use super::entry::ReviewedRule;
 use super::{Subject, command, drop_command};
@@ -33,6 +34,8 @@ const NEARLY_WHOLE: f64 = 0.95;
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut entries: Vec<_> = subject.files().flat_map(ReviewedRule::all_in).collect();
     entries.extend(subject.cards().map(ReviewedRule::of_card));
+    let numbers = two_numbers(subject, &entries);
+    entries.retain(|entry| entry.is_order);
     let meanings: Vec<Meaning> = entries.iter().map(ReviewedRule::meaning).collect();
     let mut is_reported = vec![false; entries.len()];
     let mut findings = Vec::new();
@@ -54,13 +57,41 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
                     [covers(later, earlier), covers(earlier, later)],
                 )
             }
-            Relation::Opposite => conflict(subject, first, second),
-            Relation::Unrelated => None,
+            Relation::Opposite if !first.agrees_with(second) => conflict(subject, first, second),
+            Relation::Opposite | Relation::Unrelated => None,
         };
         if let Some(finding) = found {
             let is_on_first = finding.path == first.file && finding.line == first.line;
             is_reported[if is_on_first { earlier } else { later }] = true;
             findings.push(finding);
+        }
+    }
+    findings.retain(|it| {
+        numbers
+            .iter()
+            .all(|number| (&number.path, number.line) != (&it.path, it.line))
+    });
+    findings.extend(numbers);
+    findings
+}
+
+/// Lines that give a setting another number than the first line about it did.
+fn two_numbers(subject: &Subject, entries: &[ReviewedRule<'_>]) -> Vec<Finding> {
+    let (mut firsts, mut findings) = (HashMap::new(), Vec::new());
+    for entry in entries {
+        let Some(quantity) = entry.quantity() else {
+            continue;
+        };
+        // What is for some files only is how people write an exception.
+        let key = (
+            quantity.setting.clone(),
+            entry.trigger.map(|it| (it.base(), it.globs())),
+        );
+        let (first, known) = firsts
+            .entry(key)
+            .or_insert_with(|| (entry, quantity.clone()));
+        if known.differs_from(&quantity) {
+            findings.extend(conflict(subject, first, entry));
         }
     }
     findings
