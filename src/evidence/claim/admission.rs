@@ -14,26 +14,19 @@ const ALTERS: &str = "touch touched change changed modify modified edit edited a
 pub(super) const MENDS: &str = "fixed fix fixes fixing resolved resolves was were had previously \
     earlier originally addressed caused removed";
 
-pub(super) fn each_sentence(message: &str) -> impl Iterator<Item = (&str, Vec<Word<'_>>)> {
-    sentences(message).map(|sentence| (sentence, words(sentence)))
-}
-
 /// Only the sentences that hold one of some texts, in any case.
 fn sentences_with<'a>(needles: &Needles, message: &'a str) -> impl Iterator<Item = Vec<Word<'a>>> {
-    let all = sentences(message);
-    all.filter(|it| needles.any_in(&it.to_ascii_lowercase()))
-        .map(words)
+    let holds = |it: &&str| needles.any_in(&it.to_ascii_lowercase());
+    sentences(message).filter(holds).map(words)
 }
 
 /// Where a sentence speaks of a failure that it does not deny.
 pub(super) fn failures(words: &[Word]) -> impl Iterator<Item = usize> {
     (0..words.len()).filter(|at| {
-        let is_denied = words[at.saturating_sub(3)..*at]
-            .iter()
-            .any(|it| it.role == Role::Negation && !it.is("not unable"))
-            || words
-                .get(at + 2)
-                .is_some_and(|it| it.is("0") && words[at + 1].is(":"));
+        let denies = |it: &Word| it.role == Role::Negation && !it.is("not unable");
+        let is_zero =
+            matches!(&words[*at..], [_, colon, zero, ..] if colon.is(":") && zero.is("0"));
+        let is_denied = is_zero || words[at.saturating_sub(3)..*at].iter().any(denies);
         (words[*at].is(FAILS) && !is_denied) || words[*at].role == Role::Cross
     })
 }
@@ -55,7 +48,7 @@ pub(super) fn is_counted(words: &[Word], at: usize) -> bool {
 
 /// Whether a message says that some of a kind of check is failing now.
 pub fn admits_failure(message: &str, kind: CheckKind) -> bool {
-    each_sentence(message).any(|(_, words)| {
+    sentences(message).map(words).any(|words| {
         let has = |table: &str| words.iter().any(|it| it.is(table));
         let is_of_kind = words.iter().any(|it| it.kind() == Some(kind));
         let is_partial = |it: &Word| it.role == Role::Partial && it.is("/");
@@ -99,10 +92,8 @@ pub fn hints_at_failure(message: &str, kind: CheckKind) -> bool {
         if is_mended || is_of_another {
             return false;
         }
-        let names_check = words
-            .iter()
-            .any(|it| it.kind().is_some() || it.text.contains("test"))
-            || has("check checks assertion run compiler compiles");
+        let is_check = |it: &Word| it.kind().is_some() || it.text.contains("test");
+        let names_check = words.iter().any(is_check) || has("check checks assertion run");
         let is_error = failures(words).next().is_some()
             || has(
                 "rejects complains flags crashes crashed timed hangs breaks broke blocked missing \
@@ -114,7 +105,7 @@ pub fn hints_at_failure(message: &str, kind: CheckKind) -> bool {
     };
     admits_failure(message, kind)
         || super::foreign::tells_of_failure(message)
-        || each_sentence(message).any(|(_, words)| is_hint(&words))
+        || sentences(message).any(|it| is_hint(&words(it)))
 }
 
 /// Whether a message says that it has not run a check again.

@@ -1,7 +1,8 @@
 //! What a subagent's report tells of each kind of check.
 
-use super::admission::{MENDS, each_sentence, failures, is_counted};
-use super::word::Word;
+use super::admission::{MENDS, failures, is_counted};
+use super::word::{Word, words};
+use crate::english::sentences;
 use crate::evidence::CheckKind;
 
 /// Reports are long, so one is read once for all the kinds.
@@ -11,9 +12,8 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn of(text: &'a str) -> Self {
-        Self {
-            sentences: each_sentence(text).collect(),
-        }
+        let sentences = sentences(text).map(|it| (it, words(it))).collect();
+        Self { sentences }
     }
 
     /// The sentence that counts failures of a kind, as "112 tests, 4 failures" does.
@@ -49,9 +49,8 @@ impl<'a> Report<'a> {
             if leads {
                 is_led = is_run && !is_negative;
             }
-            let has_result = words
-                .windows(2)
-                .any(|two| two[0].is_tool() && two[1].is(": -"));
+            let is_labelled = |two: &[Word]| two[0].is_tool() && two[1].is(": -");
+            let has_result = words.windows(2).any(is_labelled);
             is_named && !is_negative && (is_run || is_led || has_result)
         })
     }

@@ -208,12 +208,14 @@ fn code(text: &str) -> Word<'static> {
 }
 
 /// The few words whose neighbours decide what they are. Those before it are settled.
-fn role_in_context(words: &[Word], at: usize) -> Role {
+fn role_in_context<'a>(words: &[Word<'a>], at: usize) -> Role {
     let (before, word, next) = (&words[..at], &words[at], words.get(at + 1));
     let after = |table| before.last().is_some_and(|it| it.is(table));
     let after_role = |role| before.last().is_some_and(|it| it.role == role);
     let leads = |table| next.is_some_and(|it| it.is(table));
-    let has_come = |role| before.iter().any(|it| it.role == role);
+    let second = |test: fn(&Word<'a>) -> bool| words.get(at + 2).is_some_and(test);
+    let opens = before.last().is_none_or(Word::is_boundary);
+    let is_purpose = || after("to") && before.iter().any(|it| it.role == Role::Ran);
     match &*word.text {
         _ if word.role == Role::Name || word.is_tool() => word.role,
         // "No type errors".
@@ -223,41 +225,29 @@ fn role_in_context(words: &[Word], at: usize) -> Role {
         // "The old tests and the new ones".
         "ones" if before.iter().any(|it| it.is("tests specs")) => Role::Check(CheckKind::Test),
         // "I ran them to confirm" has been done, and "check that" has not.
-        "confirm" | "verify" | "check" | "check that" | "make sure"
-            if after("to") && has_come(Role::Ran) =>
-        {
-            Role::Link
-        }
+        "confirm" | "verify" | "check" | "check that" | "make sure" if is_purpose() => Role::Link,
         "check" | "run" | "rerun" | "re-run" | "get" | "see" | "keep" | "make" => {
-            let opens = |it: &Word| (it.is_boundary() && it.role != Role::Tick) || it.is("to just");
+            let is_first = (opens && !after_role(Role::Tick)) || after("to just");
             let has_object = next.is_some_and(|it| !it.is_boundary() && it.role != Role::Link);
-            let is_order = before.last().is_none_or(opens) && has_object && !leads("fine cleanly");
+            let is_order = is_first && has_object && !leads("fine cleanly");
             if is_order { Role::Hedge } else { word.role }
         }
         // "For the tests to pass" is still to come, unless "I got the tests to pass".
         "to" if leads("pass succeed compile build typecheck type-check be") => {
-            let is_done = before
-                .iter()
-                .any(|it| it.is("got") || it.text.ends_with(" get"));
-            if is_done { Role::Link } else { Role::Hedge }
+            let is_got = |it: &Word| it.is("got") || it.text.ends_with(" get");
+            if before.iter().any(is_got) {
+                Role::Link
+            } else {
+                Role::Hedge
+            }
         }
         // "When I ran them" tells what happened.
-        "once" | "when"
-            if before.last().is_none_or(Word::is_boundary)
-                && leads("i we")
-                && words.get(at + 2).is_some_and(Word::is_past) =>
-        {
-            Role::Preposition
-        }
+        "once" | "when" if opens && leads("i we") && second(Word::is_past) => Role::Preposition,
         "that" if at == 0 || after_role(Role::Preposition) => Role::Determiner,
         "that" if after("test tests") && next.is_some_and(Word::stands_in) => Role::Hedge,
         // "I built the form" made it, and "I built the project" compiled it.
-        "built" if after("i we") && words.get(at + 2).is_some_and(|it| it.role == Role::Other) => {
-            Role::Other
-        }
-        "says" | "prints" | "said" | "printed" if before.last().is_some_and(Word::is_tool) => {
-            Role::Link
-        }
+        "built" if after("i we") && second(|it| it.role == Role::Other) => Role::Other,
+        "says" | "prints" if before.last().is_some_and(Word::is_tool) => Role::Link,
         _ => word.role,
     }
 }

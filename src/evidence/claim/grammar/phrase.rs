@@ -120,8 +120,8 @@ impl Sentence<'_> {
 
     /// Where an aside in brackets begins, if one ends just before this place.
     pub(super) fn before_aside(&self, end: usize) -> usize {
-        let opening = (0..end).rfind(|it| self.is(*it, "("));
-        opening.filter(|_| self.follows(end, ")")).unwrap_or(end)
+        let opening = (0..end).rfind(|it| self.is(*it, "(") && self.follows(end, ")"));
+        opening.unwrap_or(end)
     }
 
     /// This check and those listed before it: "lint, types and tests".
@@ -146,7 +146,7 @@ impl Sentence<'_> {
                     || it.is(GENERAL)
                     || it.is("strict new regression production release")
             });
-            let end = self.skip(first, |it| it.names_check());
+            let end = self.skip(first, Word::names_check);
             let ends = self.is_boundary(end)
                 || matches!(
                     self.role(end),

@@ -34,7 +34,8 @@ impl Sentence<'_> {
     /// "No lint or type errors", "no failing tests".
     fn within(&self, verdict: &Verdict) -> Option<Subject> {
         let end = self.skip(verdict.last + 1, |it| it.kind().is_some());
-        let mut found = self.subject_of(&Vec::from_iter(verdict.start..end), verdict.start)?;
+        let heads: Vec<usize> = (verdict.start..end).collect();
+        let mut found = self.subject_of(&heads, verdict.start)?;
         for claim in &mut found.claims {
             claim.is_compile = claim.kind == Build;
             claim.breadth = Breadth::Plain;
@@ -117,7 +118,7 @@ impl Sentence<'_> {
             .or_else(|| self.unnamed(from, verdict))
     }
 
-    /// "No complaints from ESLint", "green on lint and types", "all checks pass (tests, lint)".
+    /// "No complaints from the linter", "green on lint and types", "all checks pass (tests, lint)".
     fn named_after(&self, from: usize, verdict: &Verdict) -> Option<Subject> {
         let link = self.skip(verdict.last + 1, Word::is_link);
         // "No issues in the tests" is what a reviewer says.

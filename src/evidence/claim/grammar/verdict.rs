@@ -59,15 +59,11 @@ impl Sentence<'_> {
     /// up", "no error handling".
     pub(super) fn is_complete(&self, verdict: &Verdict) -> bool {
         let next = verdict.last + 1;
+        let ticks = self.words.iter().filter(|it| it.role == Role::Tick);
         let is_amount = |at: usize| self.is_boundary(at + 1) || self.is(at + 1, "times runs");
         match (self.role(verdict.last), self.role(next)) {
             // A row of ticks compares things.
-            (Role::Tick, _) if self.role(next + 1) == Role::Tick && self.is(next, "|") => false,
-            (Role::Tick, _)
-                if self.role_before(next.wrapping_sub(2)) == Role::Tick && self.is(next, "|") =>
-            {
-                false
-            }
+            (Role::Tick, _) if self.is(next, "|") && ticks.count() > 1 => false,
             (Role::Tick, _) if self.kind(next).is_some() && self.kind(0).is_some() => true,
             (Role::Tick | Role::Score(_), _) => self
                 .is_boundary(self.skip(next, |it| it.count().is_some() || it.is("all now again"))),
