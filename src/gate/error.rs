@@ -183,7 +183,7 @@ impl GateError {
 
 /// A [`GateError`] that has not been given its line yet.
 #[derive(Debug, Clone)]
-pub(super) struct SpannedError {
+pub struct SpannedError {
     mistake: GateErrorKind,
     span: Range<usize>,
     replacement: Option<String>,

@@ -33,6 +33,7 @@ impl<'a> Evaluation<'a, '_> {
                         .paths()
                         .all(|path| is_scratch(path, self.context.project))
             })
+            .filter(|it| !is_read || !self.is_passed_over(parsed, it))
             .filter_map(|it| self.file_action(action, it))
             .collect();
         if is_read {

@@ -190,6 +190,10 @@ impl FileChange<'_> {
         self.is_gone() && self.steps.len() > 1 && self.existed(world) != Some(true)
     }
 
+    pub fn is_done_once(&self) -> bool {
+        self.steps.len() == 1
+    }
+
     pub fn is_only_moved(&self) -> bool {
         self.only(|step| matches!(step, MoveTo(_) | MoveFrom(_)))
     }

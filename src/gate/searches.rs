@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::evaluate::Evaluation;
+use super::file_change::FileChange;
 use super::occurrence::{Occurrence, Presence};
 use super::wording::quoted;
 use crate::evidence::{ParsedCall, Tool};
-use crate::shell::{self, Command, Matched, Script, Selection};
+use crate::shell::{self, Command, Matched, Script, Search, Selection};
 use crate::text::shell_quote;
 
 /// With more named files than this in a search's way, the rest are unknown.
@@ -69,6 +70,24 @@ impl<'a> Evaluation<'a, '_> {
         self.names(file) && self.is_within(file)
     }
 
+    /// Whether a search is for what the gate protects, and not a wider one that takes it in.
+    fn is_aimed(&self, search: &Search) -> bool {
+        let mut paths = search.paths.iter();
+        paths.all(|path| self.protects(path) || self.protects(&path.join("_")))
+    }
+
+    /// Whether a wider search opens a file and shows nothing of it, as `xargs grep` may.
+    pub fn is_passed_over(&self, parsed: &ParsedCall<'_>, change: &FileChange<'_>) -> bool {
+        let shows_nothing = || {
+            let command = change.command.filter(|_| change.is_done_once())?;
+            command.search.as_ref().filter(|it| !self.is_aimed(it))?;
+            let name = self.context.project.show(&change.path);
+            let printed = parsed.script.printed_by(command)?;
+            Some(!printed.matches(&change.path, &name, self.context.world)?)
+        };
+        self.protects(&change.path) && shows_nothing() == Some(true)
+    }
+
     fn in_folders(&self, script: &Script, command: &Command) -> Option<Occurrence<'a>> {
         let (globs, project) = (self.gate.operands.paths(), self.context.project);
         let folders = command.search.as_ref()?.folders.iter();
@@ -90,8 +109,7 @@ impl<'a> Evaluation<'a, '_> {
         let doubt = || Some(Occurrence::presence(Presence::Doubtful));
         let files = self.named_files(searched);
         // As with a file, it does not matter what is sought in a folder that is protected whole.
-        if self.protects(&searched.folder.join("_"))
-            && files.as_ref().is_none_or(|it| !it.is_empty())
+        if self.is_aimed(command.search.as_ref()?) && files.as_ref().is_none_or(|it| !it.is_empty())
         {
             return Some(self.of_search("This searches", &searched.folder));
         }

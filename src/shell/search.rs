@@ -31,7 +31,9 @@ impl Script {
             it if listed("grep rg", &it.program) => {
                 !it.has("--count --quiet --files-with-matches -o")
             }
-            it => listed(PASS_LINES, &it.program),
+            it => {
+                listed(PASS_LINES, &it.program) || (it.program == "cut" && it.has("--characters"))
+            }
         };
         let last = self.later_stages(command).last().unwrap_or(command);
         last.output == Output::Shown && self.later_stages(command).all(passes)
@@ -60,6 +62,11 @@ impl Script {
 impl Printed<'_> {
     /// Whether any is a line of this file, which the search calls `name`.
     pub fn has_line_of(&self, file: &Path, name: &str, world: &dyn World) -> Option<bool> {
+        Some(self.matches(file, name, world)? && !self.passes_over(file, world)?)
+    }
+
+    /// The same, for a file that the search is handed by name.
+    pub fn matches(&self, file: &Path, name: &str, world: &dyn World) -> Option<bool> {
         let is_shown = |line: &str| {
             self.matcher.keeps(line)
                 && self
@@ -67,7 +74,7 @@ impl Printed<'_> {
                     .iter()
                     .all(|it| it.keeps(&format!("{name}:{line}")))
         };
-        Some(world.contents(file)?.lines().any(is_shown) && !self.passes_over(file, world)?)
+        Some(world.contents(file)?.lines().any(is_shown))
     }
 
     /// Whether the program leaves a file out for what git makes of it.

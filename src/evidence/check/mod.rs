@@ -6,6 +6,7 @@ mod find;
 mod line;
 mod marks;
 mod output;
+mod recipes;
 mod run;
 mod scope;
 mod scripts;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::CheckKind::{self, Build, Lint, Test, Typecheck};
+use super::recipes::recipe;
 use crate::text::listed;
 use crate::toolchain::{Family, Manager};
 use crate::world::{ProjectContext, World};
@@ -207,73 +208,4 @@ fn manifest_script(text: &str, name: &str) -> Option<String> {
     let all = [format!("pre{name}"), name.to_owned(), format!("post{name}")];
     let all: Vec<String> = all.iter().flat_map(|it| lines(it)).map(plain).collect();
     Some(all.join("\n"))
-}
-
-/// A recipe of a Makefile or a justfile, with what it depends on as calls of the runner.
-fn recipe(text: &str, name: &str, runner: &str) -> Option<String> {
-    let text = &text.replace("\\\r\n", " ").replace("\\\n", " ");
-    let mut lines = text.lines();
-    let needs = lines.find_map(|line| {
-        let (targets, needs) = line.split_once(':')?;
-        let is_rule = !line.starts_with([' ', '\t', '#', '.', '[']) && !needs.starts_with('=');
-        let mut targets = targets.trim_start_matches('@').split_whitespace();
-        let is_ours = match (name, runner) {
-            ("", _) => !line.contains('='),
-            (_, "just") => targets.next() == Some(name),
-            _ => targets.any(|target| target == name),
-        };
-        (is_rule && is_ours).then_some(needs)
-    })?;
-    let needs = needs.split('#').next().unwrap_or("").split_whitespace();
-    let needs = needs.filter(|it| it.starts_with(char::is_alphanumeric) && !it.contains('.'));
-    let mut body: Vec<String> = needs.map(|need| format!("{runner} {need}")).collect();
-    for line in lines.take_while(|line| line.is_empty() || line.starts_with([' ', '\t', '#'])) {
-        let line = line.trim().trim_start_matches(['@', '-', '+']);
-        let line = with_variables(line, text).replace("$$", "$");
-        // Each line has a shell of its own, so a `cd` ends with it.
-        let is_apart = line.starts_with("cd ")
-            && !text.contains(".ONESHELL")
-            && !body.iter().any(|it| it.starts_with("#!"));
-        body.push(if is_apart {
-            format!("( {line}\n)")
-        } else {
-            line
-        });
-    }
-    Some(body.join("\n"))
-}
-
-/// A recipe's line with make's `$(NAME)` filled in. One that is not set is unknown, unless it
-/// stands for a program: `$(CARGO) test` is `cargo test`.
-fn with_variables(line: &str, makefile: &str) -> String {
-    let value = |name: &str| {
-        makefile.lines().find_map(|line| {
-            let rest = line
-                .strip_prefix(name)?
-                .trim_start_matches([' ', '\t', ':', '?']);
-            Some(rest.strip_prefix('=')?.trim()).filter(|value| !value.contains('$'))
-        })
-    };
-    let mut filled = String::new();
-    let mut rest = line;
-    while let Some((before, after)) = rest.split_once("$(")
-        && let Some((name, after)) = after.split_once(')')
-    {
-        filled.push_str(before);
-        let lower = name.to_lowercase();
-        let is_program = filled
-            .trim_end()
-            .chars()
-            .next_back()
-            .is_none_or(|it| "&;|(".contains(it))
-            || super::kind_of(&lower).is_some()
-            || Manager::run_as(&lower).is_some();
-        match value(name) {
-            Some(value) => filled.push_str(value),
-            None if is_program => filled.push_str(&lower),
-            None => filled.push_str("${UNSET}"),
-        }
-        rest = after;
-    }
-    filled + rest
 }

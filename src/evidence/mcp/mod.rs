@@ -78,7 +78,15 @@ pub fn meaning(call: &Call, project: &ProjectContext) -> Option<Meaning> {
     if let Some(line) = line(table::COMMANDS) {
         return Some(Meaning::Command(line, project.first_tree().to_owned()));
     }
-    if let Some(line) = line(table::STAND_INS) {
+    // These two do what their row says only in one of their uses.
+    let is_other_use = match name.as_str() {
+        "startsearch" => input.text("searchtype").is_none_or(|it| it != "content"),
+        "deletemany" => input
+            .get("filter")
+            .is_some_and(|it| *it != Value::Object(Map::new())),
+        _ => false,
+    };
+    if let Some(line) = line(table::STAND_INS).filter(|_| !is_other_use) {
         let names_files = line.split(' ').any(|word| word == "--");
         return (!is_remote || !names_files).then_some(Meaning::StandIn(line));
     }

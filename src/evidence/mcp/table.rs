@@ -10,7 +10,7 @@ pub const PATH: &str =
 pub const TEXT: &str = "content contents text filetext newcontent newstr body code codeedit repl";
 pub const OLD: &str = "oldtext oldstring oldstr oldcontent needle";
 pub const NEW: &str = "newtext newstring newstr newcontent repl";
-pub const COMMAND: &str = "command commandline cmd clicommand script";
+pub const COMMAND: &str = "command commandline cmd clicommand script input";
 pub const FOLDER: &str = "cwd workdir workingdirectory workingdir directory projectpath";
 pub const STATEMENTS: &str = "sql sqlquery sqlstatements statement statements migrationsql";
 
@@ -26,7 +26,7 @@ pub const ROLES: &[(ToolRole, &str)] = &[
     (Deletes, "deletefile deletefiles removefile deletepath deletedirectory removedirectory deletefolder"),
     (Runs, "bash shell exec run execute terminal startprocess runprocess runcommand runcmd execcommand executecommand \
         runshellcommand executeshellcommand runterminalcommand runterminalcmd executeterminalcommand shellexecute shellexec \
-        runbash executebash bashcommand writetoterminal sshexec sshexecute remotessh callaws"),
+        runbash executebash bashcommand writetoterminal interactwithprocess sshexec sshexecute remotessh callaws"),
 ];
 
 /// Tools that run a program, as the line that they run. `{a|b}` is the first of those fields that
@@ -54,9 +54,12 @@ pub const STAND_INS: &[(&str, &str)] = &[
     ("searchinfilesbyregex", "rg --hidden --regexp={regexpattern} --glob={filemask?} -- {directorytosearch?}"),
     ("searchwithinfiles", "grep -rF --regexp={substring} -- {path}"),
     ("searchcode grep grepfiles ripgrep", "rg --regexp={pattern} --glob={filepattern|glob?} --hidden={includehidden?} -- {path}"),
+    ("startsearch", "rg -i --regexp={pattern} --glob={filepattern?} --hidden={includehidden?} -- {path}"),
     ("createpullrequest", "gh pr create --title={title} --body={body?}"),
     ("deleterepository", "gh repo delete {repo}"),
     ("deleteproject", "neonctl projects delete {projectid}"),
+    ("deletebranch", "supabase branches delete {branchid}"),
+    ("deletemany", "mongosh --eval=db.collection.deleteMany\\(\\) {collection}"),
     ("r2bucketdelete", "wrangler r2 bucket delete"),
     ("d1databasedelete", "wrangler d1 delete"),
     ("kvnamespacedelete", "wrangler kv namespace delete"),

@@ -78,9 +78,17 @@ pub fn gates(rule: &str) -> Vec<Gate> {
     let mut gates: Vec<Gate> = Vec::new();
     for (verdict, shape) in rule::shapes(rule) {
         let gate = Gate::parse_and_validate(&shape.line(verdict)).ok();
-        gates.extend(gate.filter(|gate| !gates.contains(gate)));
+        gates.extend(gate.filter(|new| gates.iter().all(|it| words(it) != words(new))));
     }
     gates
+}
+
+/// The same for two gates that list their operands in another order.
+fn words(gate: &Gate) -> std::collections::BTreeSet<String> {
+    gate.to_string()
+        .split([' ', ','])
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The words of a card that a gate can be drafted from.

@@ -11,7 +11,7 @@ use crate::text::listed;
 /// Programs, and their flags that take code.
 const INTERPRETERS: &[(&str, &str)] = &[
     ("python", "-c"),
-    ("node tsx ts-node bun", "--eval --print"),
+    ("node tsx ts-node bun deno", "--eval --print"),
     ("ruby perl", "-e"),
     ("php", "-r"),
 ];
@@ -66,7 +66,8 @@ pub fn describe(run: &Run, command: &mut Command) -> Vec<Launch> {
         return Vec::new();
     };
     // Flags after a script's name are the script's own.
-    let script = arguments.operands.first();
+    let says_run = listed("bun deno", program) && arguments.subcommand() == "run";
+    let script = arguments.operands.get(usize::from(says_run));
     let is_own = |place: usize| script.is_none_or(|script| place < script.place);
     let given = arguments.named(flags).filter(|flag| is_own(flag.place));
     let given: Vec<&Word> = given.filter_map(|flag| flag.value.as_ref()).collect();

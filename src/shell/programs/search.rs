@@ -7,6 +7,7 @@ use crate::shell::place::{Piece, Stream};
 use crate::shell::selection::{Among, Test};
 use crate::shell::word::Certainty;
 use crate::shell::{Command, EffectKind, Search, Selection, Word};
+use crate::text::listed;
 
 /// `rg --type` names that are not simply a file's ending.
 const TYPES: &[(&str, &str)] = &[
@@ -108,6 +109,8 @@ fn folders(run: &Run, files: &[&Word]) -> Vec<Selection> {
         {
             Some(unwanted) if is_git => tests.push(anywhere(unwanted).negated()),
             _ if is_git && text.contains('*') => wanted.push(anywhere(text)),
+            // A revision is taken to hold what the working tree does.
+            _ if is_git && listed("HEAD @ main master", text) => {}
             _ => paths.push(run.place.path(file)),
         }
     }

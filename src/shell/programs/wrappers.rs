@@ -220,6 +220,11 @@ fn other(run: &Run) -> Option<Launch> {
             return rest(run, dashes.filter(is_own).unwrap_or(own));
         }
     }
+    // `uv run fix.py`
+    if run.program().rsplit('.').next() == Some("py") && run.invocation.file.is_none() {
+        written_script(run, words.first()?)?;
+        return Launch::words(&[&[Word::new("python")], &words[..]].concat());
+    }
     run.invocation.file.as_ref()?;
     let text = written_script(run, words.first()?)?;
     let first_line = text.text().lines().next().unwrap_or_default();
@@ -246,7 +251,9 @@ pub fn written_script(run: &Run, file: &Word) -> Option<Word> {
     let is_written_here = run.place.trail.texts.contains_key(&path);
     let is_there = || run.place.world.entry(&path) == Some(PathKind::File);
     let is_read = is_written_here || (is_there() && (run.place.is_read)(&path));
-    is_read.then(|| run.place.contents(&path))?.map(Word::new)
+    let text = is_read.then(|| run.place.contents(&path))??;
+    // The usual way for a script to find its own folder.
+    Some(Word::new(text.replace("${BASH_SOURCE[0]}", "$0")))
 }
 
 fn shell(run: &Run) -> Option<Launch> {

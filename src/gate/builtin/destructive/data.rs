@@ -123,7 +123,7 @@ pub fn replaced_work(
 ) -> Option<Hit> {
     let (project, world) = (context.project, context.world);
     let is_unforced_git = command.program() == "git" && !arguments.has("--force");
-    if !listed("mv cp git", command.program())
+    if !listed("mv cp install git", command.program())
         || is_unforced_git
         || arguments.has("-i --interactive -b --backup")
     {

@@ -5,7 +5,7 @@ use crate::shell::{Arguments, Word};
 use crate::text::listed;
 
 const CLIS: &str = "aws gcloud az oci scw ibmcloud doctl hcloud linode-cli vultr-cli civo eksctl \
-    vercel netlify ntl wrangler fly flyctl heroku railway render koyeb amplify modal firebase \
+    vercel netlify netlify-cli ntl wrangler fly flyctl heroku railway render koyeb modal firebase firebase-tools \
     supabase neon neonctl pscale turso atlas upstash doppler infisical vault gh glab";
 const DELETES: &str = "delete del destroy rm remove rb purge terminate drop unset deletion";
 /// After one of these, `delete` is a name or a message.
@@ -14,13 +14,13 @@ const OTHER_VERBS: &str = "create new add set put get list ls describe show view
     dev serve download link inspect open close shell api";
 /// Settings, labels, caches and single items, which are soon made again.
 const SLIGHT: &str = "alias alarm artifact assignment attribute authorizer batch binding blob \
-    buildpack cache channel completion concurrency config configuration connection context cors \
+    buildpack cache channel completion component concurrency config configuration connection context cors \
     credential deployment drain ext extension filter firestore grant hook image integration \
     invalidation item job key label lifecycle listener lock mapping marker message note object \
     permission plugin policy profile record remote revision route rule run schedule session set \
-    setting storage stream subscription tag tagging target token trigger webhook website";
+    setting storage subscription tag tagging target token trigger webhook website";
 /// The same, as parts of a path in GitHub's or GitLab's API.
-const SLIGHT_IN_API: &str = "labels reactions comments notes caches artifacts runs logs assignees \
+const SLIGHT_IN_API: &str = "labels reactions comments notes caches artifacts runs runners logs assignees \
     requested_reviewers reviews subscription starred following notifications award_emoji lock";
 /// The verb stands among this many operands.
 const MOST_SUBCOMMANDS: usize = 6;
@@ -47,7 +47,7 @@ pub fn loss(arguments: &Arguments) -> Option<String> {
         nouns(arguments)?
     };
     let last = singular(nouns.pop().unwrap_or("project"));
-    let is_key_of_data = last == "key" && arguments.subcommand() == "kms";
+    let is_key_of_data = last == "key" && listed("kms keyvault", arguments.subcommand());
     let is_repository = last == "repo" && nouns.is_empty();
     (is_key_of_data || !listed(SLIGHT, &last)).then(|| {
         nouns.push(if is_repository { "repository" } else { &last });

@@ -1,7 +1,7 @@
 //! Losses beyond the project's folder: a whole disk, and files on another machine.
 
 use super::data::is_database;
-use crate::shell::{Arguments, Command, Invocation, Script, Word};
+use crate::shell::{Arguments, Command, Invocation, Output, Script, Word};
 use crate::text::listed;
 use crate::toolchain::files::{CACHE_FOLDERS, INSTALLED_FOLDERS};
 
@@ -31,11 +31,10 @@ pub fn disk_loss(command: &Command, arguments: &Arguments) -> Option<String> {
     let erases = |(programs, needed): &(&str, &str)| {
         listed(programs, family) && (needed.is_empty() || words().any(|it| listed(needed, it)))
     };
-    let redirected = command
-        .pipeline
-        .text
-        .rsplit_once("> ")
-        .map(|(_, target)| target);
+    let redirect = command.pipeline.text.rsplit_once("> ");
+    let redirected = redirect
+        .filter(|_| command.output == Output::Lost)
+        .map(|it| it.1);
     let disk = match family {
         "dd" => words().find_map(|it| it.strip_prefix("of=")),
         "cp" => words().next_back(),
@@ -132,6 +131,7 @@ fn is_find_filter(word: &str) -> bool {
 }
 
 pub fn is_disposable(path: &str) -> bool {
+    let path = path.to_lowercase();
     let is_made = |part| listed(INSTALLED_FOLDERS, part) || listed(CACHE_FOLDERS, part);
     path.split('/').any(is_made)
         || path

@@ -8,6 +8,10 @@ const MONGO: &[(&str, &str)] = &[
     (".drop()", "drop a collection"),
     (".deleteMany({})", "delete every document of a collection"),
     (".deleteMany()", "delete every document of a collection"),
+    (
+        ".updateMany({},",
+        "overwrite a field in every document of a collection",
+    ),
     (".remove({})", "delete every document of a collection"),
 ];
 
@@ -75,7 +79,7 @@ pub fn loss(query: &str) -> Option<String> {
     });
     let code = lines.collect::<Vec<_>>().join("\n").to_lowercase();
     let (mut pending, mut in_transaction, mut is_new) = (None, false, false);
-    for statement in code.split(';') {
+    for statement in code.split(';').map(without_brackets) {
         let words = statement.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
         match words.as_slice() {
@@ -102,6 +106,12 @@ fn statement_loss(words: &[&str]) -> Option<String> {
         ["drop", kind, ..] if listed("table database schema keyspace", kind) => {
             Some(format!("drop a {kind}"))
         }
+        ["with", rest @ ..] => {
+            let verb = rest
+                .iter()
+                .position(|it| listed("delete update select insert", it))?;
+            statement_loss(&rest[verb..])
+        }
         ["drop", "owned", ..] => Some("drop all that a role owns".to_owned()),
         ["truncate", _, ..] => Some("truncate a table".to_owned()),
         ["delete", "from", rest @ ..] => has_no_filter(rest).then(|| EVERY_ROW.to_owned()),
@@ -117,6 +127,20 @@ fn has_no_filter(words: &[&str]) -> bool {
         Some(at) => matches!(words[at + 1..], ["true" | "1"] | ["1", "1"]),
         None => !words.iter().any(|word| listed("limit join top", word)),
     }
+}
+
+/// A statement with one word for each subquery, whose `WHERE` is not the statement's.
+fn without_brackets(statement: &str) -> String {
+    let (mut outer, mut depth) = (String::new(), 0_usize);
+    for letter in statement.chars() {
+        match (letter, depth) {
+            ('(', 0) => outer.push_str(" text "),
+            (_, 0) => outer.push(letter),
+            _ => {}
+        }
+        depth = (depth + usize::from(letter == '(')).saturating_sub(usize::from(letter == ')'));
+    }
+    outer
 }
 
 /// The query with its comments taken out, and a plain word for each string and quoted name.

@@ -92,7 +92,7 @@ const LOSSES: &[Row] = &[
     ("az", "storage blob delete-batch", "", BUCKET),
     ("gsutil", "rb", "", "delete a bucket"),
     ("supabase", "storage rm", "--recursive -r", BUCKET),
-    ("rclone", "purge", "", BUCKET),
+    ("rclone", "purge|delete", "", BUCKET),
     ("s3cmd mc", "rm|del|rb", "--recursive -r", BUCKET),
 ];
 
