@@ -38,12 +38,16 @@ impl AsRef<[u8]> for Bytes {
     }
 }
 
-/// A text file in any usual encoding, or `None` if there is no such file.
+/// A text file, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> anyhow::Result<Option<String>> {
     let decoded = read(path)?
         .map(|bytes| decode(path, bytes.as_ref()))
         .transpose()?;
     Ok(decoded.map(|(text, _)| text))
+}
+
+pub fn read_bytes(path: &Path) -> anyhow::Result<Option<impl AsRef<[u8]>>> {
+    read(path)
 }
 
 pub(super) fn decode(path: &Path, bytes: &[u8]) -> anyhow::Result<(String, Encoding)> {

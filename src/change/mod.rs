@@ -15,10 +15,11 @@ use serde::{Deserialize, Serialize};
 
 pub use diff::{FileDiff, FileFate};
 pub use file::{
-    Durability, create_private_folder, read_text, real_path, replace_file, write_output,
+    Durability, create_private_folder, read_bytes, read_text, real_path, replace_file, write_output,
 };
 pub use writer::{Applied, Writer};
 
+use crate::failure::Failure;
 use crate::text::{Encoding, Newline};
 use file::Bytes;
 
@@ -75,12 +76,20 @@ impl Change {
             Some(bytes) => file::decode(path, bytes.as_ref())?.1,
             None => Encoding::Utf8,
         };
-        edit.after = Some(encoding.encode(text).into());
+        let refusal = || {
+            let message =
+                "the file is not valid UTF-8, so an edit would lose some of its characters";
+            Failure::refused(message)
+                .in_file(path)
+                .next("habits lint --fix")
+        };
+        edit.after = Some(encoding.encode(text).ok_or_else(refusal)?.into());
         Ok(())
     }
 
-    pub fn save_as_utf8(&mut self, path: &Path) -> Result<()> {
-        self.edit(path)?.after = self.read(path)?.map(Bytes::Text);
+    /// Sets the file's text, in UTF-8 whatever it was in.
+    pub fn save_as_utf8(&mut self, path: &Path, text: &str) -> Result<()> {
+        self.edit(path)?.after = Some(Bytes::Text(text.to_owned()));
         Ok(())
     }
 
@@ -109,7 +118,13 @@ impl Change {
         self.effective().map(|edit| edit.path.as_path())
     }
 
-    /// The unified diff of each of those files.
+    /// Those of them that would be there afterwards.
+    pub fn written_files(&self) -> impl Iterator<Item = &Path> {
+        let written = self.effective().filter(|edit| edit.after.is_some());
+        written.map(|edit| edit.path.as_path())
+    }
+
+    /// The unified diff of each file that would differ.
     pub fn diffs(&self) -> impl Iterator<Item = FileDiff<'_>> {
         self.effective().map(diff::of)
     }

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::change::{Applied, Change, Plan, read_text};
 use crate::failure::Failure;
+use crate::rules::sharing::unshared_among;
 use crate::store::Workspace;
 use crate::view::{Output, Report, Written, prompt};
 
@@ -107,6 +108,7 @@ impl Context {
         write: impl FnOnce() -> Result<Applied>,
     ) -> Result<(Exit, bool)> {
         let mut written = Written::preview(change, report, &self.workspace.project);
+        written.ignored_by_git = unshared_among(&self.workspace, change.written_files());
         if apply.apply {
             written.mark(write()?);
             return Ok((self.show(&written)?, true));

@@ -4,6 +4,7 @@ pub mod branches;
 pub mod disk;
 mod env;
 pub mod git;
+pub mod ignored;
 mod listing;
 pub mod program;
 pub mod stack;

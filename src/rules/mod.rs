@@ -9,6 +9,7 @@ pub mod gates;
 pub mod outage;
 pub mod placement;
 pub mod profile;
+pub mod sharing;
 pub mod starter;
 pub mod task_gates;
 pub mod weakening;

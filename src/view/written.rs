@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Page, Report, Tone};
 use crate::change::{Applied, Change, FileFate};
+use crate::rules::sharing::Unshared;
 use crate::text;
 use crate::world::ProjectContext;
 
@@ -15,6 +16,8 @@ pub struct Written<R> {
     undoable: bool,
     files: Vec<String>,
     diff: String,
+    /// The team's files among them that no clone will have.
+    pub ignored_by_git: Vec<Unshared>,
     #[serde(flatten)]
     pub report: R,
     #[serde(skip)]
@@ -49,6 +52,7 @@ impl<R: Report> Written<R> {
             undoable: false,
             files: diffs.iter().map(|diff| diff.file.clone()).collect(),
             diff: diffs.iter().map(ShownDiff::unified).collect(),
+            ignored_by_git: Vec::new(),
             report,
             diffs,
             quiet: false,
@@ -72,6 +76,12 @@ impl<R: Report> Written<R> {
         }
         page.gap();
         self.report.text(page);
+        for unshared in &self.ignored_by_git {
+            page.gap();
+            let words = format!("{}. To share, {}", unshared.problem(), unshared.remedy());
+            page.item(Tone::Warn.of("! "), words);
+            page.commands(&unshared.lines);
+        }
     }
 
     pub fn ending(&self, page: &mut Page) {

@@ -383,3 +383,63 @@ fn the_files_of_each_version_mean_what_they_meant() {
         says("show|PRJ-03", "Answer it.");
     }
 }
+
+#[test]
+fn every_encoding_that_a_version_read_is_migrated_to_utf8() {
+    const RULES: &str = ".claude/rules/habits.md";
+    let files = [
+        RULES,
+        ".claude/habits/gates.md",
+        ".claude/habits/archive.md",
+        "task_plan.md",
+    ];
+    let encodings: [(fn(&str) -> Vec<u8>, bool); 4] = [
+        (|text| encoding_rs::WINDOWS_1252.encode(text).0.into(), true),
+        (
+            |text| {
+                ["\u{feff}", text]
+                    .concat()
+                    .encode_utf16()
+                    .flat_map(u16::to_le_bytes)
+                    .collect()
+            },
+            true,
+        ),
+        (
+            |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            false,
+        ),
+        (
+            |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            false,
+        ),
+    ];
+    for (encode, gates_run) in encodings {
+        let sandbox = open("0.1");
+        let texts = files.map(|file| sandbox.read(file) + "\nA “café” – 5 €.\n");
+        for (file, text) in files.iter().zip(&texts) {
+            sandbox.write(file, encode(text));
+        }
+        assert_eq!(sandbox.json(&["try", "npm ci"])["blocked"], gates_run);
+        sandbox.habits(&["lint"]).says("wrong-encoding");
+        sandbox.habits(&["lint", "--fix", "--apply"]).ok();
+        assert_eq!(files.map(|file| sandbox.read(file)), texts);
+        sandbox.habits(&["try", "npm ci"]).exits(1).says("Use pnpm");
+    }
+}
+
+#[test]
+fn an_edit_to_a_windows_1252_file_is_refused_with_its_cause() {
+    let sandbox = open("0.1");
+    let text = sandbox.read(".claude/rules/habits.md");
+    let bytes = encoding_rs::WINDOWS_1252.encode(&text).0;
+    sandbox.write(".claude/rules/habits.md", &bytes);
+    let edit = sandbox.habits(&["edit", "PRJ-01", "--why", "Speed.", "--apply"]);
+    edit.exits(1)
+        .says("not valid UTF-8")
+        .says("habits lint --fix");
+    assert_eq!(
+        fs::read(sandbox.path(".claude/rules/habits.md")).unwrap(),
+        *bytes
+    );
+}

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use crate::text::{self, Encoding};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytes;
 
 const BLOCK: usize = 128 << 10;
 /// Thirty times the longest line seen. A longer one is skipped.
@@ -38,11 +39,11 @@ impl Lines {
         let mut file = File::open(path)?;
         let mut head = Vec::new();
         (&file).take(4).read_to_end(&mut head)?;
-        let encoding = text::decode(&head).map(|(_, encoding)| encoding);
-        let source: Box<dyn Read + Send> = if let Ok(Encoding::Utf16 { big_endian, .. }) = encoding
-        {
+        let mark = Encoding::for_bom(&head);
+        let source: Box<dyn Read + Send> = if mark.is_some_and(|(it, _)| it != UTF_8) {
+            // A redirect in PowerShell saves UTF-16, in which an offset cannot be sought.
             file.rewind()?;
-            let mut text = Utf16::new(file, big_endian);
+            let mut text = DecodeReaderBytes::new(file);
             io::copy(&mut (&mut text).take(offset), &mut io::sink())?;
             Box::new(text)
         } else {
@@ -115,39 +116,5 @@ impl Lines {
         let read = self.source.read(&mut self.buffer[room])?;
         self.end += read;
         Ok(read)
-    }
-}
-
-/// A UTF-16 file, as a redirect in PowerShell saves one, read as UTF-8.
-struct Utf16 {
-    file: File,
-    unit: fn([u8; 2]) -> u16,
-    /// The first half of a pair that the last block ended in.
-    held: Option<u16>,
-    decoded: io::Cursor<String>,
-}
-
-impl Utf16 {
-    fn new(file: File, big_endian: bool) -> Self {
-        Self {
-            file,
-            unit: [u16::from_le_bytes, u16::from_be_bytes][usize::from(big_endian)],
-            held: None,
-            decoded: io::Cursor::default(),
-        }
-    }
-}
-
-impl Read for Utf16 {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.position() == self.decoded.get_ref().len() as u64 {
-            let mut bytes = Vec::new();
-            (&self.file).take(BLOCK as u64).read_to_end(&mut bytes)?;
-            let fresh = bytes.as_chunks().0.iter().copied().map(self.unit);
-            let mut units: Vec<u16> = self.held.take().into_iter().chain(fresh).collect();
-            self.held = units.pop_if(|last| (0xd800..0xdc00).contains(last));
-            self.decoded = io::Cursor::new(String::from_utf16_lossy(&units));
-        }
-        self.decoded.read(into)
     }
 }

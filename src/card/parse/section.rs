@@ -9,7 +9,18 @@ use crate::card::render::unescape_prose;
 use crate::card::{ActionKind, Card, Id, Problem, ProblemKind, Status, keys};
 use crate::text::{self, Line};
 
-const SEPARATORS: [char; 8] = ['·', '-', ':', '—', '–', '•', '|', '.'];
+/// U+FFFD is how `·` reads in a file that was saved as Windows-1252.
+const SEPARATORS: [char; 9] = [
+    '·',
+    char::REPLACEMENT_CHARACTER,
+    '-',
+    ':',
+    '—',
+    '–',
+    '•',
+    '|',
+    '.',
+];
 const AFTER_PAUSED: &str =
     "card cards habit habits rule rules gates for until since while during temporarily do not";
 
@@ -77,7 +88,9 @@ impl Heading {
             line: line.number,
             id,
             name,
-            has_dot: rest.trim_start().starts_with('·'),
+            has_dot: rest
+                .trim_start()
+                .starts_with(['·', char::REPLACEMENT_CHARACTER]),
         }
     }
 

@@ -24,7 +24,8 @@ pub enum Fix {
         old: String,
         new: String,
     },
-    SaveAsUtf8,
+    /// Holds the file's text.
+    SaveAsUtf8(String),
 }
 
 #[derive(Debug, Serialize)]
@@ -40,6 +41,14 @@ pub fn plan(workspace: &Workspace, mut left: Findings) -> Result<Plan<Fixed>> {
         .findings
         .extract_if(.., |finding| finding.fix.is_some())
         .collect();
+    // Any other finding in such a file was made on a garbled text, and waits for the next run.
+    let recoded = fixed
+        .iter()
+        .filter(|it| matches!(it.fix, Some(Fix::SaveAsUtf8(_))));
+    let recoded: Vec<_> = recoded.map(|it| it.path.clone()).collect();
+    left.findings.retain(|it| !recoded.contains(&it.path));
+    fixed.retain(|it| !recoded.contains(&it.path) || matches!(it.fix, Some(Fix::SaveAsUtf8(_))));
+    fixed.sort_by_key(|finding| !recoded.contains(&finding.path));
     let mut planner = Planner::new(workspace);
     if merge(&mut planner, &fixed)? {
         // Only now can it be told which cards share an id.
@@ -64,11 +73,11 @@ pub fn plan(workspace: &Workspace, mut left: Findings) -> Result<Plan<Fixed>> {
         match &finding.fix {
             Some(Fix::Renumber(card)) => planner.renumber(card).map(drop)?,
             Some(Fix::Comment(card)) => rewrite(change, finding, |text| tidy(text, card))?,
-            Some(Fix::Text(mend)) => rewrite(change, finding, mend)?,
+            Some(Fix::Text(fix)) => rewrite(change, finding, fix)?,
             Some(Fix::Replace { old, new }) => {
                 rewrite(change, finding, |text| text.replacen(old, new, 1))?;
             }
-            Some(Fix::SaveAsUtf8) => change.save_as_utf8(&finding.path)?,
+            Some(Fix::SaveAsUtf8(text)) => change.save_as_utf8(&finding.path, text)?,
             Some(Fix::Merge(_)) | None => {}
         }
     }
@@ -85,13 +94,9 @@ fn merge(planner: &mut Planner, findings: &[Finding]) -> Result<bool> {
     Ok(!planner.change.is_empty())
 }
 
-fn rewrite(
-    change: &mut Change,
-    finding: &Finding,
-    mend: impl FnOnce(&str) -> String,
-) -> Result<()> {
+fn rewrite(change: &mut Change, finding: &Finding, fix: impl FnOnce(&str) -> String) -> Result<()> {
     let text = change.read(&finding.path)?.unwrap_or_default();
-    change.write(&finding.path, &mend(&text))
+    change.write(&finding.path, &fix(&text))
 }
 
 fn tidy(text: &str, live: &LiveCard) -> String {

@@ -6,6 +6,7 @@ mod diff;
 mod live;
 mod page;
 mod sessions;
+mod sharing;
 mod team;
 mod waivers;
 

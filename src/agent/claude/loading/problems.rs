@@ -17,7 +17,7 @@ pub enum ProblemKind {
     /// `paths` in a file that is no rule, where it means nothing.
     PathsIgnored,
     /// Claude Code reads every file as UTF-8, and this one is not.
-    Garbled(Encoding),
+    Garbled,
     /// The model sees this comment, for where it stands. Holds its text.
     CommentShown(String),
     /// A `-->` inside the comment ends it, and the model sees the rest.
@@ -33,7 +33,7 @@ impl InstructionFile {
     pub fn problems(&self) -> Vec<Problem> {
         let garbled = self.is_garbled().then_some(Problem {
             line: 1,
-            kind: ProblemKind::Garbled(self.encoding),
+            kind: ProblemKind::Garbled,
         });
         let problems = garbled.into_iter().chain(self.frontmatter_problem());
         problems.chain(self.comment_problems()).collect()
@@ -57,9 +57,8 @@ impl InstructionFile {
         comment_problems(&self.text)
     }
 
-    pub fn is_garbled(&self) -> bool {
-        let bytes = self.encoding.encode(&self.text);
-        !std::str::from_utf8(&bytes).is_ok_and(|as_read| as_read.ends_with(&self.text))
+    fn is_garbled(&self) -> bool {
+        !matches!(self.encoding, Encoding::Utf8 | Encoding::Utf8Bom)
     }
 }
 

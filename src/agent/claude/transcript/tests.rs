@@ -248,9 +248,13 @@ fn every_usual_encoding_reads_alike() {
         bash("a"),
         result("a", "", false),
     ];
-    let utf16 = |big_endian, bom| Encoding::Utf16 { big_endian, bom };
-    for encoding in [Encoding::Utf8Bom, utf16(false, true), utf16(true, false)] {
-        let file = saved(encoding.encode(rows.concat().replace('\n', "\r\n").trim_end()));
+    let utf16 = |big_endian| Encoding::Utf16 { big_endian };
+    for encoding in [Encoding::Utf8Bom, utf16(false), utf16(true)] {
+        let file = saved(
+            encoding
+                .encode(rows.concat().replace('\n', "\r\n").trim_end())
+                .unwrap(),
+        );
         assert!(
             told(Reader::open(file.path()).unwrap()) == read(&rows),
             "{encoding:?}"

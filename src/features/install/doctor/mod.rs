@@ -15,6 +15,7 @@ use crate::agent::claude::settings::Settings;
 use crate::project::program::on_path;
 use crate::rules::cards::Cards;
 use crate::rules::outage::{self, Cause, Outage};
+use crate::rules::sharing::unshared;
 use crate::sessions::unseen::UnseenSessions;
 use crate::store::Workspace;
 use crate::store::config::Strictness;
@@ -120,6 +121,13 @@ pub fn gates(workspace: &Workspace) -> Vec<Check> {
             ),
         });
     }
+    checks.extend(unshared(workspace, &cards).into_iter().map(|it| {
+        let message = format!("{}. To share, {}", it.problem(), it.remedy());
+        Check {
+            details: it.lines,
+            ..Check::new("git", Status::Warning, message)
+        }
+    }));
     checks
 }
 

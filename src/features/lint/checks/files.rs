@@ -1,23 +1,18 @@
-//! Instruction files that Claude Code passes over, or cannot read.
+//! Instruction files that Claude Code passes over.
 
 use std::path::Path;
 
 use super::Subject;
 use crate::agent::claude::INSTRUCTIONS;
-use crate::agent::claude::loading::{FILE_NAMES, InstructionFile, Skip, Skipped};
+use crate::agent::claude::loading::{FILE_NAMES, Skip, Skipped};
 use crate::change::read_text;
-use crate::features::lint::{Finding, Fix, Rule, Severity};
+use crate::features::lint::{Finding, Rule, Severity};
 use crate::rules::cards::Cards;
-use crate::text::{Encoding, listed, shell_quote};
+use crate::text::{listed, shell_quote};
 use crate::toolchain::FAMILIES;
 use crate::toolchain::files::SAMPLE_FOLDERS;
 
-pub const RULES: &[&Rule] = &[
-    &HIDDEN_AGENTS_MD,
-    &UNLOADED_FILE,
-    &WRONG_CASE,
-    &WRONG_ENCODING,
-];
+pub const RULES: &[&Rule] = &[&HIDDEN_AGENTS_MD, &UNLOADED_FILE, &WRONG_CASE];
 
 const HIDDEN_AGENTS_MD: Rule = Rule {
     name: "hidden-agents-md",
@@ -43,14 +38,6 @@ const WRONG_CASE: Rule = Rule {
         does not find `claude.md`. It may well load on the machine of the one who wrote it.",
 };
 
-const WRONG_ENCODING: Rule = Rule {
-    name: "wrong-encoding",
-    severity: Severity::Warning,
-    summary: "An instruction file is not saved as UTF-8",
-    explanation: "`habits` reads it and its gates run, but Claude Code takes every file for UTF-8, so \
-        the model gets it garbled. `habits lint --fix` saves it again.",
-};
-
 const PAGE_FOLDERS: &str = "doc docs site website";
 /// Endings that show that a file was meant as a rule.
 const MEANT_AS_RULES: [&str; 5] = ["md", "mdc", "mdx", "markdown", "txt"];
@@ -61,10 +48,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         .skipped
         .iter()
         .filter_map(|skipped| of_skipped(subject, skipped));
-    skipped
-        .chain(subject.files().filter_map(garbled))
-        .chain(wrong_case(subject))
-        .collect()
+    skipped.chain(wrong_case(subject)).collect()
 }
 
 fn of_skipped(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
@@ -165,20 +149,6 @@ fn wrong_case(subject: &Subject) -> Vec<Finding> {
         })
     };
     tree.names().filter_map(finding).collect()
-}
-
-fn garbled(file: &InstructionFile) -> Option<Finding> {
-    let name = match file.encoding {
-        Encoding::Utf8 | Encoding::Utf8Bom => return None,
-        Encoding::Utf16 { .. } => "UTF-16",
-        Encoding::Windows1252 => "a Windows code page",
-    };
-    let message = format!("this file is saved in {name}, and Claude Code reads it as UTF-8");
-    file.is_garbled().then(|| {
-        WRONG_ENCODING
-            .at(&file.path, 1, message)
-            .fix(Fix::SaveAsUtf8)
-    })
 }
 
 /// An AGENTS.md of a few lines that only sends other agents to CLAUDE.md.

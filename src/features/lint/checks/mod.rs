@@ -7,6 +7,7 @@ mod cards;
 mod comments;
 mod config;
 mod conflicts;
+mod encodings;
 mod examples;
 mod files;
 mod frontmatter;
@@ -16,6 +17,7 @@ mod imports;
 mod notes;
 mod profile;
 mod scripts;
+mod sharing;
 mod skills;
 
 use std::path::Path;
@@ -44,6 +46,8 @@ const LATE_CHECKS: &[(&[&Rule], Check)] = &[
     (frontmatter::RULES, frontmatter::check),
     (imports::RULES, imports::check),
     (files::RULES, files::check),
+    (encodings::RULES, encodings::check),
+    (sharing::RULES, sharing::check),
     (skills::RULES, skills::check),
     (conflicts::RULES, conflicts::check),
     (scripts::RULES, scripts::check),
@@ -71,7 +75,7 @@ impl Subject<'_> {
         files.filter(|file| !matches!(file.origin, Origin::Managed | Origin::Memory))
     }
 
-    /// Those that speak of this project alone.
+    /// Those that are about this project alone.
     fn project_files(&self) -> impl Iterator<Item = &InstructionFile> {
         self.files().filter(|file| {
             file.origin != Origin::User && file.path.starts_with(self.workspace.root())

@@ -165,7 +165,7 @@ fn why(workspace: &Workspace, file: &InstructionFile, depth: usize) -> String {
 /// Only what changes when a file loads, or what is read of it. The rest is for `lint`.
 fn warning(problem: &ProblemKind, line: usize) -> Option<String> {
     let words = match problem {
-        ProblemKind::Garbled(_) => return Some("not UTF-8, so the model gets it garbled".into()),
+        ProblemKind::Garbled => return Some("not UTF-8, so the model gets it garbled".into()),
         ProblemKind::Frontmatter(fault) => match fault {
             FrontmatterFault::Invalid(cause) => format!("the frontmatter is ignored: {cause}"),
             FrontmatterFault::UnquotedGlob(glob) => format!("{glob} needs quotes"),
