@@ -3,8 +3,12 @@
 use std::path::Path;
 
 use super::{Line, Page, Report, Tone};
+use crate::card::Id;
 use crate::change::FileFate;
-use crate::features::install::{Installed, KitFile, KitState, Registration, Target, Uninstalled};
+use crate::features::install::{
+    Installed, KitFile, KitState, Registration, Remains, Target, Uninstalled,
+};
+use crate::text::{list, shell_quote};
 
 impl Report for Installed {
     fn text(&self, page: &mut Page) {
@@ -92,21 +96,42 @@ impl Report for Uninstalled {
             });
         } else {
             page.fields(rows);
-            page.gap();
-            let journals = self.state_folder.as_ref();
-            let journals = journals.map(|it| format!(" So do the journals and undo data in {it}."));
-            page.paragraph(format!(
-                "Cards and cases stay.{}",
-                journals.unwrap_or_default()
-            ));
         }
         for place in &self.left {
             page.paragraph(Tone::Warn.of(format!("The hook at {place} is your own, and stays.")));
         }
+        draw_remains(page, &self.remains);
     }
 
     fn shows_diff(file: &Path, fate: FileFate) -> bool {
         is_worth_a_diff(file, fate)
+    }
+}
+
+fn draw_remains(page: &mut Page, remains: &Remains) {
+    // Inside quotes, a shell leaves `~` as it is.
+    let quoted = |path: &str| match path.strip_prefix("~/") {
+        Some(rest) => format!("~/{}", shell_quote(rest)),
+        None => shell_quote(path).to_string(),
+    };
+    for it in &remains.still_loaded {
+        page.gap();
+        let (cards, file) = (list(it.cards.iter().map(Id::as_str), "and"), &it.file);
+        let words = format!("{cards} in {file} will go on loading, with no gate.");
+        if it.is_own_file {
+            page.paragraph(words + " To remove the file:");
+            page.commands([format!("rm {}", quoted(file))]);
+        } else {
+            page.paragraph(words + " To remove a card, delete its section there.");
+        }
+    }
+    for it in &remains.kept_folders {
+        page.gap();
+        page.paragraph(format!(
+            "{} stays, with {}. To remove it:",
+            it.folder, it.holds
+        ));
+        page.commands([format!("rm -r {}", quoted(&it.folder))]);
     }
 }
 

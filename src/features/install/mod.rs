@@ -5,6 +5,7 @@ mod kit;
 mod others;
 mod program;
 mod receipt;
+mod remains;
 mod self_test;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 pub use kit::{KitFile, KitState};
+pub use remains::Remains;
 
 use crate::agent::claude::settings::{self, Settings, TEAM_COMMAND};
 use crate::agent::registration::Wiring;
@@ -72,6 +74,8 @@ pub struct Uninstalled {
     pub unregistered: Vec<String>,
     /// The `file:line` of each hook that runs `habits` and is the user's own work.
     pub left: Vec<String>,
+    #[serde(flatten)]
+    pub remains: Remains,
     pub state_folder: Option<String>,
 }
 
@@ -202,6 +206,7 @@ pub fn uninstall(
         skill_and_agents: Vec::new(),
         unregistered: Vec::new(),
         left: Vec::new(),
+        remains: Remains::of(workspace, target),
         state_folder: state_folder(workspace),
     };
     if agent.is_none_or(|it| it == AgentKind::Claude) {

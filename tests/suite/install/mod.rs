@@ -250,3 +250,35 @@ fn the_plugin_has_the_programs_version() {
     let manifest: Value = serde_json::from_str(manifest).unwrap();
     assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
 }
+
+#[test]
+fn uninstall_lists_what_stays_and_its_commands_remove_it() {
+    let sandbox = Sandbox::new();
+    sandbox.habits(&["install", "--apply"]).ok();
+    for (scope, rule) in [
+        ("system", "when I finish, say so"),
+        ("project", "when I commit, sign it"),
+    ] {
+        sandbox
+            .habits(&["add", "--scope", scope, rule, "--apply"])
+            .ok();
+    }
+    let run = sandbox.habits(&["uninstall", "--apply"]).ok();
+    let run = run
+        .says("SYS-01 in ~/.claude/rules/habits.md will go on loading")
+        .says("PRJ-01 in");
+    let removals: Vec<_> = run
+        .stdout
+        .lines()
+        .filter(|it| it.starts_with("  rm "))
+        .collect();
+    assert_eq!(removals.len(), 5, "{removals:?}");
+    sandbox
+        .finish(sandbox.command("sh"), removals.join("\n"))
+        .ok();
+    let left = sandbox.json(&["uninstall"]);
+    assert!(
+        left["still_loaded"][0].is_null() && left["kept_folders"][0].is_null(),
+        "{left}"
+    );
+}
