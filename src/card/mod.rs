@@ -1,4 +1,6 @@
 //! The card format: reading it as people type it, writing it, and editing one card in place.
+//!
+//! `parse` turns `### PRJ-01 · Use pnpm` and its comment into a [`Card`]. `rules` and `store` call this.
 
 mod case;
 mod comment;

@@ -1,5 +1,7 @@
 //! Every write to a user's files: a set of edits that can be shown as a diff, applied all or
 //! nothing under a lock, and undone.
+//!
+//! Features plan a [`Change`], and `cli::Context` shows it and has a [`Writer`] apply it.
 
 mod diff;
 mod file;

@@ -1,4 +1,6 @@
 //! The command line: a file a command, each with its `Args` and a `run`.
+//!
+//! `lib::run` calls this for every command but `hook`; a command calls a feature, and then `view`.
 
 mod add;
 mod adopt;

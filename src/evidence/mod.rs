@@ -3,6 +3,7 @@
 //! An [`Event`] is understood once and boiled down to a [`Fact`], which is short enough to store.
 //! A [`Session`] is the fold of those facts, and answers all that a gate asks about the past.
 //! A [`Receipt`] sums up its latest turn for the user.
+//! `sessions` builds these, and `gate` asks them.
 
 mod check;
 mod claim;

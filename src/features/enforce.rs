@@ -80,7 +80,7 @@ pub fn prepare(
     let mut next = Vec::new();
     next.extend((!armed).then(|| "habits install".to_owned()));
     next.extend(
-        card.is_resting()
+        card.is_paused()
             .then(|| format!("habits resume {}", card.id)),
     );
     Ok(Enforced {
@@ -93,7 +93,7 @@ pub fn prepare(
         drafted: lines.is_empty(),
         unchanged: false,
         blocks: false,
-        paused: card.is_resting(),
+        paused: card.is_paused(),
         armed,
         decision: None,
         next,

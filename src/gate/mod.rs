@@ -2,6 +2,7 @@
 //!
 //! A gate is one line, `VERDICT ACTION [OPERAND, ...] [CONDITION ...]`. It fires when the action
 //! happens and all its conditions hold.
+//! `rules::gates` runs the gates in force through it, for the hook, `try` and `audit` alike.
 
 mod action;
 mod asked;

@@ -1,6 +1,7 @@
 //! The hook: one event in, one answer out. Each kind of event has a file.
 //!
 //! Whatever goes wrong here, the agent goes ahead and the user is told.
+//! `lib::run` calls this for `habits hook`, which an agent runs around each tool call.
 
 mod after_call;
 mod before_call;

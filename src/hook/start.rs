@@ -24,7 +24,7 @@ pub fn answer(run: &HookRun, start: Start) -> HookResponse {
 
     // Claude Code loads the other cards again by itself.
     let own = cards.iter().filter(|card| card.scope == Scope::Session);
-    let own: Vec<_> = own.filter(|card| !card.is_resting()).collect();
+    let own: Vec<_> = own.filter(|card| !card.is_paused()).collect();
     let is_due = !own.is_empty()
         && match start {
             Start::Fresh => false,

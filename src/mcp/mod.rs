@@ -2,6 +2,7 @@
 //!
 //! The hook's guard reads shell lines and cannot see into a tool, so no tool does what the guard
 //! would ask the user about.
+//! `cli::mcp` starts it, and each tool calls a feature.
 
 mod cards;
 mod fence;

@@ -61,7 +61,7 @@ impl Env {
     /// A variable that is set and not empty.
     #[expect(
         clippy::disallowed_methods,
-        reason = "this is the one door to the environment"
+        reason = "this is the one way to the environment"
     )]
     pub fn var(name: &str) -> Option<OsString> {
         std::env::var_os(name).filter(|value| !value.is_empty())

@@ -1,4 +1,6 @@
 //! The project on disk: its root, its working trees, its git state and its stack.
+//!
+//! `root_of` finds the project of a folder. `agent`, `store` and the features call this.
 
 pub mod branches;
 pub mod disk;

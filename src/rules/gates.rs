@@ -81,7 +81,7 @@ pub struct Fired<'a> {
 }
 
 impl Gates {
-    /// The gates of the cards that do not rest, and the completion gate unless it is off.
+    /// The gates of the cards that are not paused, and the completion gate unless it is off.
     pub fn of(cards: &Cards, config: &Config) -> Self {
         let mut gates = Self::default();
         gates.broken.extend(Self::first_over_limit(cards));
@@ -218,8 +218,8 @@ impl Gates {
 }
 
 fn lines_in_force(cards: &Cards) -> impl Iterator<Item = (&LiveCard, &GateLine)> {
-    let awake = cards.iter().filter(|card| !card.is_resting());
-    awake.flat_map(|card| card.gates.iter().map(move |written| (card, written)))
+    let active = cards.iter().filter(|card| !card.is_paused());
+    active.flat_map(|card| card.gates.iter().map(move |written| (card, written)))
 }
 
 impl LiveGate {

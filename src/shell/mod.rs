@@ -3,6 +3,7 @@
 //! Nothing is run. The line is followed as the shell would follow it, with every branch taken,
 //! and what cannot be known is marked so. `parse` gives the syntax, `walk` follows it, and
 //! `programs` holds what is known of each program.
+//! `read("cd web && npm i", ..)` gives `npm i` in the folder `web`. `evidence` and `gate` call this.
 
 mod arguments;
 mod command;

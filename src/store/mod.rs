@@ -1,4 +1,6 @@
 //! What `habits` keeps: rules files, the workbooks, journals and config.
+//!
+//! A [`Workspace`] is the way in. `rules`, `sessions`, the features and the hook call this.
 
 pub mod config;
 pub mod journal;

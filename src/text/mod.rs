@@ -1,4 +1,6 @@
 //! Pure helpers for text: encodings, lines, frontmatter, globs, secrets and wording.
+//!
+//! Every layer calls these: `mask("token=abc123")` hides the value before it is stored or shown.
 
 mod encoding;
 pub mod fields;

@@ -1,4 +1,7 @@
 //! How results are shown. No other module prints.
+//!
+//! A feature's result implements [`Report`], which gives its text and its JSON. `cli`, `mcp` and the
+//! hook call this.
 
 pub mod adopt;
 pub mod audit;

@@ -1,4 +1,4 @@
-//! The one door to standard output and standard error.
+//! The only way to standard output and standard error.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};

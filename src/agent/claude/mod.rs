@@ -1,4 +1,6 @@
 //! Claude Code's own formats and behaviour. No other module knows them.
+//!
+//! Its [`Agent`] serves the hook; `rules` and the features also ask `loading` and `settings`.
 
 pub mod headless;
 pub mod loading;

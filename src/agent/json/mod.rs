@@ -3,6 +3,7 @@
 //! Most of a transcript is long strings that nobody asks for. A general parser stops at each of
 //! their escapes, and goes over a nested value again for each level; this one leaps from quote to
 //! quote, once.
+//! Each agent's hook and transcript readers call this.
 
 mod index;
 mod string;

@@ -1,4 +1,6 @@
 //! Finds the cards in a Markdown file, in one pass over its lines.
+//!
+//! `rules::cards` calls this for each file that loads.
 
 mod lost;
 mod section;

@@ -1,4 +1,6 @@
 //! Checks: which commands are tests, builds, lints and type checks, and how a run of one ended.
+//!
+//! `evidence` calls this for each finished command, and `gate` for one that is about to run.
 
 mod called;
 mod filters;

@@ -1,5 +1,7 @@
 //! Finds where a message says that a check came back clean. It scans by tables of words, since
 //! regexes would take longer to compile than the hook takes to run.
+//!
+//! The completion gate calls this.
 
 mod admission;
 mod cue;

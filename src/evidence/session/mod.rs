@@ -1,5 +1,7 @@
 //! All that is remembered of a session. Each list has a limit, so that a checkpoint of a long
 //! session loads as fast as that of a short one.
+//!
+//! `sessions` folds facts into it, and `gate` asks it.
 
 mod arrivals;
 mod check_state;

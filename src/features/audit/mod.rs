@@ -1,4 +1,6 @@
 //! The evaluator run after the fact: over past sessions, and over a git diff.
+//!
+//! `habits audit`, `check` and `judge` call this.
 
 pub mod check;
 pub mod diff;

@@ -1,4 +1,6 @@
 //! The commands that change one card: `add`, `edit`, `move`, `pause`, `resume` and `drop`.
+//!
+//! `cli` and the MCP server call this.
 
 mod add;
 mod edit;

@@ -35,9 +35,7 @@ pub fn pause(workspace: &Workspace, id: &str, for_session: bool) -> Result<Plan<
 pub fn resume(workspace: &Workspace, id: &str, session_only: bool) -> Result<Plan<Outcome>> {
     let mut planner = Planner::new(workspace);
     let mut card = planner.find(id)?;
-    if !card.is_resting()
-        && !session_only
-        && CardStatusReader::of(workspace).is_off_probation(&card)
+    if !card.is_paused() && !session_only && CardStatusReader::of(workspace).is_off_probation(&card)
     {
         let mut active = card.card.clone();
         active.status = Status::Active;

@@ -1,4 +1,6 @@
 //! Debt in the source tree: what it is, what it adds up to, and which way it is going.
+//!
+//! `habits debt` and the MCP server call this.
 
 mod duplicates;
 mod item;

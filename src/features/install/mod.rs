@@ -1,4 +1,6 @@
 //! Wires `habits` into Claude Code, takes it out again, and checks that it works.
+//!
+//! `habits install`, `uninstall` and `doctor` call this.
 
 pub mod doctor;
 mod kit;

@@ -201,7 +201,7 @@ impl Advisor<'_> {
     pub fn hole(&self) -> Result<Advised> {
         let card = self.card;
         let gates = enforce::own_gates(card);
-        let (cause, next) = if card.is_resting() {
+        let (cause, next) = if card.is_paused() {
             (MissCause::Paused, vec![self.command("resume", "")])
         } else if gates.len() < card.gates.len() {
             (MissCause::BrokenGate, vec!["habits lint".to_owned()])

@@ -1,5 +1,7 @@
 //! The repair ladder: a lapse is recorded as a case, and answered with a change to the card and
 //! never with louder words.
+//!
+//! `habits lapse` calls this.
 
 mod advice;
 mod incident;

@@ -1,4 +1,6 @@
 //! What is wrong with the rules, and what should go.
+//!
+//! `habits lint`, `review` and `context` call this.
 
 mod baseline;
 mod checks;

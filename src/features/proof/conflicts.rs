@@ -72,7 +72,7 @@ impl<'a> Commitments<'a> {
             }
             all.words.push_str(&text);
         }
-        let awake = || cards.iter().filter(|card| !card.is_resting());
+        let active = || cards.iter().filter(|card| !card.is_paused());
         for card in awake() {
             for command in recommended::in_rule(&card.action.text) {
                 recommend(command, workspace.root(), card.id.to_string());

@@ -1,4 +1,6 @@
 //! `habits task`: today's work as a plan with phases, each left only on evidence.
+//!
+//! `cli::task` and the MCP server call this.
 
 mod close;
 mod goal;

@@ -1,4 +1,6 @@
 //! `export` and `import`: cards as a file, and other tools' rules as cards.
+//!
+//! `cli::export` and `cli::import` call this.
 
 mod cards;
 mod cursor;

@@ -1,4 +1,6 @@
 //! Keeps the gates on: finds calls with which the agent would weaken the rules that bind it.
+//!
+//! `before_call` asks the user about what this finds.
 
 mod commands;
 mod git;

@@ -1,4 +1,6 @@
 //! What a project is made of, from the files in it.
+//!
+//! `profile`, `setup` and the proof of a gate call this.
 
 mod package;
 mod protected;

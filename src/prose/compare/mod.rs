@@ -2,6 +2,7 @@
 //!
 //! A rule is read as concepts that are wanted, forbidden, or part of its moment. Two rules are the
 //! same when most of those agree, and opposite when they are about one thing and disagree.
+//! `add`, `setup`, `import`, `review` and `learn` call this.
 
 mod agreement;
 mod orders;

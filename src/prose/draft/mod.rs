@@ -4,6 +4,7 @@
 //! `lex` makes tokens, `clause` cuts them into clauses, `wording` puts each plainly, and `directive`
 //! tells a ban from a duty and from a statement. `rule` then reads each clause, by `ban` or `duty`,
 //! as an action (`verb_phrase`) with conditions.
+//! `adopt`, `add`, `enforce` and `learn` call this.
 
 mod ban;
 mod built_in;

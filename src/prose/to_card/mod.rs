@@ -1,4 +1,6 @@
 //! Shapes a loose sentence into a card's parts, as far as its own words allow.
+//!
+//! `add`, `import` and `learn` call this.
 
 mod action;
 mod moment;

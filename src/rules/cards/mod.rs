@@ -1,5 +1,7 @@
 //! The live cards: those of every instruction file that Claude Code loads, the gate-only cards of
 //! the workbooks, the session's own, and those that the project's other working trees lend.
+//!
+//! The hook and nearly every feature call this.
 
 mod budget;
 mod find;
@@ -93,8 +95,8 @@ impl LiveCard {
         Gate::validate_within(&line.text, &self.regex_budget)
     }
 
-    /// Whether its gates rest.
-    pub fn is_resting(&self) -> bool {
+    /// Whether it is paused, in its file or for this session.
+    pub fn is_paused(&self) -> bool {
         self.paused || self.paused_for_session
     }
 

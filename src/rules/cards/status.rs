@@ -113,7 +113,7 @@ impl<'a> CardStatusReader<'a> {
 
     pub fn status(&self, card: &LiveCard) -> Status {
         match card.status_by_gates() {
-            _ if card.is_resting() => Status::Paused,
+            _ if card.is_paused() => Status::Paused,
             Status::Probation if self.has_served_probation(card) => Status::Active,
             status => status,
         }

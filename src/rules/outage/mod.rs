@@ -67,7 +67,7 @@ pub fn all(workspace: &Workspace, cards: &Cards) -> Vec<Outage> {
             match Gate::validate_within(&written.text, &budget) {
                 Ok(gate) => {
                     outages.extend(dead(&gate).map(|cause| Outage::on(&place(), cause)));
-                    if gate.needs_git() && !card.is_resting() {
+                    if gate.needs_git() && !card.is_paused() {
                         needs_git.get_or_insert_with(place);
                     }
                 }

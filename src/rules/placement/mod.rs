@@ -1,5 +1,7 @@
 //! Plans changes to cards. Each step sees the ones before it, so several cards can go into one
 //! [`Change`] with the right ids and within their caps.
+//!
+//! Every feature that writes a card calls this.
 
 mod cap;
 mod choose;

@@ -1,4 +1,6 @@
 //! The cards that `setup` can offer: the packs, and those made from a project's own files.
+//!
+//! `setup` and `audit` call this.
 
 mod from_stack;
 #[cfg(test)]

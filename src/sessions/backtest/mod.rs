@@ -2,6 +2,7 @@
 //!
 //! Transcripts are streamed, a session a task. What is kept of one is a few bytes for each moment
 //! that a gate cared about, so memory does not grow with the transcripts' size.
+//! `audit`, `check`, `review` and the proof of a gate call this.
 
 mod judge;
 mod merge;

@@ -1,6 +1,7 @@
 //! A live session, put together from its journal and its transcript.
 //!
 //! The journal is up to date but sees only what the hook saw. The transcript has everything, late.
+//! The hook, `check` and `try --session` call this.
 
 mod merge;
 

@@ -1,4 +1,6 @@
 //! Turns text into [`Node`]s. Only this module knows the parser crate.
+//!
+//! `walk` follows what it gives.
 
 mod words;
 

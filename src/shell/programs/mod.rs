@@ -1,4 +1,6 @@
 //! What is known of other programs: what they start, read, write and print.
+//!
+//! `walk` calls this for each command.
 
 mod databases;
 mod files;

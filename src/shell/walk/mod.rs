@@ -1,4 +1,6 @@
 //! Follows a line's structure: sequences, chains and pipes.
+//!
+//! `shell::read` calls this.
 
 mod builtins;
 mod control;

@@ -1,5 +1,7 @@
 //! `config.yaml` in the two workbooks: the project's over the user's, except that a project cannot
 //! loosen a verdict that the user has set.
+//!
+//! `Workspace` loads it.
 
 mod reader;
 

@@ -4,7 +4,7 @@
 //! sessions/ID/journal.jsonl   a line for each event
 //! sessions/ID/*.json          checkpoints
 //! sessions/ID/cards.md        the session's own cards
-//! sessions/ID/paused.txt      the ids of cards that rest for the session
+//! sessions/ID/paused.txt      the ids of cards that are paused for the session
 //! sessions/ID/*.txt           what one run leaves for the next
 //! sessions/ID/once/           an empty file for each thing that is said only once
 //! projects/HASH.json          when the hook last ran in a project
@@ -15,6 +15,8 @@
 //! ```
 //!
 //! Any of it may be missing, torn or read-only, which costs only time.
+//!
+//! The hook writes it, and `sessions::live` reads it.
 
 mod blocked;
 mod catches;
@@ -97,7 +99,7 @@ impl Journal {
         self.folder.join("paused.txt")
     }
 
-    /// The ids of the cards that rest for this session.
+    /// The ids of the cards that are paused for this session.
     pub fn paused(&self) -> Vec<String> {
         let text = read_text(&self.paused_file()).ok().flatten();
         let ids = text.iter().flat_map(|text| text.split_whitespace());

@@ -1,4 +1,6 @@
 //! Notes: Markdown files under `notes/` in either workbook, linked by ordinary links.
+//!
+//! `features::memory`, `recall` and `lint` call this.
 
 mod format;
 pub mod links;

@@ -1,6 +1,7 @@
 //! The open task of a working tree: three Markdown files at its root, which people also edit.
 //!
 //! Other tools keep files of the same names, so a file is ours only if it holds [`MARK`].
+//! `features::task` and the hook call this.
 
 mod edit;
 mod parse;

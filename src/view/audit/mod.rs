@@ -1,4 +1,6 @@
 //! An audit of sessions or of a diff: for a terminal, a browser and CI.
+//!
+//! `habits audit` shows these.
 
 mod diff;
 mod html;

@@ -1,4 +1,6 @@
 //! The parts of a card that several pages draw.
+//!
+//! `show`, `cases` and the commands that change a card show these.
 
 mod cases;
 mod outcome;

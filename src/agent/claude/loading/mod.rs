@@ -3,6 +3,7 @@
 //! [`Loading::at`] and [`Loading::reach`] are lean enough for the hook: they walk no tree, and
 //! parse YAML or Markdown only in a file that could hold `paths` or an import. What only a report
 //! needs is worked out when it is asked for.
+//! `rules::cards`, `lint` and `context` call this.
 
 mod comments;
 mod frontmatter;

@@ -1,4 +1,6 @@
 //! Claude Code's settings files: which of them count, what they register, and how to edit them.
+//!
+//! `install`, `doctor`, `lint` and the hook's tamper check call this.
 
 mod hooks;
 mod options;

@@ -1,5 +1,7 @@
 //! Claude Code's tools: what a call asks for, and how it ended. Hook events and transcripts share
 //! these shapes.
+//!
+//! `protocol` and `transcript` call this.
 
 mod notice;
 mod outcome;

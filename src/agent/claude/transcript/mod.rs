@@ -2,6 +2,7 @@
 //!
 //! What no reader needs, such as progress rows and the text of source files that were read, is not
 //! decoded.
+//! `agent::transcript` calls this.
 
 mod folders;
 mod glance;

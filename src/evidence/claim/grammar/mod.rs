@@ -1,5 +1,7 @@
 //! How English says that a check came back clean. Each claim answers three questions: is this a
 //! [verdict], what is its [subject], and is it said in the writer's own [voice]?
+//!
+//! `claim` calls this for each sentence.
 
 mod phrase;
 mod subject;

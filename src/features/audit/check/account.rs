@@ -104,7 +104,7 @@ impl<'a> Account<'a> {
     pub fn row(self, named: Option<&Path>) -> Row {
         let mut row =
             (self.card).map_or_else(|| Row::named(None, "Claims need evidence"), Row::open);
-        if self.card.is_some_and(LiveCard::is_resting) {
+        if self.card.is_some_and(LiveCard::is_paused) {
             row.decide(Decider::Pause, CaseVerdict::NotApplicable, "It is paused.");
             return row;
         }

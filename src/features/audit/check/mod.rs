@@ -1,4 +1,6 @@
 //! One session's ledger: what became of each live card, and the evidence.
+//!
+//! `habits check` and `judge` call this.
 
 mod account;
 

@@ -2,6 +2,7 @@
 //!
 //! The model is given a packet, and nothing that it says is taken on trust: a verdict stands only
 //! if each of its quotes is found where it says.
+//! `habits judge` calls this.
 
 mod answer;
 mod changes;
@@ -141,7 +142,7 @@ fn ledger_of(workspace: &Workspace, packet: &Packet) -> Result<Ledger> {
         return check::run(workspace, transcript.filter(|_| !is_current));
     }
     let cards = check::cards_of(workspace, transcript);
-    let awake = cards.iter().filter(|card| !card.is_resting());
+    let active = cards.iter().filter(|card| !card.is_paused());
     Ok(Ledger {
         session: None,
         transcript: packet.transcript.clone(),

@@ -108,7 +108,7 @@ impl Packet {
         };
         evidence.extend(diff.items);
         let cards = check::cards_of(workspace, transcript.as_deref());
-        let awake = cards.iter().filter(|card| !card.is_resting());
+        let active = cards.iter().filter(|card| !card.is_paused());
         Ok(Self {
             id: String::new(),
             root: workspace.root().to_owned(),

@@ -1,4 +1,6 @@
 //! Finds out whether the hook really fires, and says how to fix what stops it.
+//!
+//! `habits doctor` calls this.
 
 mod agents;
 mod hook;

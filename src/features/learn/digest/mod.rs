@@ -2,6 +2,7 @@
 //!
 //! A digest is cached in the state folder and brought up to date from the lines that are new.
 //! All its text is masked and cut short.
+//! `learn` and `recall` call this.
 
 mod cache;
 mod command;

@@ -1,4 +1,6 @@
 //! `habits recall`: has this come up before, in a session, on a card, or in a case or a note?
+//!
+//! `cli::recall`, the MCP server and the hook's briefings call this.
 
 pub mod briefing;
 mod index;

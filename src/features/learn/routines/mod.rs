@@ -1,4 +1,6 @@
 //! Routines: how they mature and fade, and where they come up.
+//!
+//! `learn` calls this.
 
 mod merit;
 mod next;

@@ -1,4 +1,6 @@
 //! What a session's context holds before the first prompt, why, and at what cost.
+//!
+//! `habits context` calls this.
 
 mod listing;
 

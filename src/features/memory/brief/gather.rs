@@ -81,7 +81,7 @@ pub fn all(workspace: &Workspace, request: &BriefRequest) -> Result<(Vec<Part>, 
                 .iter()
                 .any(|path| card.covers(path) || card.covers(&path.join("_")));
         let is_in_a_file = files.read.contains_key(&real_path(&card.file));
-        if applies && !card.is_resting() && !card.gate_only && !is_in_a_file {
+        if applies && !card.is_paused() && !card.gate_only && !is_in_a_file {
             parts.push(Part::new(
                 PartKind::Card,
                 &card.id,

@@ -1,4 +1,6 @@
 //! `habits brief`: one prompt from what is known about the project, within a budget of tokens.
+//!
+//! `cli::brief` and the MCP server call this.
 
 mod gather;
 

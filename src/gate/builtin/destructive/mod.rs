@@ -1,4 +1,6 @@
 //! `destructive`: a command that would lose something which cannot be had back.
+//!
+//! The evaluator calls this through its descriptor.
 
 mod data;
 mod files;

@@ -1,4 +1,6 @@
 //! Follows Claude Code's search for instruction files, folder by folder.
+//!
+//! `loading` exports it as [`Loading`].
 
 mod visit;
 

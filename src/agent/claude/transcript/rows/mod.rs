@@ -1,4 +1,6 @@
 //! What each row of a transcript means.
+//!
+//! `agent::transcript`'s reader calls this for each line.
 
 mod user;
 
