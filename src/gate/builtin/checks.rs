@@ -63,7 +63,8 @@ fn unverified_claims<'a>(
     }
     let (project, world) = (evaluation.context.project, evaluation.context.world);
     evaluation.in_session(|session| {
-        let mut claims = evidence::unsupported_claims(claims, text, session, project, world);
+        let in_tree = session.at_stop(project);
+        let mut claims = evidence::unsupported_claims(claims, text, &in_tree, project, world);
         for claim in &mut claims {
             claim.reason = format!("{speaker} says \"{}\", but {}", claim.subject, claim.reason);
         }
