@@ -155,9 +155,7 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
             .any(|(_, it)| it.passed == claim.count && it.result.may_have_passed());
     let is_scoped = claim.breadth == Breadth::Some || fits_count;
     // A reviewer's talk of failures does not outweigh a run that was seen to pass.
-    let is_talk = |run: &CheckRun| {
-        run.check.command.is_empty() && pass.result == RunResult::Passed && claim.count.is_some()
-    };
+    let is_talk = |run: &CheckRun| run.check.command.is_empty() && pass.result == RunResult::Passed;
     if let Some((_, failed)) = runs[at + 1..]
         .iter()
         .rfind(|it| has_failed(it) && !is_talk(&it.1))

@@ -141,7 +141,7 @@ const LEXICON: &[(Role, &str)] = &[
         checks|gates|repo|repository|project|codebase|workspace|packages|crates|code|all of|both of|\
         each of|one of|every one|every one of|100% of"),
     (Preposition, "in|on|for|of|at|to|by|from|with|with only|across|under|against|after|via|using|\
-        including|covering|as|through|over|within"),
+        including|covering|as|through|over|within|between|during"),
     (Relative, "that|where|who|what"),
 
     (Hedge, "should|would|will|shall|may|might|could|can|must|ought|need|needs|needed|have to|has to|\

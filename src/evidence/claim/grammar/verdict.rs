@@ -85,11 +85,9 @@ impl Sentence<'_> {
                 self.is(next, "all both") && (is_amount(next) || is_amount(next + 1))
             }
             (_, role) => {
-                matches!(
-                    role,
-                    Role::Good | Role::Mild | Role::Pass | Role::Score(_) | Role::Negation
-                ) || (verdict.form == Form::Absence && self.kind(next).is_some())
-                    || self.is(next, "which")
+                matches!(role, Role::Good | Role::Mild | Role::Pass | Role::Score(_))
+                    || (verdict.form == Form::Absence && self.kind(next).is_some())
+                    || self.is(next, "which without 0")
             }
         }
     }
@@ -154,8 +152,9 @@ impl Sentence<'_> {
         };
         // "Release builds" are things, and "builds on" has another sense.
         let start = self.phrase_start(at.min(doer));
-        let is_noun =
-            word.text.starts_with("build") && doer == at && self.role(start) == Role::Other;
+        let is_modified = doer == at
+            && (self.role(start) == Role::Other || (word.is("builds") && at - start > 3));
+        let is_noun = word.text.starts_with("build") && is_modified;
         let is_placed = self.is(at + 1, "for with under")
             || (self.is(at + 1, "on") && !word.text.starts_with("build"));
         // "Builds and returns the URL" has an object after all.

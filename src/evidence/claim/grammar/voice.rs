@@ -19,7 +19,7 @@ impl Sentence<'_> {
     pub(super) fn voice(&self, subject: &Subject, verdict: &Verdict) -> Option<Certainty> {
         let from = self.clause_start(subject.start);
         let end = self.skip(verdict.last + 1, |it| !it.is_boundary() && !it.is("which"));
-        let has_doer = self.has(0..from, |it| it.is("i we now") || it.is_past());
+        let has_doer = self.has(0..from, Word::is_past) || self.any(0..end, "i we now again");
         let is_explained = self.is(end, "because")
             || self.follows(subject.start, "makes keeps")
             || (self.follows(from, "so") && !has_doer);
