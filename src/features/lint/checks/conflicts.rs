@@ -67,7 +67,7 @@ fn conflict_in(file: &Path) -> Option<Conflict> {
 }
 
 fn finding(file: &Path, line: usize, merged: Option<String>) -> Finding {
-    let finding = MERGE_CONFLICT.at(file, line, "a merge has left this file in conflict");
+    let finding = MERGE_CONFLICT.at(file, line, "an unresolved merge conflict");
     match merged {
         Some(text) => finding.fix(Fix::Merge(text)),
         None => finding.help("both sides changed the same card, or the prose: choose by hand"),
