@@ -73,12 +73,12 @@ impl<'a> Commitments<'a> {
             all.words.push_str(&text);
         }
         let active = || cards.iter().filter(|card| !card.is_paused());
-        for card in awake() {
+        for card in active() {
             for command in recommended::in_rule(&card.action.text) {
                 recommend(command, workspace.root(), card.id.to_string());
             }
         }
-        for card in awake() {
+        for card in active() {
             for gate in card
                 .gates
                 .iter()

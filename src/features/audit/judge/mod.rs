@@ -147,7 +147,7 @@ fn ledger_of(workspace: &Workspace, packet: &Packet) -> Result<Ledger> {
         session: None,
         transcript: packet.transcript.clone(),
         skipped_lines: 0,
-        cards: awake.map(Row::open).collect(),
+        cards: active.map(Row::open).collect(),
         receipt: None,
     })
 }

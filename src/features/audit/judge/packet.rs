@@ -114,7 +114,7 @@ impl Packet {
             root: workspace.root().to_owned(),
             reader: Decider::Reviewer,
             transcript,
-            cards: awake.map(|card| Question::of(workspace, card)).collect(),
+            cards: active.map(|card| Question::of(workspace, card)).collect(),
             evidence,
             left_out: diff.left_out,
         })
