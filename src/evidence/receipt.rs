@@ -12,7 +12,7 @@ use super::session::{Coverage, Timed};
 use super::{EditedFile, Session, paths};
 use crate::text::{count, list, listed};
 use crate::toolchain::{self, Family, Language};
-use crate::world::{ProjectContext, World};
+use crate::world::{PathKind, ProjectContext, World};
 
 /// In the order in which they are shown.
 const KINDS: [CheckKind; 4] = [
@@ -71,7 +71,7 @@ enum Worth {
 }
 
 /// Where one kind of check stands for one file.
-struct Standing<'a> {
+struct FileCheck<'a> {
     file: &'a Path,
     state: State,
     run: Option<Timed<'a>>,
@@ -94,7 +94,9 @@ impl Receipt {
             .filter(|it| is_code(&it.path))
             .collect();
         let last_change = code.iter().filter_map(|file| file.changed()).max()?;
-        let is_file = |path: &Path| is_code(path) || path.extension().is_some();
+        let is_file = |path: &Path| {
+            is_code(path) || path.extension().is_some() || world.entry(path) == Some(PathKind::File)
+        };
         let changes = session.latest_changes().map(|file| &file.path);
         let files = changes
             .filter(|it| is_file(it) && paths::is_kept(it, project))
@@ -177,9 +179,9 @@ impl<'a> Turn<'a> {
                 places.push(file);
             }
         }
-        let all: Vec<Standing> = places
+        let all: Vec<FileCheck> = places
             .into_iter()
-            .filter_map(|it| self.standing(kind, it))
+            .filter_map(|it| self.file_check(kind, it))
             .collect();
         let state = all.iter().map(|it| it.state).max()?;
         let mut runs: Vec<Timed> = all
@@ -190,7 +192,7 @@ impl<'a> Turn<'a> {
         runs.sort_by_key(|(tick, _)| *tick);
         runs.dedup_by_key(|(tick, _)| *tick);
         // A check that only came along with another is worth a mention if the project has it.
-        let is_asked_for = |it: &Standing| {
+        let is_asked_for = |it: &FileCheck| {
             it.run
                 .is_none_or(|(_, run)| !run.check.implied || run.passed.is_some())
         };
@@ -228,7 +230,7 @@ impl<'a> Turn<'a> {
     }
 
     /// `None` if no check of the kind has to do with the file.
-    fn standing(&self, kind: CheckKind, file: &'a Path) -> Option<Standing<'a>> {
+    fn file_check(&self, kind: CheckKind, file: &'a Path) -> Option<FileCheck<'a>> {
         let among = |counts: &dyn Fn(&CheckRun) -> bool| {
             self.session
                 .coverage(kind, file, self.project, self.world, counts)
@@ -261,7 +263,7 @@ impl<'a> Turn<'a> {
             },
         };
         let partial = run.is_some_and(|(_, run)| self.is_partial(run));
-        Some(Standing {
+        Some(FileCheck {
             file,
             state,
             run,

@@ -1,5 +1,7 @@
 //! All that the pure core may ask about the machine. The disk, a transcript and a git tree each
 //! answer in their own way, and `None` always means "unknown".
+//!
+//! `shell`, `evidence` and `gate` ask these questions.
 
 mod trees;
 

@@ -174,3 +174,20 @@ fn a_transcript_alone_gives_the_receipt_and_the_audits_count() {
         .habits(&["audit"])
         .says("Of 2 turns that changed code, 1 ended unchecked.");
 }
+
+#[test]
+fn a_name_after_a_switch_picks_tests_and_a_file_needs_no_extension() {
+    let sandbox = project(&[]);
+    sandbox
+        .write("Cargo.toml", "[package]\nname = \"a\"\n")
+        .write("NOTICE", "");
+    let run = "$ cargo test --quiet parse → test result: ok. 2 passed; 0 failed";
+    let line = stop(&mut played(
+        &sandbox,
+        &["edit src/lib.rs", "edit NOTICE", run],
+    ));
+    assert!(
+        line.starts_with("2 files changed · tests passed (2, only some)"),
+        "{line}"
+    );
+}

@@ -1,4 +1,6 @@
 //! Codex: its hook's events, its logs, and the trust without which it runs no hook.
+//!
+//! The hook, `install` and `agent::transcript` call this through [`Agent`].
 
 mod hook;
 mod log;

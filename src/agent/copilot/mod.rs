@@ -1,4 +1,6 @@
 //! Copilot CLI: its hook's events and its logs. It also runs a project's Claude Code hooks.
+//!
+//! The hook, `install` and `agent::transcript` call this through [`Agent`].
 
 mod hook;
 mod log;

@@ -1,4 +1,6 @@
 //! Gemini CLI: its hook's events, its settings and its logs.
+//!
+//! The hook, `install` and `agent::transcript` call this through [`Agent`].
 
 mod hook;
 mod log;

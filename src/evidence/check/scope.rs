@@ -37,10 +37,10 @@ pub fn picked_folders(
         return Vec::new();
     };
     let names: Vec<String> = command.layers().flat_map(picked_names).collect();
-    let named = |name: &String| folder_named(name, folder, check.family, project, world);
+    let folder_of = |name: &String| folder_named(name, folder, check.family, project, world);
     let operands = operands(&command.invocation).into_iter();
     let found: Option<Vec<PathBuf>> = if !names.is_empty() {
-        names.iter().map(named).collect()
+        names.iter().map(folder_of).collect()
     } else if check.family == Some(Family::Go) {
         let packages = operands.filter(|it| it.contains('/') || *it == ".");
         let within = |it: &str| resolve(folder, it.trim_end_matches("..."));

@@ -165,6 +165,9 @@ const SKIPS_TESTS: &str = "--no-run -DskipTests -DskipTests=true -Dmaven.test.sk
 const PICKS_BY_NAME: &str = "-k -t --testNamePattern --test-name-pattern -run --run --filter \
     --grep -g -Dtest --tests --example -R --name --plain-name --lf --last-failed --only-failures \
     --failed -only-testing --gtest_filter";
+/// These take no value, so a word after one is a test's name.
+const CARGO_SWITCHES: &str = "-q --quiet -v --verbose -r --release --lib --locked --offline \
+    --workspace --all --all-features --no-default-features --no-fail-fast --nocapture";
 const PICKS_PART: &str = "--package --test --lib --bin --doc --project --changed --onlyChanged \
     --findRelatedTests --testPathPattern --testPathPatterns --testsuite -pl --shard --deselect";
 const WHOLE_SUITE: &str = ". ./... ... //... test tests spec src run watch discover";
@@ -267,7 +270,10 @@ pub fn extent(program: &str, arguments: &[&str]) -> Extent {
     let mut previous = "";
     for word in arguments {
         let flag = word.split(['=', ':']).next().unwrap_or(word);
-        let is_value = previous.starts_with('-') && previous != "--" && !previous.contains('=');
+        let is_value = previous.starts_with('-')
+            && previous != "--"
+            && !previous.contains('=')
+            && !(program == "cargo" && listed(CARGO_SWITCHES, previous));
         let name = word.trim_end_matches('/');
         let name = name.strip_prefix("./").unwrap_or(name);
         let has_line = name

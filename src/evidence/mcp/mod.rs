@@ -149,8 +149,8 @@ impl<'a> Input<'a> {
     /// The first of some fields that is given.
     fn get(self, names: &str) -> Option<&'a Value> {
         let given = || self.0.iter().filter(|(_, value)| !value.is_null());
-        let named = |name| Some(given().find(|(key, _)| plain(key) == name)?.1);
-        names.split([' ', '|']).find_map(named)
+        let field = |name| Some(given().find(|(key, _)| plain(key) == name)?.1);
+        names.split([' ', '|']).find_map(field)
     }
 
     fn text(self, names: &str) -> Option<String> {

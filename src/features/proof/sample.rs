@@ -39,13 +39,13 @@ pub fn blocked(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Vec<String> {
 pub fn allowed(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Vec<String> {
     let guesser = Guesser { gate, draft, tree };
     let target = guesser.targets().into_iter().next().unwrap_or_default();
-    let mut guesses = recommended::in_rule(&draft.rule);
-    guesses.retain(|it| {
+    let mut examples = recommended::in_rule(&draft.rule);
+    examples.retain(|it| {
         gate.action == Action::Run && gate.conditions.is_empty() && !it.starts_with('-')
     });
     let unmet = (0..gate.conditions.len()).rev();
-    guesses.extend(unmet.filter_map(|at| guesser.guess(&target, Some(at))));
-    guesses.push(match gate.action {
+    examples.extend(unmet.filter_map(|at| guesser.guess(&target, Some(at))));
+    examples.push(match gate.action {
         Action::Run => format!("echo {}", Example::quote(&target)),
         Action::File(FileAction::Read) => format!("ls {}", Example::quote(&target)),
         Action::File(_) => format!("--read {}", Example::quote(&target)),
@@ -53,7 +53,7 @@ pub fn allowed(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Vec<String> {
         action if action.is_at_stop() => "--stop 'Here is the answer.'".to_owned(),
         _ => "git status".to_owned(),
     });
-    guesses
+    examples
 }
 
 struct Guesser<'a> {

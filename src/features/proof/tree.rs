@@ -98,12 +98,12 @@ impl<'a> Tree<'a> {
 
     /// The texts of the files with one of these names, anywhere in the project.
     pub fn texts_of(&self, names: &[&str]) -> Vec<String> {
-        let named = self
+        let files = self
             .files()
             .iter()
             .filter(|it| names.contains(&name_of(it)));
         let text = |file: &String| read_text(&self.project.root.join(file)).ok()?;
-        named.filter_map(text).collect()
+        files.filter_map(text).collect()
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! A current log has an item for each thing that was done. An older one has only what the model
 //! asked for and was given, from which `requests` works that out.
+//!
+//! `agent::transcript`'s reader calls this.
 
 mod items;
 mod requests;
