@@ -35,5 +35,6 @@ fn adopt_asks_again_until_the_pick_can_be_read() {
     answering(&sandbox, "habits adopt", "7\n2\nyes\n")
         .ok()
         .says("Give numbers from 1 to 2");
-    assert_eq!(sandbox.read("CLAUDE.md"), "- Never run `yarn`.\n");
+    let cards = sandbox.read(".claude/habits/gates.md");
+    assert!(cards.contains("edit dist/**") && !cards.contains("yarn"));
 }

@@ -97,6 +97,7 @@ impl Rule<'_> {
                 .has("run+|invoke+|execute+|call+|command+|cli|script+|tool+|binary");
             let is_program = span::is_program(words[0])
                 || words[0].contains('/')
+                    && !words[0].ends_with(|last: char| last.is_ascii_digit())
                 || !listed(SUBCOMMANDS, words[0])
                     && (says_run || words.len() == 1 || command.contains(" -"));
             // "No semicolons (Prettier)" names a program, and bans no run of it.

@@ -14,7 +14,7 @@ const OPENINGS: &str = "_|never|do not|no|not|always|avoid|use|run|prefer|only|b
     pass|prefix|sign|write|get|check";
 const RULINGS: &str = "must|should|forbidden|not allowed|banned|prohibited|required|off limits";
 const CONDITIONS: &str = "if|when|where|while|that|which|whatever|whichever|depending|typically|usually|generally|\
-    sometimes|nearest|relevant";
+    sometimes|nearest|relevant|after adding|after removing";
 /// Conditions that a gate keeps, or that change nothing.
 const HARMLESS: &str = "if possible|where possible|when possible|if missing|even if|if you change+|if you edit+|\
     when you change+|when you edit+|when committing|when you commit|when you are done|when done|when asked|\
@@ -48,7 +48,21 @@ pub fn doubt(rule: &str, gate: &Gate) -> Option<Doubt> {
         sentence: found.map(|(at, _)| at),
     };
     let words = order.tokens.iter().filter(|token| token.kind == Kind::Word);
+    let outside_brackets: String = rule.split(['(', ')']).step_by(2).collect();
+    let is_aside = gate.action == Action::Run
+        && gate.conditions.is_empty()
+        && gates(&outside_brackets)
+            .iter()
+            .all(|it| it.action != Action::Run);
+    let is_choice = |word: &Token<'_>| {
+        word.kind == Kind::Word && word.text.matches('/').count() > 1 && !word.text.ends_with('/')
+    };
     let doubts = [
+        (is_aside, "its only ban stands in brackets"),
+        (
+            matches!(gate.action, Action::File(_)) && order.tokens.iter().any(is_choice),
+            "what it names may be no path",
+        ),
         (
             order.sentence >= Some(MOST_SENTENCES),
             "it stands deep in a paragraph, and may hold only for its subject",
