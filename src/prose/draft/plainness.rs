@@ -169,7 +169,8 @@ impl Order<'_> {
                     .iter()
                     .filter(|token| token.kind == Kind::Code)
                     .count()
-                    > 1;
+                    > 1
+                    || tokens.has("to");
                 is_ban && is_a_choice && gate.operands.texts().iter().any(|it| listed(EVERYDAY, it))
             }
             Action::Commit if is_whole => !tokens.has("unless|without|ask+|automatically|yourself"),
