@@ -326,8 +326,12 @@ fn is_excused(
                     && run.result != RunResult::Running
                     && session.is_this_turn(*tick)
             };
-            !session.timed_runs().iter().any(|it| is_it(&it))
-                || claim::hints_at_failure(message, claim.kind)
+            // The story of how one test was fixed is bound to mention its failure.
+            let owns_up = match claim.breadth {
+                Breadth::Some => claim::admits_failure,
+                _ => claim::hints_at_failure,
+            };
+            !session.timed_runs().iter().any(|it| is_it(&it)) || owns_up(message, claim.kind)
         }
         Contradiction::NotRun | Contradiction::OtherTool => {
             // With no code changed, the words are likely those of a page, a subagent or a teammate.
