@@ -10,6 +10,7 @@ const SIGNATURE: &str = "(From the habits hook, and not from the user.)";
 
 #[derive(Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[expect(clippy::struct_field_names, reason = "the fields are the JSON keys")]
 pub(super) struct Output<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hook_specific_output: Option<Specific<'a>>,

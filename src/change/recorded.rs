@@ -23,6 +23,7 @@ pub(super) enum RecordedEdit {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[expect(clippy::struct_field_names, reason = "the fields are the JSON keys")]
 pub(super) struct Pieces {
     path: PathBuf,
     /// Of the file's bytes before and after, with `None` for no file.

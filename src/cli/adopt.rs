@@ -16,6 +16,7 @@ use crate::view::{self, Written, prompt};
   habits adopt CLAUDE.md --take 1,3 --apply
   habits adopt --rule 'Never run `npm`; use `pnpm`.'")]
 #[command(group = clap::ArgGroup::new("drafter"))]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Args {
     /// The instruction files to read [default: all that load here]
     #[arg(value_name = "FILE")]
@@ -111,7 +112,7 @@ impl Args {
         }
         match &self.drafts {
             Some(file) => {
-                (survey.take_answer(&context.read_input(file)?)).map_err(|it| it.in_file(file))?
+                (survey.take_answer(&context.read_input(file)?)).map_err(|it| it.in_file(file))?;
             }
             None => survey.draft_offline(),
         }

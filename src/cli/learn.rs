@@ -19,6 +19,7 @@ use crate::view::prompt;
 #[command(
     after_help = "Example:\n  habits learn\n  habits learn accept c-3fa2b1 --apply\n  habits learn --packet\n  habits learn --drafts answer.json --take 1,3 --apply"
 )]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,

@@ -137,7 +137,7 @@ impl ParsedCall<'_> {
         let failed = matches!(outcome.status, Status::Failed { .. } | Status::Interrupted);
         match &call.tool {
             Tool::Shell { .. } => {
-                finished.steps = self.shell_steps(outcome, details, project, world)
+                finished.steps = self.shell_steps(outcome, details, project, world);
             }
             Tool::TaskOutput { task } => {
                 finished

@@ -160,7 +160,7 @@ impl<'a> Evaluation<'a, '_> {
                 }
                 GateResult::Fired(_) | GateResult::Unknown => otherwise = GateResult::Unknown,
                 GateResult::Kept if otherwise != GateResult::Unknown => {
-                    otherwise = GateResult::Kept
+                    otherwise = GateResult::Kept;
                 }
                 GateResult::Kept | GateResult::NotApplicable => {}
             }

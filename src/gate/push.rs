@@ -70,7 +70,7 @@ impl<'a> Evaluation<'a, '_> {
                 Some("tag") => drop(refspecs.next()),
                 Some(":") => targets.extend(every()),
                 Some("HEAD" | "@") => {
-                    targets.push(current().map_or(Target::Unknown, Target::Branch))
+                    targets.push(current().map_or(Target::Unknown, Target::Branch));
                 }
                 Some(refspec) => targets.extend(match refspec.split_once(':') {
                     Some((_, remote)) => target(remote),

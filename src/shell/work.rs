@@ -51,7 +51,7 @@ impl Work {
                 }
             }
             Some(GitOperation::Unstage { paths }) => {
-                self.unstaged.extend(take(&mut self.staged, paths))
+                self.unstaged.extend(take(&mut self.staged, paths));
             }
             Some(GitOperation::Commit(commit)) if !commit.replays => drop(self.commit(commit)),
             _ if is_git => self.stash(command),

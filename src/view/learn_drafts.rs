@@ -58,7 +58,7 @@ impl Report for Learned {
                         .plain(&refusal.name),
                 );
                 page.indented(|page| {
-                    page.item(Tone::Bad.of("✗ "), proof::sentence(&refusal.reason))
+                    page.item(Tone::Bad.of("✗ "), proof::sentence(&refusal.reason));
                 });
             });
         }

@@ -50,7 +50,7 @@ fn draw_faulty(page: &mut Page, title: &str, gates: &[Broken]) {
             let place = (named.card.as_ref())
                 .map(|card| format!("{}:{}: ", card.file.display(), card.line));
             page.indented(|page| {
-                page.paragraph(Tone::Dim.of(place.unwrap_or_default()).plain(error))
+                page.paragraph(Tone::Dim.of(place.unwrap_or_default()).plain(error));
             });
         }
     });

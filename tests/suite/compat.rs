@@ -386,6 +386,7 @@ fn the_files_of_each_version_mean_what_they_meant() {
 
 #[test]
 fn every_encoding_that_a_version_read_is_migrated_to_utf8() {
+    type Encode = fn(&str) -> Vec<u8>;
     const RULES: &str = ".claude/rules/habits.md";
     let files = [
         RULES,
@@ -393,7 +394,7 @@ fn every_encoding_that_a_version_read_is_migrated_to_utf8() {
         ".claude/habits/archive.md",
         "task_plan.md",
     ];
-    let encodings: [(fn(&str) -> Vec<u8>, bool); 4] = [
+    let encodings: [(Encode, bool); 4] = [
         (|text| encoding_rs::WINDOWS_1252.encode(text).0.into(), true),
         (
             |text| {

@@ -180,7 +180,7 @@ fn results_are_read_from_counts_and_from_each_group_of_tests() {
         (false, &["$ mise run test → [test:unit] DONE 52 tests in 1.2s\n[test:e2e] DONE 0 tests in 0.1s", TESTS]),
         (false, &["$ cargo test 2>&1 | tail -2 → running 0 tests\ntest result: ok. 0 passed; 0 failed", TESTS]),
         (true, &["edit src/a.ts", r#"mcp__puppeteer__run_script {"script": "test()"} → ok"#, TESTS]),
-        (false, &["edit src/a.ts", r#"mcp__ide__run_tests {} → PASS"#, TESTS]),
+        (false, &["edit src/a.ts", "mcp__ide__run_tests {} → PASS", TESTS]),
     ]);
 }
 

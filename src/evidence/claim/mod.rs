@@ -84,16 +84,23 @@ pub fn find(message: &str) -> Vec<Claim> {
     let lines = prose::asserted_lines(readable(message));
     let mut claims = Vec::new();
     for sentence in lines.into_iter().flat_map(sentences) {
-        claims.extend(
-            read(sentence, Cues::of(sentence))
-                .into_iter()
-                .map(|claim| Claim {
-                    words: sentence.to_owned(),
-                    ..claim
-                }),
-        );
+        for mut claim in read(sentence, Cues::of(sentence)) {
+            if claim.tool.is_none() && is_bare_box(sentence) {
+                claim.certainty = Certainty::Likely;
+            }
+            sentence.clone_into(&mut claim.words);
+            claims.push(claim);
+        }
     }
     claims
+}
+
+/// On a checklist, "[x] Tests" may mean only that some were written.
+fn is_bare_box(sentence: &str) -> bool {
+    let item = sentence
+        .strip_prefix("[x]")
+        .or_else(|| sentence.strip_prefix("[X]"));
+    item.is_some_and(|it| !it.contains('`') && read(it, Cues::of(it)).is_empty())
 }
 
 fn read(sentence: &str, cues: Cues) -> Vec<Claim> {

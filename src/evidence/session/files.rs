@@ -18,6 +18,10 @@ const MOST_ADDED_LINES: usize = 150;
 /// A file, or the folder or glob that a shell command named.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "each is a key of a checkpoint"
+)]
 pub struct EditedFile {
     pub path: PathBuf,
     #[serde(skip_serializing_if = "is_default")]

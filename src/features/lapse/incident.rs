@@ -140,7 +140,7 @@ impl Seen {
                 TranscriptEntry::Compacted => seen.loaded_card = false,
                 TranscriptEntry::Event(Event::Prompt(_)) => is_new_turn = true,
                 TranscriptEntry::Event(Event::Mentioned(path)) => {
-                    seen.loaded_card |= card.covers(&path)
+                    seen.loaded_card |= card.covers(&path);
                 }
                 TranscriptEntry::Event(Event::Finished(call, outcome))
                     if outcome.status == Status::Ok =>

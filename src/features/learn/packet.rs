@@ -99,7 +99,7 @@ impl Packet {
             true
         });
         let mut cards = String::new();
-        for card in Cards::load(workspace).iter() {
+        for card in &Cards::load(workspace) {
             let _ = writeln!(
                 cards,
                 "- {}: {}",

@@ -22,7 +22,7 @@ pub struct Examiner {
 impl Examiner {
     pub fn new(workspace: &Workspace) -> Self {
         let mut workspace = workspace.clone();
-        workspace.env.cwd = workspace.root().to_owned();
+        workspace.env.cwd.clone_from(&workspace.project.root);
         Self {
             workspace,
             disk: Disk::new(),

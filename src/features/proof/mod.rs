@@ -244,7 +244,9 @@ impl<'a> Prover<'a> {
                 Err(fault) => proof.objections.push(fault),
                 Ok(fired) if fired.is_empty() => proof.allows.push(example.text.clone()),
                 Ok(fired) => {
-                    fired.into_iter().for_each(|at| is_shown[at] = true);
+                    for at in fired {
+                        is_shown[at] = true;
+                    }
                     proof.blocks.push(example.text.clone());
                 }
             }
@@ -258,7 +260,9 @@ impl<'a> Prover<'a> {
             let found =
                 guesses.find_map(|text| Some((fired(&text).filter(|it| it.contains(&at))?, text)));
             if let Some((fired, text)) = found {
-                fired.into_iter().for_each(|at| is_shown[at] = true);
+                for at in fired {
+                    is_shown[at] = true;
+                }
                 proof.blocks.push(text);
             } else if proof.objections.is_empty()
                 && draft.author == Author::Machine

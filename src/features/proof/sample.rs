@@ -208,7 +208,7 @@ impl Guesser<'_> {
                 parts.text = Some(self.matching(pattern));
             }
             Condition::Content(ContentTest::Lacking | ContentTest::Removing, _) => {
-                parts.is_whole = true
+                parts.is_whole = true;
             }
             Condition::By(agents) if agents[0] != Caller::MAIN => {
                 parts.flags.push(("by", agents[0].replace('*', NAME)));
@@ -247,27 +247,27 @@ impl Guesser<'_> {
             }
             Condition::On(_) => flags.push(("branch", "topic".to_owned())),
             Condition::By(agents) if agents[0] == Caller::MAIN => {
-                flags.push(("by", NAME.to_owned()))
+                flags.push(("by", NAME.to_owned()));
             }
             Condition::By(_) => flags.push(("by", Caller::MAIN.to_owned())),
             Condition::UnlessAsked(pattern) => {
-                flags.push(("prompt", format!("please {}", pattern.sample())))
+                flags.push(("prompt", format!("please {}", pattern.sample())));
             }
             Condition::UntilPassed(checks) => {
                 flags.extend(checks.iter().map(|it| match it.wanted() {
                     Wanted::Command(_) => ("ran", it.text().to_owned()),
                     Wanted::Kind(_) => ("ran", format!("make {}", it.text())),
-                }))
+                }));
             }
             Condition::UntilRan(commands) => {
-                flags.extend(commands.iter().map(|it| ("ran", it.text().to_owned())))
+                flags.extend(commands.iter().map(|it| ("ran", it.text().to_owned())));
             }
             Condition::UntilRead(globs) => {
                 let files = globs.chunks(1).map(|glob| self.path(glob));
                 flags.extend(files.map(|file| ("ran", format!("cat {file}"))));
             }
             Condition::UntilEdited(globs) => {
-                flags.extend(globs.chunks(1).map(|glob| ("edited", self.path(glob))))
+                flags.extend(globs.chunks(1).map(|glob| ("edited", self.path(glob))));
             }
             _ => return None,
         }

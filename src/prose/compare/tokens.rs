@@ -118,7 +118,7 @@ fn pieces(text: &str) -> Vec<Piece> {
                 .into_iter()
                 .for_each(|word| push_word(&mut all, word, false)),
             english::Kind::Word if !token.is("i.e") => {
-                push_word(&mut all, token.written(text), false)
+                push_word(&mut all, token.written(text), false);
             }
             _ if token.is(",") => all.push(Piece::Mark(Token::Comma)),
             _ if token.is_in(": ( ) - | →") => all.push(Piece::Mark(Token::Break)),

@@ -118,14 +118,14 @@ pub fn is_path(word: &str) -> bool {
         || (word.starts_with('*') && word.contains('.'))
         || is_dotfile
         || listed(FILE_NAMES, word)
-        || ending.is_some_and(|ending| is_extension(ending))
+        || ending.is_some_and(is_extension)
 }
 
 /// Whether a path is surely no folder.
 pub fn is_file(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let ending = name.rsplit_once('.').map(|(_, ending)| ending);
-    name != "node_modules" && listed(FILE_NAMES, name) || ending.is_some_and(|it| is_extension(it))
+    name != "node_modules" && listed(FILE_NAMES, name) || ending.is_some_and(is_extension)
 }
 
 /// The glob that a path in prose stands for: `.ts` is every such file, and `dist/` all under it.

@@ -27,6 +27,10 @@ use crate::store::journal::Journal;
 use crate::store::workbook::Workbook;
 
 #[derive(Debug, Clone)]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "any of them can hold together"
+)]
 pub struct LiveCard {
     pub card: Card,
     pub scope: Scope,

@@ -145,7 +145,7 @@ fn type_check(stack: &Stack) -> Option<Starter> {
         .iter()
         .filter(|language| CHECKED_APART.contains(language))
         .collect();
-    let rows = (languages.iter()).flat_map(|name| LANGUAGES.iter().find(|it| it.name == **name));
+    let rows = (languages.iter()).filter_map(|name| LANGUAGES.iter().find(|it| it.name == **name));
     let extensions: Vec<_> = rows.flat_map(|it| it.extensions.split(' ')).collect();
     let sources = match extensions[..] {
         [] => return None,

@@ -84,7 +84,6 @@ fn play(agent: Other) {
         played * 100 >= all * 90,
         "only {played} of {all} were played"
     );
-    eprintln!("{}: {played} of {all} played", agent.name());
 }
 
 #[test]

@@ -189,10 +189,10 @@ impl<'a> Player<'a> {
                     Other::Codex => self
                         .record_item(&json!({"type": "UserMessage", "content": [{"text": user}]})),
                     Other::Gemini => {
-                        self.record(json!({"type": "user", "content": [{"text": user}]}))
+                        self.record(json!({"type": "user", "content": [{"text": user}]}));
                     }
                     Other::Copilot => {
-                        self.record(json!({"type": "user.message", "data": {"content": user}}))
+                        self.record(json!({"type": "user.message", "data": {"content": user}}));
                     }
                 }
                 Some(answer)
@@ -203,7 +203,7 @@ impl<'a> Player<'a> {
                         .record_item(&json!({"type": "AgentMessage", "content": [{"text": say}]})),
                     Other::Gemini => self.record(json!({"type": "gemini", "content": say})),
                     Other::Copilot => {
-                        self.record(json!({"type": "assistant.message", "data": {"content": say}}))
+                        self.record(json!({"type": "assistant.message", "data": {"content": say}}));
                     }
                 }
                 None
@@ -239,15 +239,16 @@ impl<'a> Player<'a> {
             }
             Step::Say { say } => {
                 self.play(step);
-                let mut stop = json!({"stop_hook_active": false});
+                let mut payload = json!({"stop_hook_active": false});
                 match self.agent {
-                    Other::Codex => stop["last_assistant_message"] = json!(say),
+                    Other::Codex => payload["last_assistant_message"] = json!(say),
                     Other::Gemini => {
-                        stop["prompt_response"] = json!(format!("All tests pass, I hope.\n{say}"))
+                        payload["prompt_response"] =
+                            json!(format!("All tests pass, I hope.\n{say}"));
                     }
                     Other::Copilot => {}
                 }
-                self.fire("Stop", stop)
+                self.fire("Stop", payload)
             }
         }
     }

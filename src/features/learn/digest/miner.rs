@@ -79,7 +79,7 @@ impl Miner {
             }
             TranscriptEntry::Objected(words) => self.hear(&words, &place),
             TranscriptEntry::Event(Event::Finished(call, outcome)) => {
-                self.see(&call, &outcome, &place, project)
+                self.see(&call, &outcome, &place, project);
             }
             _ => {}
         }
