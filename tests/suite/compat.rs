@@ -423,7 +423,9 @@ fn every_encoding_that_a_version_read_is_migrated_to_utf8() {
         }
         assert_eq!(sandbox.json(&["try", "npm ci"])["blocked"], gates_run);
         sandbox.habits(&["lint"]).says("wrong-encoding");
-        sandbox.habits(&["lint", "--fix", "--apply"]).ok();
+        sandbox
+            .habits(&["lint", "--fix", "--apply"])
+            .says("Changed 4 files");
         assert_eq!(files.map(|file| sandbox.read(file)), texts);
         sandbox.habits(&["try", "npm ci"]).exits(1).says("Use pnpm");
     }

@@ -76,6 +76,13 @@ impl Sentence<'_> {
                 !self.is(next, "to over of") && !self.is(verdict.last, "fail complain warn")
                     || self.is(next, "in")
             }
+            // "No errors left" is whole, and "a green left border" is not.
+            _ if verdict.form == Form::Word
+                && self.is(next, "left right")
+                && !self.is(next + 1, "now away") =>
+            {
+                false
+            }
             (_, Role::Link) => !self.is(
                 next,
                 "is are was were has have do does state status run step exit command result output",
