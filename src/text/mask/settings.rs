@@ -12,6 +12,17 @@ const SECRET_ENDINGS: &[&str] = &[
     "privatekey", "signingkey", "encryptionkey", "masterkey", "rolekey", "accountkey", "credential",
     "credentials", "dbpass", "mysqlpwd", "sshpass", "storepass", "keypass", "keybase",
 ];
+/// For each last letter of those, a bit for each letter before it. Every word of a text is asked about.
+static LAST_PAIRS: [u128; 128] = {
+    let (mut pairs, mut at) = ([0; 128], 0);
+    while at < SECRET_ENDINGS.len() {
+        if let [.., other, last] = SECRET_ENDINGS[at].as_bytes() {
+            pairs[*last as usize] |= 1 << *other;
+        }
+        at += 1;
+    }
+    pairs
+};
 /// The last words of such names that mean something else when they stand alone.
 const SECRET_WORDS: &[&str] = &["pass", "pwd", "pw"];
 /// The last words of names that may hold one.
@@ -160,9 +171,8 @@ fn has_secret_ending(name: &str) -> bool {
     let (Some(last), Some(other)) = (letters.next(), letters.next()) else {
         return false;
     };
-    let mut endings =
-        (SECRET_ENDINGS.iter()).filter(|it| it.as_bytes().last_chunk() == Some(&[other, last]));
-    endings.any(|ending| backwards().take(ending.len()).eq(ending.bytes().rev()))
+    let is_ending = |it: &&str| backwards().take(it.len()).eq(it.bytes().rev());
+    (LAST_PAIRS[usize::from(last)] >> other) & 1 == 1 && SECRET_ENDINGS.iter().any(is_ending)
 }
 
 fn kind_by_words(name: &str) -> Option<Name> {
