@@ -208,7 +208,11 @@ pub fn uninstall(
         skill_and_agents: Vec::new(),
         unregistered: Vec::new(),
         left: Vec::new(),
-        remains: Remains::of(workspace, target),
+        // Whoever leaves one agent still needs their cards for the others.
+        remains: match agent {
+            None => Remains::of(workspace, target),
+            Some(_) => Remains::default(),
+        },
         state_folder: state_folder(workspace),
     };
     if agent.is_none_or(|it| it == AgentKind::Claude) {
