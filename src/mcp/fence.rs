@@ -23,47 +23,13 @@ pub struct Fenced<'a> {
     pub disk: Disk,
 }
 
-impl Fenced<'_> {
-    fn at(&self, path: &Path) -> Option<&Disk> {
-        self.workspace.holds(path).then_some(&self.disk)
-    }
-}
-
 impl World for Fenced<'_> {
-    fn entry(&self, path: &Path) -> Option<PathKind> {
-        self.at(path)?.entry(path)
-    }
-
-    fn contents(&self, file: &Path) -> Option<Shared> {
-        self.at(file)?.contents(file)
-    }
-
-    fn files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        self.at(folder)?.files_under(folder)
+    fn behind(&self, path: &Path) -> Option<&dyn World> {
+        self.workspace.holds(path).then_some(&self.disk)
     }
 
     fn expand(&self, glob: &Path) -> Option<Vec<PathBuf>> {
-        let found = self.at(glob)?.expand(glob)?;
+        let found = self.behind(glob)?.expand(glob)?;
         (found.iter().all(|path| self.workspace.holds(path))).then_some(found)
-    }
-
-    fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        self.at(path)?.real_path(path)
-    }
-
-    fn git_status(&self, folder: &Path) -> Option<GitStatus> {
-        self.at(folder)?.git_status(folder)
-    }
-
-    fn is_ignored(&self, path: &Path) -> Option<bool> {
-        self.at(path)?.is_ignored(path)
-    }
-
-    fn branch(&self, folder: &Path) -> Option<String> {
-        self.at(folder)?.branch(folder)
-    }
-
-    fn push_rule(&self, folder: &Path, branch: &str) -> Option<PushRule> {
-        self.at(folder)?.push_rule(folder, branch)
     }
 }

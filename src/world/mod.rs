@@ -14,61 +14,67 @@ use crate::text::Shared;
 
 /// Every path, given or returned, is absolute.
 pub trait World {
-    fn entry(&self, _path: &Path) -> Option<PathKind> {
+    /// The world that is asked about a path where this one has no answer of its own.
+    fn behind(&self, _path: &Path) -> Option<&dyn World> {
         None
     }
 
-    fn contents(&self, _file: &Path) -> Option<Shared> {
-        None
+    fn entry(&self, path: &Path) -> Option<PathKind> {
+        self.behind(path)?.entry(path)
+    }
+
+    fn contents(&self, file: &Path) -> Option<Shared> {
+        self.behind(file)?.contents(file)
     }
 
     /// The files at any depth under a folder.
-    fn files_under(&self, _folder: &Path) -> Option<Vec<PathBuf>> {
-        None
+    fn files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
+        self.behind(folder)?.files_under(folder)
     }
 
     /// The same, less what is installed or cached there. Unlike the other, it takes a file too.
     fn own_files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        self.files_under(folder)
+        self.behind(folder)
+            .map_or_else(|| self.files_under(folder), |it| it.own_files_under(folder))
     }
 
     /// What a shell would make of a glob.
-    fn expand(&self, _glob: &Path) -> Option<Vec<PathBuf>> {
-        None
+    fn expand(&self, glob: &Path) -> Option<Vec<PathBuf>> {
+        self.behind(glob)?.expand(glob)
     }
 
     /// The path with its symlinks followed. Its last parts need not exist.
-    fn real_path(&self, _path: &Path) -> Option<PathBuf> {
-        None
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        self.behind(path)?.real_path(path)
     }
 
     /// The top of the nearest repository that holds a folder, which may be a submodule.
-    fn working_tree(&self, _folder: &Path) -> Option<PathBuf> {
-        None
+    fn working_tree(&self, folder: &Path) -> Option<PathBuf> {
+        self.behind(folder)?.working_tree(folder)
     }
 
     /// The uncommitted work in the repository that holds a folder.
-    fn git_status(&self, _folder: &Path) -> Option<GitStatus> {
-        None
+    fn git_status(&self, folder: &Path) -> Option<GitStatus> {
+        self.behind(folder)?.git_status(folder)
     }
 
     /// How many commits would be lost with a branch, if the others of these went too.
-    fn commits_only_on(&self, _folder: &Path, _branch: &str, _going: &[&str]) -> Option<usize> {
-        None
+    fn commits_only_on(&self, folder: &Path, branch: &str, going: &[&str]) -> Option<usize> {
+        self.behind(folder)?.commits_only_on(folder, branch, going)
     }
 
-    fn is_ignored(&self, _path: &Path) -> Option<bool> {
-        None
+    fn is_ignored(&self, path: &Path) -> Option<bool> {
+        self.behind(path)?.is_ignored(path)
     }
 
     /// The branch checked out in the repository that holds a folder.
-    fn branch(&self, _folder: &Path) -> Option<String> {
-        None
+    fn branch(&self, folder: &Path) -> Option<String> {
+        self.behind(folder)?.branch(folder)
     }
 
     /// How git's config sends a push of a branch elsewhere than to its namesake.
-    fn push_rule(&self, _folder: &Path, _branch: &str) -> Option<PushRule> {
-        None
+    fn push_rule(&self, folder: &Path, branch: &str) -> Option<PushRule> {
+        self.behind(folder)?.push_rule(folder, branch)
     }
 }
 

@@ -22,12 +22,6 @@ pub(super) struct Supposed<'a> {
 }
 
 impl Supposed<'_> {
-    /// The real world, if the path is in sight.
-    fn at(&self, path: &Path) -> Option<&dyn World> {
-        let is_inside = |path: &Path| self.project.relative(path).is_some();
-        (self.setting == Setting::AsItIs || is_inside(path)).then_some(self.world)
-    }
-
     fn is_only_supposed(&self, path: &Path) -> bool {
         self.edited.iter().any(|edited| edited == path)
             && self.world.entry(path) == Some(PathKind::Absent)
@@ -35,11 +29,16 @@ impl Supposed<'_> {
 }
 
 impl World for Supposed<'_> {
+    /// The real world, if the path is in sight.
+    fn behind(&self, path: &Path) -> Option<&dyn World> {
+        let is_inside = |path: &Path| self.project.relative(path).is_some();
+        (self.setting == Setting::AsItIs || is_inside(path)).then_some(self.world)
+    }
     fn entry(&self, path: &Path) -> Option<PathKind> {
         if self.is_only_supposed(path) {
             return Some(PathKind::File);
         }
-        self.at(path)
+        self.behind(path)
             .map_or(Some(PathKind::Absent), |it| it.entry(path))
     }
 
@@ -47,31 +46,7 @@ impl World for Supposed<'_> {
         if self.is_only_supposed(file) {
             return Some("".into());
         }
-        self.at(file)?.contents(file)
-    }
-
-    fn files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        self.at(folder)?.files_under(folder)
-    }
-
-    fn own_files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        self.at(folder)?.own_files_under(folder)
-    }
-
-    fn working_tree(&self, folder: &Path) -> Option<PathBuf> {
-        self.at(folder)?.working_tree(folder)
-    }
-
-    fn commits_only_on(&self, folder: &Path, branch: &str, going: &[&str]) -> Option<usize> {
-        self.at(folder)?.commits_only_on(folder, branch, going)
-    }
-
-    fn expand(&self, glob: &Path) -> Option<Vec<PathBuf>> {
-        self.at(glob)?.expand(glob)
-    }
-
-    fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        self.at(path)?.real_path(path)
+        self.behind(file)?.contents(file)
     }
 
     fn git_status(&self, folder: &Path) -> Option<GitStatus> {
@@ -83,10 +58,6 @@ impl World for Supposed<'_> {
         status.staged.extend(self.edited.iter().cloned());
         status.unstaged.extend(self.edited.iter().cloned());
         Some(status)
-    }
-
-    fn is_ignored(&self, path: &Path) -> Option<bool> {
-        self.at(path)?.is_ignored(path)
     }
 
     fn branch(&self, folder: &Path) -> Option<String> {
