@@ -46,6 +46,16 @@ pub fn read_text(path: &Path) -> anyhow::Result<Option<String>> {
     Ok(decoded.map(|(text, _)| text))
 }
 
+/// What a folder holds. Nothing, if it cannot be read.
+pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path())
+}
+
+pub fn last_written(file: &Path) -> Option<jiff::Timestamp> {
+    file.metadata().ok()?.modified().ok()?.try_into().ok()
+}
+
 pub fn read_bytes(path: &Path) -> anyhow::Result<Option<impl AsRef<[u8]>>> {
     read(path)
 }

@@ -9,6 +9,7 @@ use crate::agent::claude::settings::Settings;
 use crate::change::real_path;
 use crate::project::{self, ignored};
 use crate::store::{Workspace, config};
+use crate::text::FileName;
 
 /// Paths are as they are shown.
 #[derive(Debug, Serialize)]
@@ -58,7 +59,7 @@ pub fn unshared_among<'a>(
 fn is_the_teams(workspace: &Workspace, file: &Path) -> bool {
     let env = &workspace.env;
     let mut personal = env.claude_dir.iter().chain(&env.state_dir);
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let name = file.name();
     file.starts_with(workspace.root())
         && !name.contains(".local.")
         && !personal.any(|folder| file.starts_with(folder) && folder.starts_with(workspace.root()))

@@ -9,6 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::trees::ProjectFolders;
 use crate::agent::{AgentKind, transcript};
+use crate::change::last_written;
 use crate::failure::Failure;
 use crate::store::Workspace;
 
@@ -62,10 +63,6 @@ pub fn latest(workspace: &Workspace, agent: AgentKind) -> Result<PathBuf> {
     };
     let none = || Failure::invalid(format!("{agent} has had no session in this project")).into();
     selection.transcripts(workspace)?.pop().ok_or_else(none)
-}
-
-pub fn last_written(file: &Path) -> Option<Timestamp> {
-    file.metadata().ok()?.modified().ok()?.try_into().ok()
 }
 
 /// The moment that `--since` means: `12h`, `30d` or `8w` ago, a date, or an exact time.

@@ -6,6 +6,7 @@ pub mod config;
 pub mod journal;
 pub mod notes;
 pub mod rules;
+pub mod state;
 pub mod task;
 pub mod workbook;
 mod workspace;

@@ -8,8 +8,8 @@ use anyhow::Result;
 use jiff::civil::Date;
 
 use crate::card::{self, Case, Id, Parsed};
-use crate::change::{Change, read_text};
-use crate::text::{self, Newline};
+use crate::change::{Change, files_in, read_text};
+use crate::text::{self, FileName, Newline};
 
 const ARCHIVE_HEADER: &str =
     "# Habit archive\n\nRetired cards, kept whole. The agent does not load this file.\n";
@@ -144,11 +144,7 @@ impl Workbook {
     pub fn cases(&self) -> (Vec<FiledCase>, Vec<anyhow::Error>) {
         let (mut cases, mut errors) = (Vec::new(), Vec::new());
         for file in self.files_in("cases") {
-            let name = file
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
+            let name = file.stem().into_owned();
             match read_text(&file) {
                 Ok(text) => cases.extend(text.map(|text| FiledCase {
                     case: Case::parse(&name, &text),
@@ -217,23 +213,11 @@ impl Workbook {
 
     /// The Markdown files in one of its folders, by name.
     pub fn files_in(&self, folder: &str) -> Vec<PathBuf> {
-        let entries = fs::read_dir(self.folder.join(folder))
-            .into_iter()
-            .flatten()
-            .flatten();
         let is_record = |file: &PathBuf| {
-            let name = file
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .to_lowercase();
-            file.extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("md"))
-                && !name.starts_with('.')
-                && name != "readme.md"
+            let name = file.name().to_lowercase();
+            file.has_extension("md") && !name.starts_with('.') && name != "readme.md"
         };
-        let mut files: Vec<_> = entries
-            .map(|entry| entry.path())
+        let mut files: Vec<_> = files_in(&self.folder.join(folder))
             .filter(is_record)
             .collect();
         files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));

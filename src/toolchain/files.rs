@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::MANAGERS;
-use crate::text::listed;
+use crate::text::{FileName, listed};
 
 /// The endings of source files that a generator writes.
 pub const GENERATED_ENDINGS: &str = ".pb.go .pb.gw.go .gen.go _gen.go _pb2.py _pb2.pyi \
@@ -43,7 +43,7 @@ pub fn lockfiles() -> impl Iterator<Item = &'static str> {
 
 /// Whether a program may have written a file. `path` is from the project's root.
 pub fn is_generated(path: &Path, text: &str) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = path.name();
     let top = text[..text.floor_char_boundary(BANNER_BYTES)].to_lowercase();
     let has_banner = |line: &str| BANNERS.split('|').any(|banner| line.contains(banner));
     let mut endings = GENERATED_ENDINGS

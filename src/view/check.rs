@@ -4,7 +4,7 @@ use super::{Line, Page, Report, Tone};
 use crate::card::CaseVerdict::{self, Fail, NotApplicable, Pass, Unknown};
 use crate::features::audit::check::{Decider, Evidence, EvidenceKind, Ledger, Row};
 use crate::features::audit::judge::{Judged, Saved};
-use crate::text::count;
+use crate::text::{FileName, count};
 
 /// The order in which verdicts are shown.
 const VERDICTS: [CaseVerdict; 4] = [Fail, Pass, Unknown, NotApplicable];
@@ -154,11 +154,7 @@ fn draw_row(row: &Row, page: &mut Page) {
 }
 
 fn draw_evidence(evidence: &Evidence, page: &mut Page) {
-    let name = evidence
-        .file
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let name = evidence.file.name();
     let line = evidence.line.unwrap_or_default();
     let place = match evidence.kind {
         EvidenceKind::Diff => format!("diff of {}", evidence.file.display()),

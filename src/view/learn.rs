@@ -12,7 +12,7 @@ use crate::features::learn::candidate::{Candidate, Evidence, Lesson, Level, Stat
 use crate::features::learn::routines::{Next, Routine, RoutineStep};
 use crate::features::learn::survey::Listing;
 use crate::features::learn::wording;
-use crate::text::{self, count};
+use crate::text::{self, FileName, count};
 
 const LISTED_EVIDENCE: usize = 2;
 const LONGEST_TITLE: usize = 160;
@@ -145,11 +145,7 @@ pub(super) fn evidence_line(page: &mut Page, evidence: &Evidence) {
 }
 
 fn place(evidence: &Evidence) -> String {
-    let name = evidence
-        .file
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let name = evidence.file.stem();
     format!(
         "{}  {}:{}",
         day(evidence),

@@ -3,6 +3,7 @@
 use super::{Line, Page, Tone};
 use crate::features::proof::Proof;
 use crate::sessions::backtest::Summary;
+use crate::text::FileName;
 
 pub const UNTRIED: &str = "There is no past session to try a gate on.";
 
@@ -69,11 +70,7 @@ fn sessions(page: &mut Page, summary: &Summary) {
     page.paragraph(tone(summary.tally.fired()).of(summary.sentence()));
     for finding in &summary.findings {
         let day = finding.time.map(|time| time.strftime("%F").to_string());
-        let name = finding
-            .file
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy();
+        let name = finding.file.stem();
         let name: String = name.chars().take(8).collect();
         let place = format!("{}  {name}:{}  ", day.unwrap_or_default(), finding.line);
         page.line(

@@ -16,6 +16,7 @@ use crate::agent::{
     AgentKind, BadPayload, Decision, HookEvent, HookRequest, HookResponse, Origin, Start, Stop,
     Wire,
 };
+use crate::change::last_written;
 use crate::evidence::{Call, Event};
 use crate::project::Env;
 
@@ -70,10 +71,13 @@ fn call(payload: Field, origin: &Origin) -> Result<Call, BadPayload> {
 fn awaited_message(log: &Path, stopped: Option<Timestamp>) -> Option<String> {
     const PATIENCE: Duration = Duration::from_secs(3);
     const PAUSE: Duration = Duration::from_millis(20);
-    let written = || Timestamp::try_from(log.metadata().ok()?.modified().ok()?).ok();
+
     let began = Instant::now();
     while began.elapsed() < PATIENCE && log.parent().is_some_and(Path::is_dir) {
-        if let Some(message) = (written() >= stopped).then(|| final_message(log)).flatten() {
+        if let Some(message) = (last_written(log) >= stopped)
+            .then(|| final_message(log))
+            .flatten()
+        {
             return Some(message);
         }
         std::thread::sleep(PAUSE);

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use super::{Reader, agent_of};
 use crate::agent::{AgentKind, claude};
 use crate::project::Env;
+use crate::text::FileName;
 
 /// The main transcript of every session in every project, oldest first.
 pub fn all(env: &Env) -> Vec<PathBuf> {
@@ -52,11 +53,7 @@ pub fn session_of(file: &Path) -> String {
     let opening = (agent_of(file) != AgentKind::Claude).then(|| Reader::opening(file));
     match opening.flatten() {
         Some(setting) => setting.session.clone(),
-        None => file
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned(),
+        None => file.stem().into_owned(),
     }
 }
 
@@ -115,11 +112,7 @@ impl Subagents {
     }
 }
 
-/// What a folder holds. Nothing, if it cannot be read.
-pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
-}
+pub use crate::change::files_in as entries;
 
 pub fn file_name(path: &Path) -> &str {
     let name = path.file_name().and_then(|name| name.to_str());

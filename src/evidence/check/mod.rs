@@ -28,6 +28,7 @@ pub use tools::{kind_of, language_of};
 
 use super::fact::is_default;
 use super::paths;
+use crate::text::FileName;
 use crate::toolchain::Family;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -156,11 +157,7 @@ impl Check {
 
 /// A package such as `e2e` or `api-tests` tests the others.
 fn holds_only_tests(folder: &Path) -> bool {
-    let name = folder
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let name = folder.name().to_lowercase();
     let mut words = name.split(['-', '_', '.']);
     words.any(|word| crate::text::listed("test tests e2e integration spec specs cypress", word))
 }

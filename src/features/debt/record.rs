@@ -9,9 +9,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Debt, Item};
-use crate::change::{Change, read_text};
+use crate::change::{Change, files_in, read_text};
 use crate::failure::Failure;
 use crate::store::Workspace;
+use crate::text::FileName;
 
 const VERSION: u32 = 1;
 
@@ -32,15 +33,8 @@ fn folder(workspace: &Workspace) -> PathBuf {
 impl DebtRecord {
     /// The oldest first.
     pub fn all(workspace: &Workspace) -> Result<Vec<Self>> {
-        let entries = fs::read_dir(folder(workspace))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
-        files.retain(|file| {
-            file.extension()
-                .is_some_and(|extension| extension == "json")
-        });
+        let mut files: Vec<_> = files_in(&folder(workspace)).collect();
+        files.retain(|file| file.has_extension("json"));
         files.sort();
         let mut records = files
             .iter()

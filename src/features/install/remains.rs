@@ -8,6 +8,7 @@ use super::Target;
 use crate::card::{Id, Scope};
 use crate::rules::cards::Cards;
 use crate::store::Workspace;
+use crate::text::FileName;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Remains {
@@ -47,10 +48,7 @@ impl Remains {
                 _ => remains.still_loaded.push(LoadedCards {
                     file,
                     cards: vec![card.id.clone()],
-                    is_own_file: card
-                        .file
-                        .file_stem()
-                        .is_some_and(|it| it.to_string_lossy().starts_with("habits")),
+                    is_own_file: card.file.name().starts_with("habits"),
                 }),
             }
         }

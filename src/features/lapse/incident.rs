@@ -7,6 +7,7 @@ use jiff::SignedDuration;
 
 use crate::agent::TranscriptEntry;
 use crate::agent::transcript::{self, Reader};
+use crate::change::last_written;
 use crate::evidence::{Event, Status, Tool};
 use crate::prose::draft;
 use crate::rules::cards::LiveCard;
@@ -118,7 +119,7 @@ fn inside(workspace: &Workspace, path: &Path) -> Option<String> {
 fn recent_transcript(workspace: &Workspace) -> Option<PathBuf> {
     let all = transcript::of_project(&workspace.env, workspace.root()).into_iter();
     let (written, latest) = all
-        .filter_map(|file| Some((select::last_written(&file)?, file)))
+        .filter_map(|file| Some((last_written(&file)?, file)))
         .max()?;
     (workspace.env.now.duration_since(written) < RECENT).then_some(latest)
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::change::{Durability, create_private_folder, replace_file};
 use crate::project::Env;
+use crate::store::state;
 use crate::text::stable_hash;
 
 /// The most that the agent is told of.
@@ -33,32 +34,14 @@ pub struct Hint {
 impl Ready {
     /// Empty if `learn` has not run in this project.
     pub fn read(env: &Env, root: &Path) -> Self {
-        let bytes = file(env, root).and_then(|file| fs::read(file).ok());
-        bytes
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-            .unwrap_or_default()
+        let file = state::file(env, "ready", root);
+        file.and_then(|it| state::read(&it)).unwrap_or_default()
     }
 
     /// It is only a cache, so a failure to write it is passed over.
     pub fn save(&self, env: &Env, root: &Path) {
-        let (Some(file), Ok(bytes)) = (file(env, root), serde_json::to_vec(self)) else {
-            return;
-        };
-        if file
-            .parent()
-            .is_some_and(|folder| create_private_folder(folder).is_ok())
-        {
-            let _ = replace_file(&file, &bytes, Durability::Cached);
-        }
+        let _ = state::file(env, "ready", root).map(|file| state::save(&file, self));
     }
-}
-
-fn file(env: &Env, root: &Path) -> Option<PathBuf> {
-    let name = format!(
-        "ready/{:016x}.json",
-        stable_hash(root.as_os_str().as_encoded_bytes())
-    );
-    Some(env.state_dir.as_ref()?.join(name))
 }
 
 /// Takes out a candidate that has been answered.

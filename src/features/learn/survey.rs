@@ -18,7 +18,7 @@ use crate::rules::existing::{Rule, Rulebook};
 use crate::sessions::select::Selection;
 use crate::sessions::trees::ProjectFolders;
 use crate::store::Workspace;
-use crate::text;
+use crate::text::{self, FileName};
 
 /// How much of each candidate's evidence a list holds.
 const LISTED_EVIDENCE: usize = 10;
@@ -252,5 +252,5 @@ fn project_of(folder: &Path, workspace: &Workspace) -> String {
     let env = &workspace.env;
     let main = || project::trees_of(&root, env).into_iter().next();
     let root = (project::container_of(&root, env).or_else(main)).unwrap_or(root);
-    text::one_line(&root.file_name().unwrap_or_default().to_string_lossy())
+    text::one_line(&root.name())
 }

@@ -6,7 +6,7 @@ use crate::project::disk::Disk;
 use crate::sessions::live::Sources;
 use crate::store::Workspace;
 use crate::store::task::Task;
-use crate::text::stable_hash;
+use crate::text::{FileName, stable_hash};
 use crate::world::ProjectContext;
 
 const IDLE: &str = "no session has done anything since the task began";
@@ -32,16 +32,7 @@ impl<'a> Evidence<'a> {
         let disk = Disk::new();
         let sources = Sources::current(workspace, &disk);
         let by_journal = sources.journal.as_ref().map(|it| it.session().to_owned());
-        let by_transcript = || {
-            Some(
-                sources
-                    .transcript
-                    .as_ref()?
-                    .file_stem()?
-                    .to_str()?
-                    .to_owned(),
-            )
-        };
+        let by_transcript = || Some(sources.transcript.as_ref()?.stem().into_owned());
         let id = by_journal.or_else(by_transcript);
         let project = &workspace.project;
         let in_this_tree = |all: Session| all.in_tree(&project.root, false, project).into_owned();

@@ -10,11 +10,11 @@ use crate::agent::claude::PATHS;
 use crate::change::read_text;
 use crate::failure::Failure;
 use crate::store::Workspace;
-use crate::text::{self, Newline};
+use crate::text::{self, FileName, Newline};
 
 const LARGEST_STREAM: u64 = 16 << 20;
 const DEEPEST_FOLDER: usize = 4;
-const ENDINGS: [&str; 4] = ["md", "mdc", "yaml", "yml"];
+const ENDINGS: &str = "md mdc yaml yml";
 
 #[derive(Debug)]
 pub struct Input {
@@ -66,10 +66,7 @@ fn unnamed(workspace: &Workspace) -> Result<Vec<Input>> {
         }
     }
     let root = workspace.root();
-    let is_hookify = |file: &PathBuf| {
-        file.file_name()
-            .is_some_and(|name| name.to_string_lossy().starts_with("hookify."))
-    };
+    let is_hookify = |file: &PathBuf| file.name().starts_with("hookify.");
     let hookify = walk(&root.join(PATHS.folder), 1).filter(is_hookify);
     let legacy = Some(root.join(".cursorrules")).filter(|file| file.is_file());
     let files = hookify
@@ -100,17 +97,10 @@ fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
         .sort_by_file_name()
         .into_iter()
         .flatten();
-    let has_rules = |file: &PathBuf| {
-        file.extension().is_some_and(|ending| {
-            ENDINGS
-                .iter()
-                .any(|known| ending.eq_ignore_ascii_case(known))
-        })
-    };
+
     entries
         .map(walkdir::DirEntry::into_path)
-        .filter(has_rules)
-        .filter(|file| file.is_file())
+        .filter(|file| file.has_extension(ENDINGS) && file.is_file())
 }
 
 fn read_file(workspace: &Workspace, file: &Path) -> Result<Input> {

@@ -29,8 +29,8 @@ use crate::failure::Failure;
 use crate::gate::Gate;
 use crate::rules::placement::{Placement, Planner};
 use crate::store::Workspace;
-use crate::text::fields;
 use crate::text::{self, end_sentence};
+use crate::text::{FileName, fields};
 
 /// The `source` of an imported card.
 const IMPORTED: &str = "imported";
@@ -241,12 +241,7 @@ fn read(input: &Input) -> (Format, Reading) {
             .iter()
             .any(|field| keys.contains(&field.key.as_str()))
     };
-    let name = input
-        .name
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let name = input.name.name().to_lowercase();
     if has(&["event", "conditions", "pattern"]) || name.starts_with("hookify.") {
         return (Format::Hookify, hookify::read(&header, &body, &name));
     }

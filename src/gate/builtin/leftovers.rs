@@ -10,6 +10,7 @@ use crate::evidence::{Detail, Session, paths};
 use crate::gate::evaluate::Evaluation;
 use crate::gate::occurrence::{Occurrence, Presence};
 use crate::gate::wording::quoted;
+use crate::text::FileName;
 use crate::world::PathKind;
 
 /// In a file with one of these, `raise NotImplementedError` marks a method for subclasses.
@@ -91,11 +92,7 @@ fn find<'a>(
 
 fn is_scratch_file(evaluation: &Evaluation<'_, '_>, path: &Path) -> bool {
     let project = evaluation.context.project;
-    let stem = path
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let stem = path.stem().to_lowercase();
     let words: Vec<&str> = stem.split(['_', '-', '.']).collect();
     let is_at_top = path.parent() == project.tree_of(path);
     // `temp_sensor.py` and `debug.ts` in a package are modules.
@@ -120,11 +117,7 @@ fn is_scratch_file(evaluation: &Evaluation<'_, '_>, path: &Path) -> bool {
 }
 
 fn is_asked_file(prompt: &str, path: &Path) -> bool {
-    let name = path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let name = path.name().to_lowercase();
     prompt.contains(&name) || asks_for(prompt, SCRATCH_ASKED_WITH)
 }
 

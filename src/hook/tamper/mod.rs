@@ -20,6 +20,7 @@ use crate::rules::cards::Cards;
 use crate::shell::{EffectKind, Reach};
 use crate::store::Workspace;
 use crate::store::config;
+use crate::text::FileName;
 use crate::world::World;
 
 /// Why the user should be asked before a call, as clauses such as "would loosen the completion
@@ -59,7 +60,7 @@ pub fn concerns(
 fn may_matter(edit: &FileEffect) -> bool {
     let effect = &edit.effect;
     let may_hold_rules = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = path.name();
         [".md", ".json", config::FILE_NAME]
             .iter()
             .any(|ending| name.ends_with(ending))

@@ -11,6 +11,7 @@ use super::LiveCard;
 use crate::agent::claude::settings::Settings;
 use crate::agent::transcript;
 use crate::card::{ActionKind, Evidence, Expectation, Id, Scope, Stakes, Status, Tier};
+use crate::change::last_written;
 use crate::store::Workspace;
 use crate::store::journal::{Catch, Catches, Journal};
 
@@ -216,9 +217,7 @@ impl<'a> CardStatusReader<'a> {
             } else {
                 transcript::of_project(env, self.workspace.root())
             };
-            let times = files.iter().filter_map(|file| {
-                Timestamp::try_from(file.metadata().ok()?.modified().ok()?).ok()
-            });
+            let times = files.iter().filter_map(|file| last_written(file));
             times
                 .map(|time| time.to_zoned_datetime(TimeZone::system()).date())
                 .collect()

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::{append_line, in_private_folder};
 use crate::change::{Change, Durability, replace_file};
 use crate::project::Env;
-use crate::text::stable_hash;
+use crate::store::state;
+use crate::text::{FileName, stable_hash};
 
 /// Leave that nobody took up should not open a gate days later.
 const LEAVE_LASTS: SignedDuration = SignedDuration::from_hours(1);
@@ -47,7 +48,7 @@ struct Leave {
 /// Where one project's blocked calls are kept.
 pub struct BlockedCalls {
     folder: PathBuf,
-    project: u64,
+    project: String,
     now: Timestamp,
 }
 
@@ -56,18 +57,17 @@ impl BlockedCalls {
     pub fn of(env: &Env, root: &Path) -> Option<Self> {
         Some(Self {
             folder: env.state_dir.as_ref()?.join("blocked"),
-            project: stable_hash(root.as_os_str().as_encoded_bytes()),
+            project: root.key(),
             now: env.now,
         })
     }
 
     pub fn latest(&self) -> Option<BlockedCall> {
-        read(&self.latest_file())
+        state::read(&self.latest_file())
     }
 
     pub fn save(&self, call: &BlockedCall) -> io::Result<()> {
-        let (file, bytes) = (self.latest_file(), serde_json::to_vec(call)?);
-        in_private_folder(&file, || replace_file(&file, &bytes, Durability::Cached))
+        state::save(&self.latest_file(), call)
     }
 
     /// Plans leave for a call, and gives the time at which it lapses.
@@ -89,7 +89,7 @@ impl BlockedCalls {
     /// Whether the call with this id may go ahead. The first to ask takes the leave, and another
     /// copy of the hook that sees the same id is told the same.
     pub fn take_leave(&self, fingerprint: u64, call_id: &str) -> bool {
-        let leave = read::<Leave>(&self.leave_file(fingerprint));
+        let leave = state::read::<Leave>(&self.leave_file(fingerprint));
         let Some(leave) = leave.filter(|leave| self.now <= leave.until) else {
             return false;
         };
@@ -104,11 +104,11 @@ impl BlockedCalls {
     }
 
     fn latest_file(&self) -> PathBuf {
-        self.folder.join(format!("{:016x}.json", self.project))
+        self.folder.join(format!("{}.json", self.project))
     }
 
     fn leave_file(&self, fingerprint: u64) -> PathBuf {
-        let name = format!("{:016x}-{fingerprint:016x}.json", self.project);
+        let name = format!("{}-{fingerprint:016x}.json", self.project);
         self.folder.join(name)
     }
 
@@ -116,8 +116,4 @@ impl BlockedCalls {
     fn takers_file(&self, block: u64) -> PathBuf {
         self.folder.join(format!("{block:016x}.used"))
     }
-}
-
-fn read<T: DeserializeOwned>(file: &Path) -> Option<T> {
-    serde_json::from_slice(&fs::read(file).ok()?).ok()
 }

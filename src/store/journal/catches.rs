@@ -9,6 +9,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::{KEPT_FOR, append_line};
+use crate::change::files_in;
 use crate::project::Env;
 
 /// One call or stop at which a gate fired.
@@ -42,10 +43,9 @@ pub struct Catches(Vec<Catch>);
 
 impl Catches {
     pub fn read(env: &Env) -> Self {
-        let files = folder(env).and_then(|folder| fs::read_dir(folder).ok());
         let mut catches: Vec<Catch> = Vec::new();
-        for file in files.into_iter().flatten().flatten() {
-            let bytes = fs::read(file.path()).unwrap_or_default();
+        for file in folder(env).iter().flat_map(|it| files_in(it)) {
+            let bytes = fs::read(file).unwrap_or_default();
             let lines = bytes.split(|byte| *byte == b'\n');
             catches.extend(lines.filter_map(|line| serde_json::from_slice(line).ok()));
         }

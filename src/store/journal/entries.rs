@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Journal, append_line, in_private_folder};
 use crate::change::{Durability, replace_file};
 use crate::evidence::Fact;
+use crate::store::state;
 use crate::text::mask;
 
 /// Raised when a line of the same shape would mean something else. Other versions are skipped.
@@ -95,17 +96,14 @@ impl Journal {
     }
 
     pub fn checkpoint<T: Checkpoint>(&self) -> Option<T> {
-        let bytes = fs::read(self.folder.join(T::FILE_NAME)).ok()?;
-        let stamped: Stamped<String, T> = serde_json::from_slice(&bytes).ok()?;
+        let stamped: Stamped<String, T> = state::read(&self.folder.join(T::FILE_NAME))?;
         (stamped.release == RELEASE).then_some(stamped.state)
     }
 
     /// Needs no lock: any process's checkpoint is true of the offsets that it holds.
     pub fn save<T: Checkpoint>(&self, state: &T) -> io::Result<()> {
         let release = RELEASE;
-        let bytes = serde_json::to_vec(&Stamped { release, state })?;
-        let file = self.folder.join(T::FILE_NAME);
-        in_private_folder(&file, || replace_file(&file, &bytes, Durability::Cached))
+        state::save(&self.folder.join(T::FILE_NAME), &Stamped { release, state })
     }
 
     /// Notes that the hook has watched the session from its start.

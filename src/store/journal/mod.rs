@@ -39,6 +39,7 @@ pub use trees::UnlistedTrees;
 
 use crate::change::{Change, create_private_folder, read_text};
 use crate::project::Env;
+use crate::store::state::in_private_folder;
 use crate::text::stable_hash;
 
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
@@ -170,16 +171,6 @@ fn folder_name(session: &str) -> String {
     } else {
         format!("{:016x}.id", stable_hash(session))
     }
-}
-
-/// Makes the file's folder only if the first try finds it missing, which saves the hook a call.
-fn in_private_folder<T>(file: &Path, write: impl Fn() -> io::Result<T>) -> io::Result<T> {
-    write().or_else(|error| match file.parent() {
-        Some(folder) if error.kind() == ErrorKind::NotFound => {
-            create_private_folder(folder).and_then(|()| write())
-        }
-        _ => Err(error),
-    })
 }
 
 /// Adds a line of JSON in one write, and gives the bytes that it takes up. The line also starts with a

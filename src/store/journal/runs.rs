@@ -8,9 +8,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::in_private_folder;
-use crate::change::{Durability, replace_file};
+use crate::change::{Durability, files_in, replace_file};
 use crate::project::Env;
+use crate::store::state;
 use crate::text::stable_hash;
+
+const FOLDER: &str = "projects";
 
 /// Noted when a session starts, and when a turn starts or ends.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,33 +29,17 @@ pub struct LastRun {
 
 impl LastRun {
     pub fn in_project(env: &Env, root: &Path) -> Option<Self> {
-        Self::read(&file(env, root)?)
+        state::read(&state::file(env, FOLDER, root)?)
     }
 
     /// The latest in any project.
     pub fn anywhere(env: &Env) -> Option<Self> {
-        let files = fs::read_dir(folder(env)?).ok()?.flatten();
-        files
-            .filter_map(|file| Self::read(&file.path()))
-            .max_by_key(|run| run.time)
+        let files = files_in(&env.state_dir.as_ref()?.join(FOLDER));
+        (files.filter_map(|file| state::read::<Self>(&file))).max_by_key(|run| run.time)
     }
 
     pub fn save(&self, env: &Env) -> io::Result<()> {
-        let file = file(env, &self.root).ok_or(io::ErrorKind::NotFound)?;
-        let bytes = serde_json::to_vec(self)?;
-        in_private_folder(&file, || replace_file(&file, &bytes, Durability::Cached))
+        let file = state::file(env, FOLDER, &self.root);
+        state::save(&file.ok_or(io::ErrorKind::NotFound)?, self)
     }
-
-    fn read(file: &Path) -> Option<Self> {
-        serde_json::from_slice(&fs::read(file).ok()?).ok()
-    }
-}
-
-fn folder(env: &Env) -> Option<PathBuf> {
-    Some(env.state_dir.as_ref()?.join("projects"))
-}
-
-fn file(env: &Env, root: &Path) -> Option<PathBuf> {
-    let hash = stable_hash(root.as_os_str().as_encoded_bytes());
-    Some(folder(env)?.join(format!("{hash:016x}.json")))
 }

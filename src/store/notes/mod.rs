@@ -16,7 +16,7 @@ pub use format::{with_body, with_field, with_title};
 use super::Workspace;
 use crate::change::{Change, read_text};
 use crate::failure::Failure;
-use crate::text;
+use crate::text::{self, FileName};
 
 /// Goes before the name of one of the user's notes.
 const USER_PREFIX: &str = "user:";
@@ -115,16 +115,10 @@ impl Note {
         } else {
             ""
         };
-        let stem = || {
-            inside
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        };
+
         Self {
             name: format!("{prefix}{}", inside.display()),
-            title: parts.title.unwrap_or_else(stem),
+            title: parts.title.unwrap_or_else(|| inside.name().into_owned()),
             kind: parts.kind,
             tags: parts.tags,
             added: parts.added,
@@ -159,13 +153,10 @@ impl Notes {
                 .max_depth(DEEPEST_FOLDER)
                 .sort_by_file_name();
             let files = walk.into_iter().flatten().map(walkdir::DirEntry::into_path);
-            let is_markdown = |file: &PathBuf| {
-                file.extension()
-                    .is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
-            };
+
             // A link in a cloned repository could make any file on the machine a note.
             for file in files
-                .filter(is_markdown)
+                .filter(|file| file.has_extension("md"))
                 .filter(|file| scope == NoteScope::User || workspace.holds(file))
             {
                 match read_text(&file) {

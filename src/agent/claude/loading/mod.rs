@@ -25,7 +25,7 @@ pub use loader::Loading;
 pub use problems::ProblemKind;
 pub use trigger::Trigger;
 
-use crate::text::{self, Encoding};
+use crate::text::{self, Encoding, FileName};
 
 /// The names by which Claude Code finds an instruction file, in this letter case only.
 pub const FILE_NAMES: [&str; 3] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"];
@@ -176,4 +176,9 @@ pub fn imports_of(text: &str) -> Vec<String> {
         .into_iter()
         .map(|import| import.target)
         .collect()
+}
+
+/// Whether a file's ending shows that it was meant as a rule, though only `.md` loads.
+pub fn looks_like_a_rule(path: &Path) -> bool {
+    path.has_extension("md mdc mdx markdown txt")
 }

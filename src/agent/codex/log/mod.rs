@@ -25,6 +25,7 @@ use crate::agent::json::{Field, Index};
 use crate::agent::payload::given;
 use crate::agent::transcript::{Conversation, Dialect, Position, file_name};
 use crate::agent::{Author, Place, TranscriptEntry};
+use crate::change::last_written;
 use crate::evidence::Outcome;
 use crate::text::stable_hash;
 
@@ -227,7 +228,7 @@ pub fn folders_during(log: &Path) -> Vec<PathBuf> {
             return None;
         };
         let first: Date = [year, month, day].map(file_name).join("-").parse().ok()?;
-        let written = Timestamp::try_from(log.metadata().ok()?.modified().ok()?).ok()?;
+        let written = last_written(log)?;
         // The folders go by local time, which may be a day ahead.
         let last = TimeZone::UTC.to_datetime(written).date().tomorrow().ok()?;
         let days = first

@@ -10,7 +10,7 @@ use crate::change::{Durability, create_private_folder, read_text, replace_file};
 use crate::failure::Failure;
 use crate::features::audit::check::{self, Decider, Evidence, EvidenceKind};
 use crate::rules::cards::LiveCard;
-use crate::store::Workspace;
+use crate::store::{Workspace, state};
 use crate::text::{self, count, one_line};
 
 const FOR_JUDGE: &str = include_str!("../../../../templates/packets/judge.md");
@@ -161,10 +161,8 @@ impl Packet {
     pub fn save(&self, workspace: &Workspace) -> Result<Saved> {
         let folder = folder(workspace)?;
         let file = folder.join(format!("{}.md", self.id));
-        let data = serde_json::to_vec(self)?;
-        create_private_folder(&folder)
+        state::save(&file.with_extension("json"), self)
             .and_then(|()| replace_file(&file, self.text().as_bytes(), Durability::Cached))
-            .and_then(|()| replace_file(&file.with_extension("json"), &data, Durability::Cached))
             .with_context(|| format!("cannot write {}", file.display()))?;
         Ok(Saved {
             packet: self.id.clone(),
@@ -187,9 +185,7 @@ impl Packet {
             ));
         }
         let file = folder(workspace)?.join(format!("{}.json", text::slug(id)));
-        let saved = read_text(&file).ok().flatten();
-        let packet: Option<Self> = saved.and_then(|text| serde_json::from_str(&text).ok());
-        packet
+        state::read::<Self>(&file)
             .filter(|it| it.root == workspace.root())
             .ok_or_else(|| {
                 let message = format!("this project has no packet {}", check::brief(id));

@@ -14,7 +14,7 @@ use super::Digest;
 use super::miner::Miner;
 use crate::agent::transcript::{Bookmark, Reader, Subagents};
 use crate::change::{Durability, create_private_folder, replace_file};
-use crate::store::Workspace;
+use crate::store::{Workspace, state};
 use crate::text::stable_hash;
 use crate::world::ProjectContext;
 
@@ -158,15 +158,13 @@ fn update(
         resume,
         miner,
     };
-    if let (Some(place), Ok(bytes)) = (place, serde_json::to_vec(&cached)) {
-        // A digest that cannot be saved is made again next time.
-        let _ = replace_file(&place, &bytes, Durability::Cached);
-    }
+    // A digest that cannot be saved is made again next time.
+    let _ = place.map(|place| state::save(&place, &cached));
     Ok((cached.miner.digest, bytes_read))
 }
 
 fn load(place: &Path, transcript: &Path) -> Option<Cached> {
-    let cached: Cached = serde_json::from_slice(&fs::read(place).ok()?).ok()?;
+    let cached: Cached = state::read(place)?;
     (cached.version == VERSION && cached.miner.digest.transcript == transcript).then_some(cached)
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::memory::{Kind, Memory};
 use crate::rules::cards::{Cards, LiveCard};
-use crate::sessions::select::last_written;
+use crate::change::last_written;
 use crate::store::Workspace;
 use crate::store::notes::{Note, Notes};
 use crate::store::workbook::FiledCase;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Subject;
 use crate::agent::claude::INSTRUCTIONS;
-use crate::agent::claude::loading::{FILE_NAMES, Skip, Skipped};
+use crate::agent::claude::loading::{FILE_NAMES, Skip, Skipped, looks_like_a_rule};
 use crate::change::read_text;
 use crate::features::lint::{Finding, Rule, Severity};
 use crate::rules::cards::Cards;
@@ -39,8 +39,6 @@ const WRONG_CASE: Rule = Rule {
 };
 
 const PAGE_FOLDERS: &str = "doc docs site website";
-/// Endings that show that a file was meant as a rule.
-const MEANT_AS_RULES: [&str; 5] = ["md", "mdc", "mdx", "markdown", "txt"];
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let skipped = subject
@@ -53,9 +51,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 
 fn of_skipped(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
     let extension = skipped.path.extension().unwrap_or_default();
-    let is_meant_as_rules = MEANT_AS_RULES
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known));
+    let is_meant_as_rules = looks_like_a_rule(&skipped.path);
     let unloaded = |message: &str| Some(UNLOADED_FILE.at(&skipped.path, 1, message));
     match (&skipped.reason, &skipped.imported_from) {
         (Skip::HiddenBy(hider), _) if skipped.path.starts_with(subject.workspace.root()) => {

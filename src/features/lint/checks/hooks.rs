@@ -8,6 +8,7 @@ use crate::agent::claude::tools;
 use crate::features::lint::{Finding, Rule, Severity};
 use crate::project::program::{can_run, on_path};
 use crate::shell;
+use crate::text::FileName;
 use crate::world::{Unknown, resolve};
 
 pub const RULES: &[&Rule] = &[&MALFORMED_HOOK, &UNRUNNABLE_HOOK];
@@ -32,7 +33,7 @@ const UNRUNNABLE_HOOK: Rule = Rule {
 const INTERPRETERS: [&str; 9] = [
     "sh", "bash", "zsh", "python", "python3", "node", "bun", "ruby", "perl",
 ];
-const SCRIPT_ENDINGS: [&str; 8] = ["sh", "py", "js", "mjs", "cjs", "ts", "rb", "pl"];
+const SCRIPT_ENDINGS: &str = "sh py js mjs cjs ts rb pl";
 const SHELL_BUILTINS: &str =
     ". : cd command echo eval exec exit export printf read set source test true [";
 
@@ -82,9 +83,7 @@ fn unrunnable(subject: &Subject, hook: &Hook) -> Option<Finding> {
     let words = first_words(subject, hook)?;
     let program = words.first()?;
     let script = words.get(1).filter(|script| {
-        let ending = Path::new(script).extension().unwrap_or_default();
-        INTERPRETERS.contains(&program.as_str())
-            && SCRIPT_ENDINGS.iter().any(|known| ending == *known)
+        INTERPRETERS.contains(&program.as_str()) && Path::new(script).has_extension(SCRIPT_ENDINGS)
     });
     let cannot = |cause: String| {
         Some(UNRUNNABLE_HOOK.at(

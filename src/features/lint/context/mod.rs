@@ -15,8 +15,10 @@ use crate::agent::claude::loading::{
     FrontmatterFault, InstructionFile, Loading, Origin, Place, ProblemKind, Role, Skip, Skipped,
 };
 use crate::store::Workspace;
-use crate::text::list;
 use crate::text::tokens;
+use crate::text::{FileName, list};
+
+const DOCUMENTS: &str = "md mdc mdx txt rst";
 
 #[derive(Debug, Serialize)]
 pub struct Inventory {
@@ -191,7 +193,7 @@ fn not_loaded(workspace: &Workspace, skipped: &Skipped) -> Option<NotLoaded> {
     let why = match &skipped.reason {
         Skip::Cycle => return None,
         // Most `@words` that lead nowhere are names of people or packages.
-        Skip::Missing | Skip::Folder if !looks_like_a_document(&skipped.path) => return None,
+        Skip::Missing | Skip::Folder if !skipped.path.has_extension(DOCUMENTS) => return None,
         Skip::Missing => "there is no such file".into(),
         Skip::Folder => "it is a folder".into(),
         Skip::Empty => "nothing is left without comments and frontmatter".into(),
@@ -213,10 +215,4 @@ fn not_loaded(workspace: &Workspace, skipped: &Skipped) -> Option<NotLoaded> {
         imported_from: skipped.imported_from.clone(),
         shown: workspace.show(&skipped.path),
     })
-}
-
-fn looks_like_a_document(path: &Path) -> bool {
-    let documents = ["md", "mdc", "mdx", "txt", "rst"];
-    path.extension()
-        .is_some_and(|it| documents.iter().any(|known| it.eq_ignore_ascii_case(known)))
 }

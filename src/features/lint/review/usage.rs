@@ -11,6 +11,7 @@ use super::projects::Project;
 use super::{Subject, command, drop_command};
 use crate::agent::transcript::Reader;
 use crate::card::{Scope, Stakes};
+use crate::change::last_written;
 use crate::features::lint::{Finding, Rule, Severity};
 use crate::gate::{Action, Gate, quote_operand};
 use crate::prose::draft;
@@ -97,7 +98,7 @@ fn measure<'a>(
     if gates.is_empty() {
         return Some(());
     }
-    let is_recent = |file: &&PathBuf| select::last_written(file).is_none_or(|time| time >= since);
+    let is_recent = |file: &&PathBuf| last_written(file).is_none_or(|time| time >= since);
     let recent: Vec<PathBuf> = project
         .transcripts
         .iter()

@@ -9,7 +9,7 @@ use crate::evidence::paths::{self, extension};
 use crate::gate::EvalContext;
 use crate::gate::temporary::is_temporary;
 use crate::shell::{Arguments, Command, Effect, EffectKind, Reach, Script};
-use crate::text::listed;
+use crate::text::{FileName, listed};
 use crate::world::{PathKind, resolve};
 
 const DATABASES: &str = "db db3 sqlite sqlite3 duckdb realm mdb rdb tfstate";
@@ -130,8 +130,8 @@ pub fn replaced_work(
         return None;
     }
     let is_new_version = |source: &Path, file: &Path| {
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let name = source.file_name().unwrap_or_default().to_string_lossy();
+        let stem = file.stem();
+        let name = source.name();
         let mut earlier = script.before(command).iter().flat_map(|it| &it.effects);
         (name.contains(&*stem) && source.file_name() != file.file_name())
             || is_temporary(source, project)

@@ -6,7 +6,7 @@ use super::{Hit, doubt, hit};
 use crate::gate::EvalContext;
 use crate::gate::temporary::is_temporary;
 use crate::shell::{Arguments, Command, Effect, EffectKind, Reach, Script, Work};
-use crate::text::{count, list};
+use crate::text::{FileName, count, list};
 use crate::world::{PathKind, ProjectContext};
 
 /// What holds a repository's history. Locks and other scraps in `.git` may go.
@@ -97,11 +97,7 @@ fn removes(effect: &Effect, command: &Command, arguments: &Arguments) -> bool {
         EffectKind::Delete => true,
         EffectKind::Write(Some(text)) => text.is_empty(),
         EffectKind::Write(None) => {
-            let name = effect
-                .path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy();
+            let name = effect.path.name();
             let object = arguments.operand(1);
             command.program() == "git"
                 && arguments.subcommand() == "show"

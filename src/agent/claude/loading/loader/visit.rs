@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use super::Loading;
 use crate::agent::claude::loading::imports::{self, Import};
 use crate::agent::claude::loading::{
-    InstructionFile, Origin, Place, Role, Skip, Skipped, Trigger, comments, frontmatter, visible,
+    InstructionFile, Origin, Place, Role, Skip, Skipped, Trigger, comments, frontmatter,
+    looks_like_a_rule, visible,
 };
 use crate::agent::claude::settings;
 use crate::text;
@@ -191,13 +192,6 @@ pub(super) fn real(path: &Path) -> PathBuf {
 
 fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-}
-
-fn looks_like_a_rule(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| {
-        let mut near_misses = ["md", "mdc", "mdx", "markdown", "txt"].iter();
-        near_misses.any(|it| extension.eq_ignore_ascii_case(it))
-    })
 }
 
 fn read(path: &Path) -> Result<(String, text::Encoding), Skip> {
