@@ -156,12 +156,8 @@ fn pack_names(typed: &[String]) -> Result<Vec<&'static str>> {
         .iter()
         .find(|name| !known().any(|known| known == *name))
     {
-        let hint = text::nearest(unknown, known()).map(|name| format!("; did you mean {name}?"));
-        let message = format!(
-            "there is no pack `{}`{}",
-            text::one_line(unknown),
-            hint.unwrap_or_default()
-        );
+        let hint = text::hint(unknown, known(), "");
+        let message = format!("there is no pack `{}`{hint}", text::one_line(unknown));
         return Err(Failure::invalid(message)
             .detail(format!("Choose from {}.", text::list(known(), "and")))
             .into());

@@ -27,7 +27,10 @@ pub use plain::{one_line, plain, strip_escapes};
 pub use reply::json_in;
 pub use shared::Shared;
 pub use table::{ByWord, Needles, listed, place_in};
-pub use wording::{clip, count, end_sentence, list, nearest, shell_quote, slug};
+pub use wording::{
+    capitalised, clip, count, end_sentence, hint, list, name_of, nearest, percent_decoded,
+    shell_quote, slug, tallies,
+};
 pub use yaml::yaml_excess;
 
 /// A hash that stays the same between releases and platforms (FNV-1a), for ids that are stored.

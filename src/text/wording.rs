@@ -1,7 +1,9 @@
 //! Small pieces of English, and names made from it.
 
 use std::borrow::Cow;
+use std::fmt;
 
+use serde::Serialize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const LONGEST_SLUG: usize = 48;
@@ -26,6 +28,37 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>, last_word: &str) -> 
         Some(last) if !items.is_empty() => format!("{} {last_word} {last}", items.join(", ")),
         last => last.unwrap_or_default(),
     }
+}
+
+/// Such as `3 kept`, for each number that is not 0.
+pub fn tallies(numbers: impl IntoIterator<Item = (usize, impl fmt::Display)>) -> Vec<String> {
+    let some = numbers.into_iter().filter(|(number, _)| *number > 0);
+    some.map(|(number, word)| format!("{number} {word}"))
+        .collect()
+}
+
+/// A variant's name, as the JSON has it.
+pub fn name_of(variant: impl Serialize) -> String {
+    fmt::from_fn(|f| variant.serialize(f)).to_string()
+}
+
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
+/// The text with a byte for each `%XX`, as in a URL.
+pub fn percent_decoded(text: &str) -> String {
+    let mut pieces = text.split('%');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match (piece.get(..2)).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte) => bytes.extend([&[byte], &piece.as_bytes()[2..]].concat()),
+            None => bytes.extend([b"%", piece.as_bytes()].concat()),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// The words with a full stop, unless they have an end already.
@@ -82,6 +115,12 @@ pub fn shell_quote(word: &str) -> Cow<'_, str> {
     } else {
         format!("'{}'", word.replace('\'', r"'\''")).into()
     }
+}
+
+/// `; did you mean X?`, with `quote` on each side of a near spelling, or else nothing.
+pub fn hint<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, quote: &str) -> String {
+    let hint = nearest(typed, known).map(|near| format!("; did you mean {quote}{near}{quote}?"));
+    hint.unwrap_or_default()
 }
 
 /// The known word that a mistyped one was most likely meant to be.

@@ -2,10 +2,10 @@
 
 use super::cards::{draw_faults, status_word, tier_word};
 use super::{Column, Line, Page, Report, Tone};
-use crate::card::{LAST_RUNG, Scope, Status};
+use crate::card::{LAST_RUNG, Scope, Status, Word};
 use crate::features::board::{Board, BudgetUse};
 use crate::rules::cards::{Summary, TrueTier};
-use crate::text::{count, list};
+use crate::text::{capitalised, count, list};
 
 /// A column to the right of the names.
 struct Fact {
@@ -232,12 +232,7 @@ fn how_to_begin(page: &mut Page) {
 
 fn budget_title(budget: &BudgetUse) -> Line {
     let BudgetUse { used, cap, .. } = *budget;
-    let name = match budget.scope {
-        Scope::System => "System",
-        Scope::Project => "Project",
-        Scope::Path => "Path",
-        Scope::Session => "Session",
-    };
+    let name = capitalised(budget.scope.as_str());
     let tone = match used.cmp(&cap) {
         std::cmp::Ordering::Less => Tone::Good,
         std::cmp::Ordering::Equal => Tone::Warn,

@@ -4,7 +4,7 @@ use super::{Line, Page, Report, Tone};
 use crate::card::CaseVerdict::{self, Fail, NotApplicable, Pass, Unknown};
 use crate::features::audit::check::{Decider, Evidence, EvidenceKind, Ledger, Row};
 use crate::features::audit::judge::{Judged, Saved};
-use crate::text::{FileName, count};
+use crate::text::{FileName, count, name_of, tallies};
 
 /// The order in which verdicts are shown.
 const VERDICTS: [CaseVerdict; 4] = [Fail, Pass, Unknown, NotApplicable];
@@ -82,11 +82,7 @@ fn draw_rows(ledger: &Ledger, page: &mut Page) {
         let rows = ledger.cards.iter().filter(|row| row.verdict == verdict);
         rows.for_each(|row| draw_row(row, page));
     }
-    let counts = VERDICTS.map(|verdict| (ledger.count(verdict), verdict));
-    let counts = counts.iter().filter(|(number, _)| *number > 0);
-    let counts: Vec<_> = counts
-        .map(|(number, it)| format!("{number} {it}"))
-        .collect();
+    let counts = tallies(VERDICTS.map(|verdict| (ledger.count(verdict), verdict)));
     page.gap();
     if counts.is_empty() {
         page.paragraph("There are no cards.");
@@ -159,8 +155,8 @@ fn draw_evidence(evidence: &Evidence, page: &mut Page) {
     let place = match evidence.kind {
         EvidenceKind::Diff => format!("diff of {}", evidence.file.display()),
         EvidenceKind::File => format!("{}:{line}", evidence.file.display()),
-        kind if name.starts_with("agent-") => format!("{}, {name}:{line}", kind.name()),
-        kind => format!("{}, line {line}", kind.name()),
+        kind if name.starts_with("agent-") => format!("{}, {name}:{line}", name_of(kind)),
+        kind => format!("{}, line {line}", name_of(kind)),
     };
     let quote = Tone::Dim.of(format!("{place}: ")).plain(&evidence.quote);
     page.item(

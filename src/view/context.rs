@@ -3,7 +3,7 @@
 use super::{Column, Line, Page, Report, Tone};
 use crate::agent::claude::loading::ListedKind;
 use crate::features::lint::context::{Inventory, ListingEntry, LoadedFile, Loads};
-use crate::text::count;
+use crate::text::{count, name_of};
 
 impl Report for Inventory {
     fn text(&self, page: &mut Page) {
@@ -122,10 +122,6 @@ fn branches(depth: usize, below: &[&LoadedFile]) -> String {
 }
 
 fn listing_row(entry: &ListingEntry) -> Vec<Line> {
-    let kind = match entry.kind {
-        ListedKind::Skill => "skill",
-        ListedKind::Subagent => "subagent",
-    };
     let sessions = count(entry.sessions, "session");
     let used = match entry.used_in {
         _ if entry.was_never_used() => Tone::Warn.of(format!("never, in {sessions}")),
@@ -133,7 +129,7 @@ fn listing_row(entry: &ListingEntry) -> Vec<Line> {
         used_in => format!("in {used_in} of {sessions}").into(),
     };
     vec![
-        Tone::Dim.of(kind),
+        Tone::Dim.of(name_of(entry.kind)),
         entry.name.as_str().into(),
         entry.tokens.to_string().into(),
         used,

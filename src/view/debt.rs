@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Column, Line, Page, Report, Tone};
 use crate::features::debt::{Debt, Direction, Item, Severity, Trend};
-use crate::text::count;
+use crate::text::{count, name_of, tallies};
 
 /// So many items of each list are shown, unless all are asked for.
 const FEW: usize = 8;
@@ -58,11 +58,12 @@ impl DebtView {
     }
 
     fn draw_severity(&self, page: &mut Page, severity: Severity) {
-        let title = match severity {
-            Severity::High => Tone::Bad.of("High"),
-            Severity::Medium => Tone::Warn.of("Medium"),
-            Severity::Low => Tone::Strong.of("Low"),
+        let tone = match severity {
+            Severity::High => Tone::Bad,
+            Severity::Medium => Tone::Warn,
+            Severity::Low => Tone::Strong,
         };
+        let title = tone.of(format!("{severity:?}"));
         let items: Vec<_> = self
             .debt
             .items
@@ -135,7 +136,7 @@ impl DebtView {
                 .plain(seen),
         );
         let weights =
-            Severity::ALL.map(|severity| format!("{} {}", severity.name(), severity.points()));
+            Severity::ALL.map(|severity| format!("{} {}", name_of(severity), severity.points()));
         page.indented(|page| {
             page.line(Tone::Dim.of(format!("= {}", debt.score.formula)));
             page.line(Tone::Dim.of(format!(
@@ -160,10 +161,7 @@ fn draw_items(page: &mut Page, title: Line, items: &[&Item], most: usize) {
     for item in items {
         *kinds.entry(item.detector).or_insert(0) += 1;
     }
-    let kinds: Vec<_> = kinds
-        .iter()
-        .map(|(detector, number)| format!("{number} {}", detector.name()))
-        .collect();
+    let kinds = tallies(kinds.iter().map(|(it, number)| (*number, name_of(it))));
     page.gap();
     page.paragraph(title.and(Tone::Dim, format!("  {}", kinds.join(" · "))));
     page.indented(|page| {

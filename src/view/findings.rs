@@ -92,21 +92,17 @@ fn summary(report: &Findings) -> Line {
         [] => Tone::Good.of("✓").plain(" Nothing found"),
         _ => Tone::Strong.of(text::list(found, "and")),
     };
-    let aside = [
-        (report.known, "in the baseline"),
-        (report.ignored, "ignored"),
-    ];
-    let aside: Vec<_> = aside
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, why)| format!(" {number} more {why}."))
-        .collect();
+    let aside = text::tallies([
+        (report.known, "more in the baseline"),
+        (report.ignored, "more ignored"),
+    ]);
+    let aside: String = aside.iter().flat_map(|it| [" ", it, "."]).collect();
     let looked_at = format!(
         " in {} and {}.",
         count(report.cards, "card"),
         count(report.files, "instruction file")
     );
-    verdict.plain(looked_at).and(Tone::Dim, aside.concat())
+    verdict.plain(looked_at).and(Tone::Dim, aside)
 }
 
 fn annotation(finding: &Finding, rules: &[&Rule]) -> Annotation {
@@ -152,7 +148,7 @@ impl Report for Rule {
         page.line(
             Tone::Strong
                 .of(self.name)
-                .and(Tone::Dim, format!(" ({:?})", self.severity).to_lowercase()),
+                .and(Tone::Dim, format!(" ({})", text::name_of(self.severity))),
         );
         page.paragraph(format!("{}.", self.summary));
         page.gap();

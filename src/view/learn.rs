@@ -12,7 +12,7 @@ use crate::features::learn::candidate::{Candidate, Evidence, Lesson, Level, Stat
 use crate::features::learn::routines::{Next, Routine, RoutineStep};
 use crate::features::learn::survey::Listing;
 use crate::features::learn::wording;
-use crate::text::{self, FileName, count};
+use crate::text::{self, FileName, count, name_of};
 
 const LISTED_EVIDENCE: usize = 2;
 const LONGEST_TITLE: usize = 160;
@@ -82,11 +82,6 @@ impl Listing {
     }
 }
 
-/// A variant's name, as the JSON has it.
-fn word(variant: impl std::fmt::Debug) -> String {
-    format!("{variant:?}").to_lowercase()
-}
-
 fn heading(page: &mut Page, candidate: &Candidate) {
     let title = text::clip(&candidate.title, LONGEST_TITLE);
     page.item(
@@ -102,14 +97,14 @@ fn heading(page: &mut Page, candidate: &Candidate) {
         1 => "once".to_owned(),
         times => format!("{times} times in {}", count(candidate.sessions, "session")),
     };
-    let mut facts = Line::from(format!("{} · ", candidate.kind.name()))
+    let mut facts = Line::from(format!("{} · ", name_of(candidate.kind)))
         .and(
             tone,
-            format!("{:.2} {}", candidate.confidence, word(candidate.level)),
+            format!("{:.2} {}", candidate.confidence, name_of(candidate.level)),
         )
         .plain(format!(" · {seen}"));
     if let Lesson::Routine(routine) = &candidate.lesson {
-        facts = facts.plain(format!(" · {}", word(routine.maturity)));
+        facts = facts.plain(format!(" · {}", name_of(routine.maturity)));
     }
     if candidate.scope == Scope::System {
         facts = facts.plain(format!(
@@ -118,7 +113,7 @@ fn heading(page: &mut Page, candidate: &Candidate) {
         ));
     }
     if candidate.status != Status::Open {
-        facts = facts.plain(format!(" · {}", word(candidate.status)));
+        facts = facts.plain(format!(" · {}", name_of(candidate.status)));
     } else if let Some(rule) = &candidate.said_by {
         let place = || format!("{}:{}", rule.file.display(), rule.line);
         facts = facts.plain(" · ").and(

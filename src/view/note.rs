@@ -2,7 +2,7 @@
 
 use super::{Column, Line, Page, Report, Tone};
 use crate::features::memory::note::{Listing, Noted, Shown};
-use crate::text::count;
+use crate::text::{count, name_of};
 
 impl Report for Noted {
     fn text(&self, page: &mut Page) {
@@ -24,7 +24,7 @@ impl Report for Listing {
                 self.notes.iter().map(|note| {
                     vec![
                         Tone::Accent.of(&note.name),
-                        Tone::Dim.of(note.kind.name()),
+                        Tone::Dim.of(name_of(note.kind)),
                         Line::from(&note.title),
                         Tone::Dim.of(note.tags.join(", ")),
                     ]
@@ -49,7 +49,7 @@ impl Report for Shown {
     fn text(&self, page: &mut Page) {
         let note = &self.note;
         let tags = note.tags.iter().map(|tag| format!("#{tag}"));
-        let facts: Vec<_> = [note.name.clone(), note.kind.name()]
+        let facts: Vec<_> = [note.name.clone(), name_of(note.kind)]
             .into_iter()
             .chain(note.added.map(|date| date.to_string()))
             .chain(tags)

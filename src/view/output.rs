@@ -15,7 +15,8 @@ use crate::text;
 const USUAL_WIDTH: usize = 80;
 const WIDEST: usize = 110;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     #[default]
     Text,
@@ -24,12 +25,6 @@ pub enum Format {
     Sarif,
     Html,
     Yaml,
-}
-
-impl Format {
-    fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
 }
 
 /// A command's result. Its JSON is its `Serialize`, which must give an object.
@@ -67,10 +62,10 @@ impl Output {
         if formats().any(|format| *format == self.format) {
             return Ok(());
         }
-        let offered = text::list(formats().map(|format| format.name()), "or");
+        let offered = text::list(formats().map(text::name_of), "or");
         Err(Failure::invalid(format!(
             "this command has no {} format: use {offered}",
-            self.format.name()
+            text::name_of(self.format)
         ))
         .into())
     }

@@ -3,7 +3,7 @@
 use super::{Line, Page, Tone};
 use crate::features::proof::Proof;
 use crate::sessions::backtest::Summary;
-use crate::text::FileName;
+use crate::text::{FileName, capitalised};
 
 pub const UNTRIED: &str = "There is no past session to try a gate on.";
 
@@ -51,9 +51,7 @@ pub fn objections(page: &mut Page, objections: &[String]) {
 
 /// An objection with a capital and a full stop.
 pub fn sentence(objection: &str) -> String {
-    let mut letters = objection.chars();
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(letters).chain(['.']).collect()
+    capitalised(objection) + "."
 }
 
 fn tone(fired: usize) -> Tone {

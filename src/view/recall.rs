@@ -3,7 +3,7 @@
 use super::{Page, Report, Tone};
 use crate::features::learn::ready::Hint;
 use crate::features::learn::recall::{Hit, Kind, Recalled};
-use crate::text::{clip, count, one_line, shell_quote};
+use crate::text::{clip, count, name_of, one_line, shell_quote};
 
 /// The longest name of a kind, and a gap.
 const KIND_WIDTH: usize = 12;
@@ -52,7 +52,7 @@ fn draw(hit: &Hit, names_project: bool, page: &mut Page) {
         Kind::Case | Kind::Card | Kind::Note => Tone::Accent,
     };
     let label = |tone: Tone, word: &str| tone.of(format!("{word:KIND_WIDTH$}"));
-    page.item(label(tone, &hit.kind.name()), Tone::Strong.of(title(hit)));
+    page.item(label(tone, &name_of(hit.kind)), Tone::Strong.of(title(hit)));
     if let Some(excerpt) = &hit.excerpt {
         page.item(label(Tone::Dim, ""), excerpt);
     }
@@ -117,7 +117,7 @@ pub fn briefing(hits: &[Hit]) -> String {
         };
         one_line(&format!(
             "- {} ({}): {words}",
-            hit.kind.name(),
+            name_of(hit.kind),
             history(hit)
         ))
     });

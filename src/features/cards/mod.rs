@@ -25,6 +25,7 @@ use crate::failure::Failure;
 use crate::features::proof::Proof;
 use crate::rules::cards::{CardStatusReader, LiveCard, Summary};
 use crate::rules::placement::{Placement, Planner};
+use crate::text::name_of;
 
 /// What became of a card.
 #[derive(Debug, Serialize)]
@@ -161,8 +162,5 @@ fn finish(
         notes,
         proof: None,
     };
-    planner.finish(
-        format!("{} {}", format!("{operation:?}").to_lowercase(), card.id),
-        outcome,
-    )
+    planner.finish(format!("{} {}", name_of(operation), card.id), outcome)
 }

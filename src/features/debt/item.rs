@@ -38,29 +38,8 @@ pub enum Severity {
     Low,
 }
 
-impl Detector {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Gate => "gate",
-            Self::SkippedTest => "skipped-test",
-            Self::Suppression => "suppression",
-            Self::Todo => "todo",
-            Self::Oversized => "oversized",
-            Self::Duplicate => "duplicate",
-        }
-    }
-}
-
 impl Severity {
     pub const ALL: [Self; 3] = [Self::High, Self::Medium, Self::Low];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::High => "high",
-            Self::Medium => "medium",
-            Self::Low => "low",
-        }
-    }
 }
 
 /// The items of one file.
@@ -88,8 +67,14 @@ impl<'a> Items<'a> {
         essence: &str,
         message: &str,
     ) {
-        let hash =
-            text::stable_hash([detector.name(), self.file, &text::one_line(essence)].join("\n"));
+        let hash = text::stable_hash(
+            [
+                &text::name_of(detector),
+                self.file,
+                &text::one_line(essence),
+            ]
+            .join("\n"),
+        );
         let twins = self
             .seen
             .entry(hash)

@@ -126,13 +126,13 @@ mod tests {
     use super::*;
     use crate::gate::code_lines;
 
-    fn found(file: &str, text: &str) -> Vec<&'static str> {
+    fn found(file: &str, text: &str) -> Vec<String> {
         let (path, mut items) = (Path::new(file), Items::of(file));
         find(path, &code_lines(text, path), &mut items);
         items
             .found
             .iter()
-            .map(|item| item.detector.name())
+            .map(|item| crate::text::name_of(item.detector))
             .collect()
     }
 

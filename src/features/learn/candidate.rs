@@ -119,19 +119,11 @@ impl Past {
 }
 
 impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Correction => "correction",
-            Self::Fix => "fix",
-            Self::Routine => "routine",
-        }
-    }
-
     pub fn id(self, essence: &str) -> String {
         let hash = text::stable_hash(essence);
         format!(
             "{}-{:06x}",
-            &self.name()[..1],
+            &text::name_of(self)[..1],
             (hash ^ (hash >> 32)) & 0xff_ffff
         )
     }

@@ -140,7 +140,7 @@ fn heading(candidate: Option<&Candidate>) -> String {
     };
     format!(
         "A likely {}, {times} in {sessions}{said}: {}",
-        candidate.kind.name(),
+        crate::text::name_of(candidate.kind),
         candidate.title
     )
 }

@@ -162,7 +162,7 @@ pub fn edit(workspace: &Workspace, name: &str, edit: &Edit) -> Result<Plan<Noted
     let (note, mut change) = (notes.find(name)?, Change::default());
     rewrite(&mut change, note, |mut text| {
         if let Some(kind) = edit.kind {
-            text = notes::with_field(&text, "kind", &kind.name());
+            text = notes::with_field(&text, "kind", &text::name_of(kind));
         }
         if !edit.tags.is_empty() || !edit.removed_tags.is_empty() {
             let (mut tags, removed) = (

@@ -9,25 +9,15 @@ use super::proof::Evidence;
 use super::records::{self, TaskRecord};
 use super::said;
 use super::status::Status;
+use crate::card::markdown;
 use crate::change::{Change, Plan};
 use crate::evidence::CheckKind;
 use crate::failure::Failure;
 use crate::gate::{Check, Operand, PathGlob};
 use crate::project::git;
 use crate::store::Workspace;
-use crate::store::task::{MARK, PLAN, Task, split_list};
+use crate::store::task::{MARK, PLAN, Playbook, Task, split_list};
 use crate::text::{nearest, one_line};
-
-const PHASES: [&str; 8] = [
-    "requirements",
-    "design",
-    "prototype",
-    "tests",
-    "implementation",
-    "full suite",
-    "audit",
-    "release",
-];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
@@ -96,13 +86,13 @@ pub fn start(workspace: &Workspace, request: &TaskRequest) -> Result<Plan<Status
         writeln!(text, "- {label}:{}", items.join(","))?;
     }
     // A goal that starts as a heading or a fence does would swallow what follows it.
-    let escape = if goal.starts_with(['#', '~']) || goal.starts_with("```") {
+    let escape = if goal.starts_with(['#', '~']) || markdown::fence(&goal).is_some() {
         "\\"
     } else {
         ""
     };
     writeln!(text, "\n## Goal\n\n{escape}{goal}\n\n## Phases\n")?;
-    for phase in PHASES.into_iter().skip_while(|phase| *phase != first) {
+    for phase in Playbook::phases().skip_while(|phase| phase != first) {
         writeln!(text, "- [ ] {phase}")?;
     }
     text.push_str("\n## Decisions\n\n## Errors\n");

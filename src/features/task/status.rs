@@ -11,7 +11,7 @@ use crate::failure::Failure;
 use crate::rules::gates::Gates;
 use crate::store::Workspace;
 use crate::store::task::{self, Item, Playbook, Problem, Task, as_entry};
-use crate::text::{list, shell_quote};
+use crate::text::{list, name_of, shell_quote};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Status {
@@ -225,11 +225,7 @@ pub fn next(workspace: &Workspace, answers: &Answers) -> Result<Plan<Moved>> {
     task::tick(&mut text, phase, note.as_deref());
     change.write(&Task::file(workspace), &text)?;
     for item in &current.checklist {
-        let how = match item.basis {
-            Basis::Seen => "seen",
-            Basis::Stated => "stated",
-            _ => "skipped",
-        };
+        let how = name_of(item.basis);
         let detail = item.detail.as_deref().unwrap_or_default();
         let entry = format!("{}, {} ({how}): {detail}", current.name, item.key);
         records::add(workspace, &mut change, TaskRecord::Progress, &entry)?;

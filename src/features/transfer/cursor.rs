@@ -1,7 +1,7 @@
 //! A Cursor rule, or any Markdown: a card for each item that gives an instruction.
 
 use super::{Reading, instincts};
-use crate::card::{Action, ActionKind, Card, split_globs};
+use crate::card::{Action, ActionKind, Card, markdown, split_globs};
 use crate::english;
 use crate::prose::compare::prose_rules;
 use crate::prose::to_card::{self, Shaped};
@@ -62,7 +62,7 @@ pub(super) fn read(header: &[Field], body: &str, is_mdc: bool, folder: &str) -> 
     let fences = body
         .lines()
         .enumerate()
-        .filter(|(_, line)| line.trim_start().starts_with("```"));
+        .filter(|(_, line)| markdown::fence(line.trim_start()).is_some());
     for (index, _) in fences.step_by(2) {
         reading.lose(index + 1, "a code example", "a card holds no code block");
     }

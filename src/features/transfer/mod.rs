@@ -318,10 +318,7 @@ fn admit(
 
 /// `Warn dangerous rm` for `warn-dangerous-rm`.
 fn name_from(id: &str) -> String {
-    let words = text::one_line(&id.replace(['-', '_'], " "));
-    let mut characters = words.chars();
-    let first = characters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(characters).collect()
+    text::capitalised(&text::one_line(&id.replace(['-', '_'], " ")))
 }
 
 /// A Markdown text's prose on one line.

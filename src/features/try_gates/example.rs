@@ -90,7 +90,6 @@ fn words(example: &str, project: &ProjectContext) -> Result<Vec<String>, Failure
 }
 
 fn unknown(flag: &str) -> Failure {
-    let hint = text::nearest(flag, FLAGS).map(|near| format!("; did you mean `{near}`?"));
-    let hint = hint.unwrap_or_default();
+    let hint = text::hint(flag, FLAGS, "`");
     Failure::invalid(format!("an example takes no `{flag}`{hint}"))
 }

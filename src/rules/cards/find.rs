@@ -73,10 +73,7 @@ impl Cards {
                     text::shell_quote(&parsed.card.id)
                 ));
         }
-        let near = text::nearest(typed, self.iter().map(|card| card.id.as_str()));
-        let hint = near
-            .map(|id| format!("; did you mean {id}?"))
-            .unwrap_or_default();
+        let hint = text::hint(typed, self.iter().map(|card| card.id.as_str()), "");
         Failure::invalid(format!("there is no card {}{hint}", text::one_line(typed)))
             .next("habits board")
     }

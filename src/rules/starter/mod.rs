@@ -21,28 +21,13 @@ pub struct Pack {
     text: &'static str,
 }
 
-pub const PACKS: [Pack; 5] = [
-    Pack {
-        name: "core",
-        text: include_str!("../../../starter/core.md"),
-    },
-    Pack {
-        name: "safety",
-        text: include_str!("../../../starter/safety.md"),
-    },
-    Pack {
-        name: "craft",
-        text: include_str!("../../../starter/craft.md"),
-    },
-    Pack {
-        name: "truth",
-        text: include_str!("../../../starter/truth.md"),
-    },
-    Pack {
-        name: "communication",
-        text: include_str!("../../../starter/communication.md"),
-    },
-];
+macro_rules! packs {
+    ($($name:literal),*) => {
+        [$(Pack { name: $name, text: include_str!(concat!("../../../starter/", $name, ".md")) }),*]
+    };
+}
+
+pub const PACKS: [Pack; 5] = packs!["core", "safety", "craft", "truth", "communication"];
 
 /// A card with no id yet.
 #[derive(Debug, Clone)]

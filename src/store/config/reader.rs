@@ -122,9 +122,7 @@ impl Reader {
                 let names = SETTINGS
                     .iter()
                     .flat_map(|(name, _)| name.split('.').take(1).chain([*name]));
-                let hint =
-                    text::nearest(key, names).map(|name| format!("; did you mean `{name}`?"));
-                let message = format!("`{key}` is no setting{}", hint.unwrap_or_default());
+                let message = format!("`{key}` is no setting{}", text::hint(key, names, "`"));
                 return self.complain(
                     ConfigProblemKind::UnknownKey,
                     file,

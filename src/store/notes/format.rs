@@ -68,7 +68,10 @@ pub(super) fn parse(text: &str) -> Parts {
 }
 
 pub(super) fn render(title: &str, draft: &Draft, today: Date) -> String {
-    let (kind, tags) = (draft.kind.name(), clean_tags(&draft.tags).join(", "));
+    let (kind, tags) = (
+        text::name_of(draft.kind),
+        clean_tags(&draft.tags).join(", "),
+    );
     with_body(
         &format!("---\nkind: {kind}\ntags: [{tags}]\nadded: {today}\n---\n# {title}\n"),
         &draft.body,

@@ -41,7 +41,7 @@ pub(super) fn find(file: &Path, text: &str) -> Vec<Link> {
             return None;
         }
         Some(Link {
-            target: resolve(folder, unescape(path)),
+            target: resolve(folder, text::percent_decoded(path)),
             written: dest_url.to_string(),
             line: counter.line_at(span.start),
             span,
@@ -51,21 +51,6 @@ pub(super) fn find(file: &Path, text: &str) -> Vec<Link> {
         .into_offset_iter()
         .filter_map(to_file)
         .collect()
-}
-
-fn unescape(url: &str) -> String {
-    let mut pieces = url.split('%');
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        match piece
-            .get(..2)
-            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
-        {
-            Some(byte) => bytes.extend([&[byte], &piece.as_bytes()[2..]].concat()),
-            None => bytes.extend([b"%", piece.as_bytes()].concat()),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// The text of the note in `file`, with a link at the end of its list of related notes.

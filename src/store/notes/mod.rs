@@ -87,12 +87,6 @@ pub struct Notes {
     pub unreadable: Vec<(PathBuf, String)>,
 }
 
-impl NoteKind {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
-
 impl NoteScope {
     fn folder(self, workspace: &Workspace) -> Option<PathBuf> {
         let workbook = match self {
@@ -196,10 +190,7 @@ impl Notes {
         match self.matching(typed).as_slice() {
             [note] => Ok(note),
             [] => {
-                let near = text::nearest(typed, self.all.iter().map(|note| note.name.as_str()));
-                let hint = near
-                    .map(|name| format!("; did you mean {name}?"))
-                    .unwrap_or_default();
+                let hint = text::hint(typed, self.all.iter().map(|note| note.name.as_str()), "");
                 Err(
                     Failure::invalid(format!("there is no note {}{hint}", text::one_line(typed)))
                         .next("habits note list"),

@@ -11,7 +11,7 @@ use crate::features::audit::AuditRecord;
 use crate::features::audit::sessions::{Audit, Finding};
 use crate::rules::cards::TrueTier;
 use crate::sessions::backtest::Tally;
-use crate::text::{mask, plain};
+use crate::text::{mask, name_of, plain};
 
 const STYLE: &str = include_str!("../../../templates/report.css");
 const SCRIPT: &str = include_str!("../../../templates/report.js");
@@ -148,13 +148,7 @@ fn by_agent(audit: &Audit) -> Markup {
 
 fn board_row(record: &AuditRecord) -> Markup {
     let card = record.card.as_ref();
-    let tier = card.map_or("no card", |card| match card.tier {
-        TrueTier::Stated => "stated",
-        TrueTier::Gated => "gated",
-        TrueTier::Judged => "judged",
-        TrueTier::Unarmed => "unarmed",
-        TrueTier::Broken => "broken",
-    });
+    let tier = card.map_or("no card".to_owned(), |card| name_of(card.tier));
     html! { tr {
         td {
             strong { (label(record)) }

@@ -4,7 +4,7 @@ use jiff::tz::TimeZone;
 
 use crate::features::audit::sessions::{Audit, Finding};
 use crate::features::audit::{AuditRecord, Period, Problem};
-use crate::text::count;
+use crate::text::{count, tallies};
 
 pub fn times(number: usize) -> String {
     match number {
@@ -54,9 +54,7 @@ pub fn period(period: &Period) -> String {
         0 => "none broken".to_owned(),
         broken => format!("{broken} broken"),
     }];
-    for (number, word) in [(tally.caught, "caught"), (tally.kept, "kept")] {
-        parts.extend((number > 0).then(|| format!("{number} {word}")));
-    }
+    parts.extend(tallies([(tally.caught, "caught"), (tally.kept, "kept")]));
     let parts = parts.join(", ");
     match (period.sessions, tally.moments) {
         (0, 0) => "no session".to_owned(),

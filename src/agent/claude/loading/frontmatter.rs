@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use yaml_serde::Value;
 
+use crate::card::markdown::fence;
 use crate::text::frontmatter::is_rule;
 use crate::text::{alternatives, line_at, lines, without_lone_cr, yaml_excess};
 
@@ -236,8 +237,7 @@ fn invalid(yaml: &str, error: &yaml_serde::Error) -> (usize, FrontmatterFault) {
 
 /// Frontmatter about paths that Claude Code takes for text.
 fn misplaced(text: &str) -> Option<(usize, FrontmatterFault)> {
-    let is_fence = |line: &str| matches!(line.trim_start().get(..3), Some("```" | "~~~"));
-    let mut lines = lines(text).take_while(|line| !is_fence(line.text));
+    let mut lines = lines(text).take_while(|line| fence(line.text.trim_start()).is_none());
     let opening = (lines.by_ref().take(MOST_LINES_ABOVE + 1)).find(|it| is_rule(it.text))?;
     let mut block =
         (lines.map(|it| it.text)).take_while(|it| !it.trim().is_empty() && !is_rule(it));

@@ -12,6 +12,7 @@ use crate::agent::payload::given;
 use crate::agent::transcript::{Conversation, Position};
 use crate::evidence::{Call, Outcome, Refusal, Status, Tool};
 use crate::shell::{PatchChange, PatchedFile, Replacement};
+use crate::text::percent_decoded;
 use crate::world::resolve;
 
 pub fn take(kind: &str, item: Field, place: &Place, at: Position, into: &mut Conversation) {
@@ -112,16 +113,7 @@ fn folder(address: &str, cwd: &Path) -> PathBuf {
     let Some(escaped) = address.strip_prefix("file://") else {
         return resolve(cwd, address);
     };
-    let mut parts = escaped.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        bytes.extend(
-            part.get(..2)
-                .and_then(|hex| u8::from_str_radix(hex, 16).ok()),
-        );
-        bytes.extend(part.bytes().skip(2));
-    }
-    let path = String::from_utf8_lossy(&bytes);
+    let path = percent_decoded(escaped);
     let has_drive = path.get(2..3) == Some(":");
     resolve(cwd, &path[usize::from(has_drive)..])
 }

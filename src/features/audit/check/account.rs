@@ -12,7 +12,7 @@ use crate::gate::{GateResult, Moment, Verdict};
 use crate::rules::cards::LiveCard;
 use crate::rules::gates::{Gates, LiveGate};
 use crate::sessions::backtest::{ReplayOutcome, ReplayedMoment, Tally};
-use crate::text::count;
+use crate::text::{count, tallies};
 
 /// A card keeps this many of its latest moments of the gravest kind.
 const MOST_EVIDENCE: usize = 3;
@@ -134,16 +134,12 @@ impl<'a> Account<'a> {
 }
 
 fn verdict_of(tally: Tally) -> (CaseVerdict, String) {
-    let counts = [
+    let told = tallies([
         (tally.broken, "broken"),
         (tally.caught, "stopped in time"),
         (tally.unknown, "unknown"),
         (tally.kept, "kept"),
-    ];
-    let told = counts.iter().filter(|(number, _)| *number > 0);
-    let told: Vec<_> = told
-        .map(|(number, how)| format!("{number} {how}"))
-        .collect();
+    ]);
     let verdict = match tally {
         Tally { moments: 0, .. } => {
             let reason = "Its gate had nothing to judge.".to_owned();

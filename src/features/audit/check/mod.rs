@@ -97,19 +97,6 @@ pub enum EvidenceKind {
     File,
 }
 
-impl EvidenceKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::User => "user",
-            Self::Said => "said",
-            Self::Call => "call",
-            Self::Hook => "hook",
-            Self::Diff => "diff",
-            Self::File => "file",
-        }
-    }
-}
-
 impl Ledger {
     pub fn count(&self, verdict: CaseVerdict) -> usize {
         let rows = self.cards.iter();

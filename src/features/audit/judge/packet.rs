@@ -145,7 +145,7 @@ impl Packet {
             ));
         }
         for (item, number) in self.evidence.iter().zip(1..) {
-            let kind = item.kind.name();
+            let kind = text::name_of(item.kind);
             parts.push(if item.kind == EvidenceKind::Diff {
                 let lines: String = item.quote.lines().flat_map(|it| ["\n    ", it]).collect();
                 let file = one_line(&item.file.to_string_lossy());

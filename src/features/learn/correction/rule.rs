@@ -162,7 +162,7 @@ pub fn reword(sentence: &str) -> String {
         && first_word != "git"
         && !first_word.is_empty()
     {
-        text[..1].to_uppercase() + &text[1..]
+        crate::text::capitalised(text)
     } else {
         text.to_owned()
     }

@@ -40,10 +40,6 @@ impl Kind {
         Self::Card,
         Self::Note,
     ];
-
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -30,7 +30,7 @@ enum Form<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     pub is_enforced: bool,
-    pub narrowness: u8,
+    pub narrowness: Scope,
     is_prose: bool,
 }
 
@@ -122,15 +122,9 @@ impl<'a> ReviewedRule<'a> {
     }
 
     pub fn rank(&self) -> Rank {
-        let narrowness = match self.scope {
-            Scope::System => 0,
-            Scope::Project => 1,
-            Scope::Path => 2,
-            Scope::Session => 3,
-        };
         Rank {
             is_enforced: self.card().is_some_and(|card| card.is_enforced()),
-            narrowness,
+            narrowness: self.scope,
             is_prose: self.card().is_none(),
         }
     }
