@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 /// One of a closed set of words.
 pub trait Word: Copy + 'static {
     const ALL: &'static [Self];
@@ -39,6 +41,16 @@ macro_rules! words {
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.pad(self.as_str())
+            }
+        }
+
+        impl clap::ValueEnum for $name {
+            fn value_variants<'a>() -> &'a [Self] {
+                Self::ALL
+            }
+
+            fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+                Some(self.as_str().into())
             }
         }
 
@@ -122,9 +134,17 @@ words! {
 
 words! {
     CaseSource {
-        Observed = "observed",
         #[default]
         Reported = "reported",
+        Observed = "observed",
         Judge = "judge",
+    }
+}
+
+impl Scope {
+    /// For a flag that takes only the scopes that need no globs and no session.
+    pub fn wide() -> impl TypedValueParser<Value = Self> {
+        let words = PossibleValuesParser::new([Self::System, Self::Project].map(Self::as_str));
+        words.map(|word| Self::parse(&word).unwrap_or_default())
     }
 }

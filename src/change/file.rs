@@ -4,6 +4,7 @@ use std::fs::{self, DirBuilder, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
@@ -54,6 +55,23 @@ pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 pub fn last_written(file: &Path) -> Option<jiff::Timestamp> {
     file.metadata().ok()?.modified().ok()?.try_into().ok()
+}
+
+/// A file that the user has named, and so must be there.
+pub fn read_named(path: &Path) -> anyhow::Result<String> {
+    Ok(read_text(path)?.ok_or_else(|| Failure::invalid("there is no such file").in_file(path))?)
+}
+
+pub fn read_stdin() -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(LARGEST_FILE + 1).read_to_end(&mut bytes);
+    if read.context("cannot read standard input")? as u64 > LARGEST_FILE {
+        let limit = LARGEST_FILE >> 20;
+        anyhow::bail!("standard input is over the limit of {limit} MiB");
+    }
+    Ok(text::decode(&bytes)
+        .context("cannot read standard input")?
+        .0)
 }
 
 pub fn read_bytes(path: &Path) -> anyhow::Result<Option<impl AsRef<[u8]>>> {

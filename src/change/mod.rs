@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use diff::{FileDiff, FileFate};
 pub use file::{
-    Durability, create_private_folder, files_in, last_written, read_bytes, read_text, real_path,
-    replace_file, write_output,
+    Durability, create_private_folder, files_in, last_written, read_bytes, read_named, read_stdin,
+    read_text, real_path, replace_file, write_output,
 };
 pub use writer::{Applied, Writer};
 
@@ -88,6 +88,12 @@ impl Change {
         };
         edit.after = Some(encoding.encode(text).ok_or_else(refusal)?.into());
         Ok(())
+    }
+
+    /// Sets the file's text from what it is now, which for a new file is empty.
+    pub fn rewrite(&mut self, path: &Path, edit: impl FnOnce(String) -> String) -> Result<()> {
+        let text = self.read(path)?.unwrap_or_default();
+        self.write(path, &edit(text))
     }
 
     /// Sets the file's text, in UTF-8 whatever it was in.

@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     wording: WordingFlags,
     #[command(flatten)]
-    place: PlaceFlags,
+    place: PlacementRequest,
     /// Also take the gate that is drafted from the words, once it is proven
     #[arg(long)]
     enforce: bool,
@@ -58,10 +58,10 @@ pub struct WordingFlags {
     #[command(flatten)]
     examples: ExampleFlags,
     /// A critical card should have a gate
-    #[arg(long, value_parser = word::<Stakes>(), ignore_case = true)]
+    #[arg(long, ignore_case = true)]
     stakes: Option<Stakes>,
     /// How well the habit is supported
-    #[arg(long, value_name = "GRADE", value_parser = word::<Evidence>(), ignore_case = true)]
+    #[arg(long, value_name = "GRADE", ignore_case = true)]
     evidence: Option<Evidence>,
 }
 
@@ -86,28 +86,6 @@ impl From<ExampleFlags> for Vec<Example> {
     }
 }
 
-#[derive(Debug, clap::Args)]
-pub struct PlaceFlags {
-    /// Where the card applies
-    #[arg(long, visible_alias = "to", value_parser = word::<Scope>(), ignore_case = true)]
-    scope: Option<Scope>,
-    /// The files of a path card. May be repeated
-    #[arg(long, alias = "path", value_name = "GLOB")]
-    paths: Vec<String>,
-    /// Keep the card out of the context: its gate runs, and it counts towards no cap
-    #[arg(long)]
-    gate_only: bool,
-    /// Retire this card to make room
-    #[arg(long, value_name = "ID")]
-    replace: Option<String>,
-}
-
-/// Reads one of a card's closed sets of words, and lists them in the help.
-pub fn word<T: Word + Default + Send + Sync>() -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(T::ALL.iter().map(|word| word.as_str()))
-        .map(|word| T::parse(&word).unwrap_or_default())
-}
-
 impl From<WordingFlags> for Wording {
     fn from(flags: WordingFlags) -> Self {
         let instead = flags
@@ -127,30 +105,12 @@ impl From<WordingFlags> for Wording {
     }
 }
 
-impl From<PlaceFlags> for PlacementRequest {
-    fn from(
-        PlaceFlags {
-            scope,
-            paths,
-            gate_only,
-            replace,
-        }: PlaceFlags,
-    ) -> Self {
-        Self {
-            scope,
-            paths,
-            gate_only,
-            replace,
-        }
-    }
-}
-
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (workspace, words) = (&context.workspace, self.text.join(" "));
         let mut addition = Addition {
             card: Addition::draft(&words, &self.wording.into())?,
-            request: self.place.into(),
+            request: self.place,
             force: self.force,
             ..Addition::default()
         };

@@ -34,12 +34,8 @@ pub struct Args {
     /// Count only since a date, or since 12h, 30d or 8w ago
     #[arg(long, value_name = "WHEN")]
     since: Option<String>,
-    /// Judge by this card alone, and in detail; repeat for several
-    #[arg(long = "card", value_name = "ID", value_delimiter = ',')]
-    cards: Vec<String>,
-    /// Judge by a gate that is on no card; repeat for several
-    #[arg(long = "gate", value_name = "LINE")]
-    gates: Vec<String>,
+    #[command(flatten)]
+    choice: Choice,
     /// List this many of each rule's latest findings
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -62,11 +58,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let workspace = &context.workspace;
-        let choice = Choice {
-            cards: self.cards,
-            gates: self.gates,
-        };
+        let (workspace, choice) = (&context.workspace, self.choice);
         let message = self.message_file.map(|file| workspace.resolve(file));
         let staged = self.staged.then(|| DiffSource::staged(message));
         if let Some(source) = self.diff.map(DiffSource::Since).or(staged) {

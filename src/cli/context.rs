@@ -5,13 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::change::{Applied, Change, Plan, read_text};
+use crate::change::{Applied, Change, Plan, read_named, read_stdin, read_text};
 use crate::failure::Failure;
 use crate::rules::sharing::unshared_among;
 use crate::store::Workspace;
 use crate::view::{Output, Report, Written, prompt};
-
-const LONGEST_INPUT: u64 = 16 << 20;
 
 pub struct Context {
     pub workspace: Workspace,
@@ -47,18 +45,9 @@ impl Context {
     /// The text of a file that was named, or for `-` of standard input.
     pub fn read_input(&self, typed: &Path) -> Result<String> {
         if typed == Path::new("-") {
-            let mut bytes = Vec::new();
-            std::io::stdin()
-                .take(LONGEST_INPUT)
-                .read_to_end(&mut bytes)?;
-            return Ok(crate::text::decode(&bytes)?.0);
+            return read_stdin();
         }
-        let file = self.workspace.resolve(typed);
-        read_text(&file)?.ok_or_else(|| {
-            Failure::invalid("there is no such file")
-                .in_file(file)
-                .into()
-        })
+        read_named(&self.workspace.resolve(typed))
     }
 
     /// Shows the planned change. With `--apply` it is planned and written under one lock; at a

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::setup::WideScope;
 use super::{Apply, Context, Exit};
 use crate::card::Scope;
 use crate::features::intake::Selection;
@@ -20,8 +19,8 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Where all the cards go, whatever scope they had
-    #[arg(long, ignore_case = true)]
-    scope: Option<WideScope>,
+    #[arg(long, ignore_case = true, value_parser = Scope::wide())]
+    scope: Option<Scope>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -31,7 +30,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let inputs = transfer::read_inputs(&context.workspace, &self.files)?;
-        let scope = self.scope.map(Scope::from);
+
         let overrule = |update: &Update| {
             let question = format!(
                 "{} was edited here, and the file's version differs in its {}. Take the file's?",
@@ -45,7 +44,7 @@ impl Args {
             transfer::import(
                 &context.workspace,
                 &inputs,
-                scope,
+                self.scope,
                 &self.selection,
                 &overrule,
             )

@@ -14,15 +14,8 @@ use crate::view::prompt;
   habits judge --packet
   habits judge --verdicts answer.json")]
 pub struct Args {
-    /// A transcript, or a session's id [default: the current or latest session]
-    #[arg(value_name = "SESSION")]
-    transcript: Option<PathBuf>,
-    /// Review the uncommitted changes against every card, in place of the session
-    #[arg(long)]
-    review: bool,
-    /// With --review: include the commits that REV does not have
-    #[arg(long, value_name = "REV", requires = "review")]
-    base: Option<String>,
+    #[command(flatten)]
+    request: JudgeRequest,
     /// Only write the packet, for a subagent to answer
     #[arg(long)]
     packet: bool,
@@ -39,12 +32,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let workspace = &context.workspace;
-        let request = JudgeRequest {
-            transcript: self.transcript,
-            review: self.review,
-            base: self.base,
-        };
+        let (workspace, request) = (&context.workspace, self.request);
         if self.packet {
             context.output.check::<Saved>()?;
             return context.show(&Packet::of(workspace, &request)?.save(workspace)?);

@@ -2,7 +2,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::setup::WideScope;
 use super::{Apply, Context, Exit};
 use crate::agent::AgentKind;
 use crate::features::adopt::{Drafts, Picks};
@@ -72,27 +71,8 @@ enum Command {
 #[derive(Debug, clap::Args)]
 struct Accept {
     id: String,
-    /// The rule in your own words
-    #[arg(long, value_name = "TEXT")]
-    rule: Option<String>,
-    /// A gate in place of the drafted ones; repeat for several
-    #[arg(long = "gate", value_name = "LINE")]
-    gates: Vec<String>,
-    /// Put no gate on the card
-    #[arg(long, conflicts_with = "gates")]
-    no_gates: bool,
-    /// Where it goes [default: system if it was seen in two projects]
-    #[arg(long, value_enum)]
-    scope: Option<WideScope>,
-    /// Retire this card to make room
-    #[arg(long, value_name = "ID")]
-    replace: Option<String>,
-    /// Keep it as a note, in place of a card or a skill
-    #[arg(long, conflicts_with_all = ["rule", "gates", "replace", "name"])]
-    note: bool,
-    /// The name of a routine's skill
-    #[arg(long)]
-    name: Option<String>,
+    #[command(flatten)]
+    request: AcceptRequest,
     #[command(flatten)]
     apply: Apply,
 }
@@ -143,29 +123,16 @@ impl Args {
             }
             Some(Command::Accept(typed)) => {
                 let (mut candidate, selection) = find(&typed.id)?;
-                let apply = typed.apply;
+
                 let acceptance =
-                    accept::prepare(workspace, &mut candidate, typed.into(), &selection)?;
+                    accept::prepare(workspace, &mut candidate, typed.request, &selection)?;
                 let (exit, is_written) =
-                    context.propose_then(apply, || acceptance.plan(workspace, &candidate))?;
+                    context.propose_then(typed.apply, || acceptance.plan(workspace, &candidate))?;
                 if is_written {
                     ready::forget(&workspace.env, workspace.root(), &candidate.id);
                 }
                 Ok(exit)
             }
-        }
-    }
-}
-
-impl From<Accept> for AcceptRequest {
-    fn from(typed: Accept) -> Self {
-        Self {
-            rule: typed.rule,
-            gates: (typed.no_gates || !typed.gates.is_empty()).then_some(typed.gates),
-            scope: typed.scope.map(Into::into),
-            replace: typed.replace,
-            as_note: typed.note,
-            name: typed.name,
         }
     }
 }

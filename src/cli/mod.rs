@@ -85,92 +85,63 @@ struct Cli {
     output: Option<PathBuf>,
 }
 
-#[derive(Debug, clap::Subcommand)]
-enum Command {
-    #[command(aliases = ["list", "ls", "status"])]
-    Board(board::Args),
-    Show(show::Args),
-    Context(loaded::Args),
-    Cases(cases::Args),
-    Log(log::Args),
-    Review(review::Args),
-    Lint(lint::Args),
-    Setup(setup::Args),
-    Add(add::Args),
-    Edit(edit::Args),
-    Move(move_card::Args),
-    Pause(pause::Args),
-    Resume(resume::Args),
-    Allow(allow::Args),
-    Drop(drop::Args),
-    Lapse(lapse::Args),
-    Enforce(enforce::Args),
-    Adopt(adopt::Args),
-    Import(import::Args),
-    Export(export::Args),
-    Undo(undo::Args),
-    Try(try_gates::Args),
-    Check(check::Args),
-    Judge(judge::Args),
-    Audit(audit::Args),
-    Debt(debt::Args),
-    Learn(learn::Args),
-    Recall(recall::Args),
-    Note(note::Args),
-    Brief(brief::Args),
-    Profile(profile::Args),
-    Task(task::Args),
-    Install(install::Args),
-    Uninstall(uninstall::Args),
-    Doctor(doctor::Args),
-    Hook(hook::Args),
-    Mcp(mcp::Args),
-    Completions(completions::Args),
+macro_rules! commands {
+    ($($(#[$attribute:meta])* $name:ident => $module:ident,)+) => {
+        #[derive(Debug, clap::Subcommand)]
+        enum Command {
+            $($(#[$attribute])* $name($module::Args),)+
+        }
+
+        impl Command {
+            fn run(self, context: &Context) -> Result<Exit> {
+                match self {
+                    $(Self::$name(args) => args.run(context),)+
+                }
+            }
+        }
+    };
 }
 
-impl Command {
-    fn run(self, context: &Context) -> Result<Exit> {
-        match self {
-            Self::Board(args) => args.run(context),
-            Self::Show(args) => args.run(context),
-            Self::Context(args) => args.run(context),
-            Self::Cases(args) => args.run(context),
-            Self::Log(args) => args.run(context),
-            Self::Review(args) => args.run(context),
-            Self::Lint(args) => args.run(context),
-            Self::Setup(args) => args.run(context),
-            Self::Add(args) => args.run(context),
-            Self::Edit(args) => args.run(context),
-            Self::Move(args) => args.run(context),
-            Self::Pause(args) => args.run(context),
-            Self::Resume(args) => args.run(context),
-            Self::Allow(args) => args.run(context),
-            Self::Drop(args) => args.run(context),
-            Self::Lapse(args) => args.run(context),
-            Self::Enforce(args) => args.run(context),
-            Self::Adopt(args) => args.run(context),
-            Self::Import(args) => args.run(context),
-            Self::Export(args) => args.run(context),
-            Self::Undo(args) => args.run(context),
-            Self::Try(args) => args.run(context),
-            Self::Check(args) => args.run(context),
-            Self::Judge(args) => args.run(context),
-            Self::Audit(args) => args.run(context),
-            Self::Debt(args) => args.run(context),
-            Self::Learn(args) => args.run(context),
-            Self::Recall(args) => args.run(context),
-            Self::Note(args) => args.run(context),
-            Self::Brief(args) => args.run(context),
-            Self::Profile(args) => args.run(context),
-            Self::Task(args) => args.run(context),
-            Self::Install(args) => args.run(context),
-            Self::Uninstall(args) => args.run(context),
-            Self::Doctor(args) => args.run(context),
-            Self::Hook(args) => args.run(context),
-            Self::Mcp(args) => args.run(context),
-            Self::Completions(args) => args.run(context),
-        }
-    }
+commands! {
+    #[command(aliases = ["list", "ls", "status"])]
+    Board => board,
+    Show => show,
+    Context => loaded,
+    Cases => cases,
+    Log => log,
+    Review => review,
+    Lint => lint,
+    Setup => setup,
+    Add => add,
+    Edit => edit,
+    Move => move_card,
+    Pause => pause,
+    Resume => resume,
+    Allow => allow,
+    Drop => drop,
+    Lapse => lapse,
+    Enforce => enforce,
+    Adopt => adopt,
+    Import => import,
+    Export => export,
+    Undo => undo,
+    Try => try_gates,
+    Check => check,
+    Judge => judge,
+    Audit => audit,
+    Debt => debt,
+    Learn => learn,
+    Recall => recall,
+    Note => note,
+    Brief => brief,
+    Profile => profile,
+    Task => task,
+    Install => install,
+    Uninstall => uninstall,
+    Doctor => doctor,
+    Hook => hook,
+    Mcp => mcp,
+    Completions => completions,
 }
 
 pub fn run() -> ExitCode {

@@ -1,6 +1,5 @@
 use anyhow::Result;
 
-use super::add::{PlaceFlags, word};
 use super::{Apply, Context, Exit};
 use crate::card::Scope;
 use crate::features::cards::{self, PlacementRequest};
@@ -18,10 +17,15 @@ use crate::features::cards::{self, PlacementRequest};
 pub struct Args {
     /// The card, by its id or name
     id: String,
-    #[arg(value_name = "SCOPE", value_parser = word::<Scope>(), ignore_case = true, conflicts_with = "scope", hide = true)]
+    #[arg(
+        value_name = "SCOPE",
+        ignore_case = true,
+        conflicts_with = "scope",
+        hide = true
+    )]
     to: Option<Scope>,
     #[command(flatten)]
-    place: PlaceFlags,
+    place: PlacementRequest,
     /// Bring a gate-only card back into the context
     #[arg(long, conflicts_with = "gate_only")]
     in_context: bool,
@@ -31,7 +35,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let mut placement = PlacementRequest::from(self.place);
+        let mut placement = self.place;
         placement.scope = placement.scope.or(self.to);
         context.propose(self.apply, || {
             cards::relocate(&context.workspace, &self.id, &placement)

@@ -3,6 +3,7 @@ use std::io::Read;
 use anyhow::{Context as _, Result};
 
 use super::{Context, Exit, editor};
+use crate::change::read_stdin;
 use crate::features::memory::note::{self, Edit, Filter};
 use crate::store::notes::{Draft, NoteKind, NoteScope};
 use crate::text;
@@ -39,16 +40,7 @@ enum Command {
         user: bool,
     },
     /// List the notes (the default)
-    List {
-        #[arg(long, alias = "type", ignore_case = true)]
-        kind: Option<NoteKind>,
-        /// Only those with this tag. May be repeated
-        #[arg(long = "tag", value_name = "TAG")]
-        tags: Vec<String>,
-        /// Only those in this folder
-        #[arg(long)]
-        folder: Option<String>,
-    },
+    List(Filter),
     /// Show a note, with its links and backlinks
     Show {
         /// Its name or title
@@ -60,22 +52,8 @@ enum Command {
     /// Change a note with flags, or with none in your editor
     Edit {
         note: String,
-        #[arg(long)]
-        title: Option<String>,
-        /// Replace the text; - reads standard input
-        #[arg(long, allow_hyphen_values = true)]
-        text: Option<String>,
-        /// Add a paragraph; - reads standard input
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        append: Option<String>,
-        #[arg(long, alias = "type", ignore_case = true)]
-        kind: Option<NoteKind>,
-        /// Add a tag
-        #[arg(long = "tag", value_name = "TAG")]
-        tags: Vec<String>,
-        /// Take a tag away
-        #[arg(long = "remove-tag", value_name = "TAG")]
-        removed_tags: Vec<String>,
+        #[command(flatten)]
+        edit: Edit,
     },
     /// Link one note to another
     Link { from: String, to: String },
@@ -90,9 +68,7 @@ impl Args {
         let workspace = &context.workspace;
         match self.command {
             None => context.show(&note::list(workspace, &Filter::default())),
-            Some(Command::List { kind, tags, folder }) => {
-                context.show(&note::list(workspace, &Filter { kind, tags, folder }))
-            }
+            Some(Command::List(filter)) => context.show(&note::list(workspace, &filter)),
             Some(Command::Add {
                 title,
                 text,
@@ -118,23 +94,8 @@ impl Args {
             Some(Command::Show { note, depth }) => {
                 context.show(&note::show(workspace, &note, depth.into())?)
             }
-            Some(Command::Edit {
-                note,
-                title,
-                text,
-                append,
-                kind,
-                tags,
-                removed_tags,
-            }) => {
-                let edit = Edit {
-                    title,
-                    body: given(text)?,
-                    append: given(append)?,
-                    kind,
-                    tags,
-                    removed_tags,
-                };
+            Some(Command::Edit { note, mut edit }) => {
+                (edit.text, edit.append) = (given(edit.text)?, given(edit.append)?);
                 if edit != Edit::default() {
                     return context.record(|| note::edit(workspace, &note, &edit));
                 }
@@ -156,14 +117,8 @@ impl Args {
 
 /// The text itself, or for `-` all of standard input.
 fn given(text: Option<String>) -> Result<Option<String>> {
-    if text.as_deref() != Some("-") {
-        return Ok(text);
+    match text.as_deref() {
+        Some("-") => read_stdin().map(Some),
+        _ => Ok(text),
     }
-    let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes)?;
-    Ok(Some(
-        text::decode(&bytes)
-            .context("cannot read standard input")?
-            .0,
-    ))
 }

@@ -13,35 +13,18 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', num_args = 1.., default_value = "core")]
     pack: Vec<String>,
     /// Where a pack's cards go [default: system]
-    #[arg(long, ignore_case = true)]
-    scope: Option<WideScope>,
+    #[arg(long, ignore_case = true, value_parser = Scope::wide())]
+    scope: Option<Scope>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
     apply: Apply,
 }
 
-/// The scopes that need no globs and no session.
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-pub enum WideScope {
-    System,
-    Project,
-}
-
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let scope = self.scope.map(Scope::from);
         context.propose(self.apply, || {
-            setup::plan(&context.workspace, &self.pack, scope, &self.selection)
+            setup::plan(&context.workspace, &self.pack, self.scope, &self.selection)
         })
-    }
-}
-
-impl From<WideScope> for Scope {
-    fn from(scope: WideScope) -> Self {
-        match scope {
-            WideScope::System => Self::System,
-            WideScope::Project => Self::Project,
-        }
     }
 }

@@ -21,8 +21,15 @@ pub struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
-    Start(Start),
-    Next(Next),
+    /// Open a task
+    #[command(after_help = "Example:
+  habits task start 'Totals are a cent short' --type bugfix --verify test")]
+    Start(TaskRequest),
+    /// Move on to the next phase, if this one has its evidence
+    #[command(after_help = "Examples:
+  habits task next --evidence trial='The query takes 4 ms on a million rows'
+  habits task next --skip 'Nothing is in doubt'")]
+    Next(Answers),
     Log(Log),
     /// List the open task and those that are filed
     #[command(after_help = "Example:\n  habits task list --json")]
@@ -31,49 +38,6 @@ enum Command {
     #[command(after_help = "Example:\n  claude \"/goal $(habits task goal)\"")]
     Goal,
     Done(Done),
-}
-
-/// Open a task
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Example:
-  habits task start 'Totals are a cent short' --type bugfix --verify test")]
-struct Start {
-    title: String,
-    /// The end state, if the title does not say it
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    goal: Option<String>,
-    /// The kind of work, which sets the first phase
-    #[arg(
-        long = "type",
-        value_name = "TYPE",
-        value_enum,
-        default_value_t,
-        ignore_case = true
-    )]
-    kind: Kind,
-    /// What it will change: an edit elsewhere gets a warning
-    #[arg(long, value_name = "GLOBS")]
-    will: Vec<String>,
-    /// What it will not change: an edit there is refused
-    #[arg(long, value_name = "GLOBS")]
-    wont: Vec<String>,
-    /// What must pass before it is done: test, build, lint, typecheck or a command
-    #[arg(long, value_name = "CHECKS")]
-    verify: Vec<String>,
-}
-
-/// Move on to the next phase, if this one has its evidence
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:
-  habits task next --evidence trial='The query takes 4 ms on a million rows'
-  habits task next --skip 'Nothing is in doubt'")]
-struct Next {
-    /// Answer an item that the session cannot. May be repeated
-    #[arg(long, value_name = "KEY=TEXT", allow_hyphen_values = true)]
-    evidence: Vec<String>,
-    /// Pass over what has no evidence, and record why
-    #[arg(long, value_name = "REASON", allow_hyphen_values = true)]
-    skip: Option<String>,
 }
 
 /// Write down a decision, a finding or a blocker
@@ -98,21 +62,8 @@ struct Log {
   habits task done --worked 'Writing the test first' \\
       --rule 'When I handle money, use whole cents' --next 'Check refunds too'")]
 struct Done {
-    /// What worked
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    worked: Option<String>,
-    /// What failed
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    failed: Option<String>,
-    /// What to do differently
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    differently: Option<String>,
-    /// A rule to add, which is offered as a card
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    rule: Option<String>,
-    /// One of the best next moves. Up to three
-    #[arg(long = "next", value_name = "TEXT", allow_hyphen_values = true)]
-    moves: Vec<String>,
+    #[command(flatten)]
+    reflection: Reflection,
     /// Close it although phases are left or its checks have not passed
     #[arg(long, value_name = "REASON")]
     unverified: Option<String>,
@@ -126,27 +77,12 @@ impl Args {
         let workspace = &context.workspace;
         match self.command {
             None => context.show(&task::status(workspace)?),
-            Some(Command::Start(start)) => context.record(|| task::start(workspace, &start.into())),
-            Some(Command::Next(Next { evidence, skip })) => {
-                context.record(|| task::next(workspace, &Answers { evidence, skip }))
-            }
+            Some(Command::Start(start)) => context.record(|| task::start(workspace, &start)),
+            Some(Command::Next(answers)) => context.record(|| task::next(workspace, &answers)),
             Some(Command::Log(log)) => context.record(|| task::log(workspace, &log.entries())),
             Some(Command::List) => context.show(&task::list(workspace)?),
             Some(Command::Goal) => context.show(&task::goal(workspace)?),
             Some(Command::Done(done)) => done.run(context),
-        }
-    }
-}
-
-impl From<Start> for TaskRequest {
-    fn from(start: Start) -> Self {
-        Self {
-            title: start.title,
-            goal: start.goal,
-            kind: start.kind,
-            will: start.will,
-            wont: start.wont,
-            verify: start.verify,
         }
     }
 }
@@ -166,13 +102,7 @@ impl Done {
         let closing = (self.abandon.map(Closing::Abandoned))
             .or(self.unverified.map(Closing::Unverified))
             .unwrap_or_default();
-        let mut reflection = Reflection {
-            worked: self.worked,
-            failed: self.failed,
-            differently: self.differently,
-            rule: self.rule,
-            moves: self.moves,
-        };
+        let mut reflection = self.reflection;
         if is_interactive && reflection == Reflection::default() {
             closing.check(workspace)?;
             reflection = ask_for_reflection()?;

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 
 use super::{Context, Exit};
+use crate::change::read_stdin;
 use crate::features::try_gates::{self, Attempt, NewText, Past, Scenario};
 use crate::project::disk::Disk;
 
@@ -54,47 +55,12 @@ pub struct Args {
     #[arg(long, value_name = "LINE")]
     gate: Vec<String>,
     #[command(flatten)]
-    before: Before,
-}
-
-#[derive(Debug, clap::Args)]
-#[command(next_help_heading = "What came before, in this order")]
-struct Before {
-    /// The project's current or latest session
-    #[arg(long)]
-    session: bool,
-    /// The branch that is checked out
-    #[arg(long, value_name = "NAME")]
-    branch: Option<String>,
-    /// The kind of subagent that acts, and not the main agent
-    #[arg(long, value_name = "AGENT")]
-    by: Option<String>,
-    /// The user's prompt
-    #[arg(long, value_name = "TEXT")]
-    prompt: Option<String>,
-    /// An edit of this file, which a commit then holds; may repeat
-    #[arg(long, value_name = "PATH")]
-    edited: Vec<PathBuf>,
-    /// A shell line that succeeded; may repeat
-    #[arg(long, value_name = "COMMAND")]
-    ran: Vec<String>,
-    /// A shell line that failed; may repeat
-    #[arg(long, value_name = "COMMAND")]
-    failed: Vec<String>,
+    past: Past,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let attempt = self.attempt()?;
-        let past = Past {
-            from_session: self.before.session,
-            branch: self.before.branch,
-            by: self.before.by,
-            prompt: self.before.prompt,
-            edited: self.before.edited,
-            ran: self.before.ran,
-            failed: self.before.failed,
-        };
+        let (attempt, past) = (self.attempt()?, self.past);
         let trial = try_gates::run(
             &context.workspace,
             &Disk::new(),
@@ -121,10 +87,7 @@ impl Args {
 
     fn new_text(&self) -> Result<NewText> {
         Ok(match (self.content.as_deref(), &self.append) {
-            (Some("-"), _) => NewText::Whole(
-                std::io::read_to_string(std::io::stdin())
-                    .context("cannot read the new text from stdin")?,
-            ),
+            (Some("-"), _) => NewText::Whole(read_stdin()?),
             (Some(text), _) => NewText::Whole(text.to_owned()),
             (None, Some(line)) => NewText::Appended(line.clone()),
             (None, None) => NewText::Unknown,

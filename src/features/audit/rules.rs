@@ -12,9 +12,13 @@ use crate::store::Workspace;
 use crate::store::config::Strictness;
 
 /// Cards and gates that the user named. With none, every card counts.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Choice {
+    /// Judge by this card alone, and in detail; repeat for several
+    #[arg(long = "card", value_name = "ID", value_delimiter = ',')]
     pub cards: Vec<String>,
+    /// Judge by a gate that is on no card; repeat for several
+    #[arg(long = "gate", value_name = "LINE")]
     pub gates: Vec<String>,
 }
 

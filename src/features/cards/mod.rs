@@ -94,12 +94,19 @@ pub enum Note {
 }
 
 /// Where the user has asked for a card to go.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct PlacementRequest {
+    /// Where the card applies
+    #[arg(long, visible_alias = "to", ignore_case = true)]
     pub scope: Option<Scope>,
+    /// The files of a path card. May be repeated
+    #[arg(long, alias = "path", value_name = "GLOB")]
     pub paths: Vec<String>,
+    /// Keep the card out of the context: its gate runs, and it counts towards no cap
+    #[arg(long)]
     pub gate_only: bool,
-    /// The card to retire in order to make room.
+    /// Retire this card to make room
+    #[arg(long, value_name = "ID")]
     pub replace: Option<String>,
 }
 

@@ -25,14 +25,24 @@ use incident::Incident;
 
 const LONGEST_TITLE: usize = 72;
 
-#[derive(Debug)]
+#[derive(Debug, clap::Args)]
 pub struct Lapse {
+    /// The card
     pub id: String,
+    /// What the agent did
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub what: String,
-    /// What should have been done. The card's action, if the user does not say.
+    /// What it should have done [default: the card's action]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub should: Option<String>,
+    /// A file that it happened in; repeat for several
+    #[arg(long = "file", value_name = "PATH")]
     pub files: Vec<PathBuf>,
+    /// The session that it happened in [default: the project's latest]
+    #[arg(long, value_name = "FILE")]
     pub transcript: Option<PathBuf>,
+    /// How it came to light
+    #[arg(long, value_enum, default_value_t)]
     pub source: CaseSource,
 }
 

@@ -65,15 +65,28 @@ pub enum Accepted {
 }
 
 /// What the user said with their yes.
-#[derive(Debug)]
+#[derive(Debug, clap::Args)]
 pub struct AcceptRequest {
+    /// The rule in your own words
+    #[arg(long, value_name = "TEXT")]
     pub rule: Option<String>,
-    /// In place of the drafted ones.
-    pub gates: Option<Vec<String>>,
+    /// A gate in place of the drafted ones; repeat for several
+    #[arg(long = "gate", value_name = "LINE")]
+    pub gates: Vec<String>,
+    /// Put no gate on the card
+    #[arg(long, conflicts_with = "gates")]
+    pub no_gates: bool,
+    /// Where it goes [default: system if it was seen in two projects]
+    #[arg(long, value_parser = Scope::wide())]
     pub scope: Option<Scope>,
+    /// Retire this card to make room
+    #[arg(long, value_name = "ID")]
     pub replace: Option<String>,
-    pub as_note: bool,
-    /// A skill's.
+    /// Keep it as a note, in place of a card or a skill
+    #[arg(long, conflicts_with_all = ["rule", "gates", "replace", "name"])]
+    pub note: bool,
+    /// The name of a routine's skill
+    #[arg(long)]
     pub name: Option<String>,
 }
 
@@ -123,7 +136,7 @@ pub fn prepare(
     let is_for_card = request.rule.is_some() || has_gates || request.replace.is_some();
     let said_by = candidate.said_by.as_ref().and_then(|rule| rule.id.clone());
     match (&candidate.lesson, said_by) {
-        _ if request.as_note => Ok(Acceptance::Note),
+        _ if request.note => Ok(Acceptance::Note),
         (Lesson::Routine(_), _) if is_for_card => Err(Failure::invalid(
             "a routine becomes a skill, which takes no --rule, --gate or --replace",
         )

@@ -69,13 +69,13 @@ pub fn plan(workspace: &Workspace, mut left: Findings) -> Result<Plan<Fixed>> {
     // A card is found again by its id, so ids change last.
     fixed.sort_by_key(|finding| matches!(finding.fix, Some(Fix::Renumber(_))));
     for finding in &fixed {
-        let change = &mut planner.change;
+        let (change, file) = (&mut planner.change, &finding.path);
         match &finding.fix {
             Some(Fix::Renumber(card)) => planner.renumber(card).map(drop)?,
-            Some(Fix::Comment(card)) => rewrite(change, finding, |text| tidy(text, card))?,
-            Some(Fix::Text(fix)) => rewrite(change, finding, fix)?,
+            Some(Fix::Comment(card)) => change.rewrite(file, |text| tidy(&text, card))?,
+            Some(Fix::Text(fix)) => change.rewrite(file, |text| fix(&text))?,
             Some(Fix::Replace { old, new }) => {
-                rewrite(change, finding, |text| text.replacen(old, new, 1))?;
+                change.rewrite(file, |text| text.replacen(old, new, 1))?;
             }
             Some(Fix::SaveAsUtf8(text)) => change.save_as_utf8(&finding.path, text)?,
             Some(Fix::Merge(_)) | None => {}
@@ -92,11 +92,6 @@ fn merge(planner: &mut Planner, findings: &[Finding]) -> Result<bool> {
         }
     }
     Ok(!planner.change.is_empty())
-}
-
-fn rewrite(change: &mut Change, finding: &Finding, fix: impl FnOnce(&str) -> String) -> Result<()> {
-    let text = change.read(&finding.path)?.unwrap_or_default();
-    change.write(&finding.path, &fix(&text))
 }
 
 fn tidy(text: &str, live: &LiveCard) -> String {

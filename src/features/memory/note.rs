@@ -18,10 +18,15 @@ pub struct Noted {
     pub message: String,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Filter {
+    #[arg(long, alias = "type", ignore_case = true)]
     pub kind: Option<NoteKind>,
+    /// Only those with this tag. May be repeated
+    #[arg(long = "tag", value_name = "TAG")]
     pub tags: Vec<String>,
+    /// Only those in this folder
+    #[arg(long)]
     pub folder: Option<String>,
 }
 
@@ -54,30 +59,35 @@ pub struct Related {
     pub is_backlink: bool,
 }
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, clap::Args)]
 pub struct Edit {
+    #[arg(long)]
     pub title: Option<String>,
-    pub body: Option<String>,
+    /// Replace the text; - reads standard input
+    #[arg(long, allow_hyphen_values = true)]
+    pub text: Option<String>,
+    /// Add a paragraph; - reads standard input
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub append: Option<String>,
+    #[arg(long, alias = "type", ignore_case = true)]
     pub kind: Option<NoteKind>,
+    /// Add a tag
+    #[arg(long = "tag", value_name = "TAG")]
     pub tags: Vec<String>,
+    /// Take a tag away
+    #[arg(long = "remove-tag", value_name = "TAG")]
     pub removed_tags: Vec<String>,
 }
 
 fn planned(mut change: Change, verb: &str, note: &Note, message: String) -> Plan<Noted> {
     change.title = format!("note {verb} {}", note.name);
-    Plan {
-        change,
-        report: Noted {
-            name: note.name.clone(),
-            message,
-        },
-    }
+    let name = note.name.clone();
+    let report = Noted { name, message };
+    Plan { change, report }
 }
 
-fn rewrite(change: &mut Change, note: &Note, edit: impl FnOnce(String) -> String) -> Result<()> {
-    let text = change.read(&note.file)?.unwrap_or_default();
-    change.write(&note.file, &edit(text))
+fn edited(change: Change, note: &Note) -> Plan<Noted> {
+    planned(change, "edit", note, format!("Updated {}", note.name))
 }
 
 pub fn add(workspace: &Workspace, draft: &Draft) -> Result<Plan<Noted>> {
@@ -160,7 +170,7 @@ pub fn show(workspace: &Workspace, name: &str, depth: usize) -> Result<Shown> {
 pub fn edit(workspace: &Workspace, name: &str, edit: &Edit) -> Result<Plan<Noted>> {
     let notes = Notes::load(workspace);
     let (note, mut change) = (notes.find(name)?, Change::default());
-    rewrite(&mut change, note, |mut text| {
+    change.rewrite(&note.file, |mut text| {
         if let Some(kind) = edit.kind {
             text = notes::with_field(&text, "kind", &text::name_of(kind));
         }
@@ -175,7 +185,7 @@ pub fn edit(workspace: &Workspace, name: &str, edit: &Edit) -> Result<Plan<Noted
         if let Some(title) = &edit.title {
             text = notes::with_title(&text, title);
         }
-        if let Some(body) = &edit.body {
+        if let Some(body) = &edit.text {
             text = notes::with_body(&text, body);
         }
         match &edit.append {
@@ -183,12 +193,7 @@ pub fn edit(workspace: &Workspace, name: &str, edit: &Edit) -> Result<Plan<Noted
             None => text,
         }
     })?;
-    Ok(planned(
-        change,
-        "edit",
-        note,
-        format!("Updated {}", note.name),
-    ))
+    Ok(edited(change, note))
 }
 
 /// A note's whole file, for an editor.
@@ -212,12 +217,7 @@ pub fn edit_as_text(
         );
     }
     change.write(&note.file, after)?;
-    Ok(planned(
-        change,
-        "edit",
-        note,
-        format!("Updated {}", note.name),
-    ))
+    Ok(edited(change, note))
 }
 
 pub fn link(workspace: &Workspace, from: &str, to: &str) -> Result<Plan<Noted>> {
@@ -233,7 +233,7 @@ pub fn link(workspace: &Workspace, from: &str, to: &str) -> Result<Plan<Noted>> 
             .into());
     }
     if !from.links_to(to) {
-        rewrite(&mut change, from, |text| {
+        change.rewrite(&from.file, |text| {
             links::with_link(&from.file, &text, &to.title, &to.file)
         })?;
     }
@@ -251,7 +251,7 @@ pub fn unlink(workspace: &Workspace, from: &str, to: &str) -> Result<Plan<Noted>
     if !from.links_to(to) {
         return Err(Failure::refused(format!("{} has no link to {}", from.name, to.name)).into());
     }
-    rewrite(&mut change, from, |text| {
+    change.rewrite(&from.file, |text| {
         links::without_links(&from.file, &text, &to.file)
     })?;
     Ok(planned(
@@ -273,7 +273,7 @@ pub fn forget(workspace: &Workspace, name: &str) -> Result<Plan<Noted>> {
         .filter(|other| other.links_to(note) && other.file != note.file)
         .collect();
     for other in &linking {
-        rewrite(&mut change, other, |text| {
+        change.rewrite(&other.file, |text| {
             links::without_links(&other.file, &text, &note.file)
         })?;
     }

@@ -48,12 +48,19 @@ pub struct Updated {
     pub unchanged_card: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, clap::Args)]
 pub struct ProfileRequest {
-    /// With no file inside: the usual ones.
+    /// Refresh these facts in a marked block [default: in CLAUDE.md, AGENTS.md or README.md]
+    #[arg(long, value_name = "FILE", num_args = 0..)]
     pub sync: Option<Vec<PathBuf>>,
+    /// Set the language that the agent answers in, as a card
+    #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
-    pub scope: Scope,
+    /// Where that card goes [default: project]
+    #[arg(long, ignore_case = true, requires = "language", value_parser = Scope::wide())]
+    pub scope: Option<Scope>,
+    /// Retire this card to make room for it
+    #[arg(long, value_name = "ID", requires = "language")]
     pub replace: Option<String>,
 }
 
@@ -223,10 +230,11 @@ fn set_language(
             Action::new(ActionKind::Do, &action),
         )
     };
+    let scope = request.scope.unwrap_or_default();
     let earlier = planner
         .cards()
         .iter()
-        .find(|live| live.scope == request.scope && language_of(live).is_some());
+        .find(|live| live.scope == scope && language_of(live).is_some());
     let live = match earlier.cloned() {
         Some(old) if old.name == card.name => {
             updated.unchanged_card = true;
@@ -248,7 +256,7 @@ fn set_language(
             if let Some(id) = &request.replace {
                 planner.retire(&planner.find(id)?, &format!("replaced by {}", card.name))?;
             }
-            planner.add(card, &Placement::at(request.scope))?
+            planner.add(card, &Placement::at(scope))?
         }
     };
     updated.card = Some(Convention::of(&live));

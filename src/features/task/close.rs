@@ -26,13 +26,22 @@ pub enum Closing {
     Abandoned(String),
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 pub struct Reflection {
+    /// What worked
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub worked: Option<String>,
+    /// What failed
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub failed: Option<String>,
+    /// What to do differently
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub differently: Option<String>,
+    /// A rule to add, which is offered as a card
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub rule: Option<String>,
-    /// The best next moves.
+    /// One of the best next moves. Up to three
+    #[arg(long = "next", value_name = "TEXT", allow_hyphen_values = true)]
     pub moves: Vec<String>,
 }
 

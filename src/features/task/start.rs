@@ -46,13 +46,29 @@ impl Kind {
 }
 
 /// Each glob or check may itself be a list with commas.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct TaskRequest {
     pub title: String,
+    /// The end state, if the title does not say it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub goal: Option<String>,
+    /// The kind of work, which sets the first phase
+    #[arg(
+        long = "type",
+        value_name = "TYPE",
+        value_enum,
+        default_value_t,
+        ignore_case = true
+    )]
     pub kind: Kind,
+    /// What it will change: an edit elsewhere gets a warning
+    #[arg(long, value_name = "GLOBS")]
     pub will: Vec<String>,
+    /// What it will not change: an edit there is refused
+    #[arg(long, value_name = "GLOBS")]
     pub wont: Vec<String>,
+    /// What must pass before it is done: test, build, lint, typecheck or a command
+    #[arg(long, value_name = "CHECKS")]
     pub verify: Vec<String>,
 }
 

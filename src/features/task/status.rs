@@ -61,11 +61,13 @@ impl Basis {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Answers {
-    /// Each `KEY=TEXT`, or text for the first item that still needs words.
+    /// Answer an item that the session cannot. May be repeated
+    #[arg(long, value_name = "KEY=TEXT", allow_hyphen_values = true)]
     pub evidence: Vec<String>,
-    /// The reason for passing over what has no evidence.
+    /// Pass over what has no evidence, and record why
+    #[arg(long, value_name = "REASON", allow_hyphen_values = true)]
     pub skip: Option<String>,
 }
 

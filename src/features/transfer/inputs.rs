@@ -7,12 +7,11 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use crate::agent::claude::PATHS;
-use crate::change::read_text;
+use crate::change::{read_named, read_stdin, read_text};
 use crate::failure::Failure;
 use crate::store::Workspace;
 use crate::text::{self, FileName, Newline};
 
-const LARGEST_STREAM: u64 = 16 << 20;
 const DEEPEST_FOLDER: usize = 4;
 const ENDINGS: &str = "md mdc yaml yml";
 
@@ -104,8 +103,7 @@ fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn read_file(workspace: &Workspace, file: &Path) -> Result<Input> {
-    let text =
-        read_text(file)?.ok_or_else(|| Failure::invalid("there is no such file").in_file(file))?;
+    let text = read_named(file)?;
     let inside = workspace
         .project
         .relative(file)
@@ -127,23 +125,9 @@ fn cleaned(text: &str) -> String {
 }
 
 fn standard_input() -> Result<Input> {
-    let mut bytes = Vec::new();
-    let read = std::io::stdin()
-        .take(LARGEST_STREAM + 1)
-        .read_to_end(&mut bytes)
-        .context("cannot read standard input")?;
-    if read as u64 > LARGEST_STREAM {
-        return Err(Failure::invalid(format!(
-            "standard input is over the limit of {} MiB",
-            LARGEST_STREAM >> 20
-        ))
-        .into());
-    }
-    let (text, _) = text::decode(&bytes)
-        .map_err(|cause| Failure::invalid(format!("cannot read standard input: {cause}")))?;
     Ok(Input {
         name: super::STANDARD_INPUT.into(),
-        text: cleaned(&text),
+        text: cleaned(&read_stdin()?),
         folder: String::new(),
     })
 }

@@ -41,17 +41,30 @@ pub enum NewText {
     Appended(String),
 }
 
-/// What is imagined to have come before, in this order.
-#[derive(Debug, Default)]
+/// What is imagined to have come before.
+#[derive(Debug, Default, clap::Args)]
+#[command(next_help_heading = "What came before, in this order")]
 pub struct Past {
-    /// Begin with the project's current or latest session, and not a new one.
+    /// The project's current or latest session
+    #[arg(long = "session", id = "session")]
     pub from_session: bool,
+    /// The branch that is checked out
+    #[arg(long, value_name = "NAME")]
     pub branch: Option<String>,
-    /// The kind of subagent that makes the attempt.
+    /// The kind of subagent that acts, and not the main agent
+    #[arg(long, value_name = "AGENT")]
     pub by: Option<String>,
+    /// The user's prompt
+    #[arg(long, value_name = "TEXT")]
     pub prompt: Option<String>,
+    /// An edit of this file, which a commit then holds; may repeat
+    #[arg(long, value_name = "PATH")]
     pub edited: Vec<PathBuf>,
+    /// A shell line that succeeded; may repeat
+    #[arg(long, value_name = "COMMAND")]
     pub ran: Vec<String>,
+    /// A shell line that failed; may repeat
+    #[arg(long, value_name = "COMMAND")]
     pub failed: Vec<String>,
 }
 

@@ -26,13 +26,16 @@ use crate::store::Workspace;
 use answer::JudgeAnswer;
 
 /// What is to be judged.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct JudgeRequest {
-    /// As the user typed it. The default is the current or latest session.
+    /// A transcript, or a session's id [default: the current or latest session]
+    #[arg(value_name = "SESSION")]
     pub transcript: Option<PathBuf>,
-    /// The diff, by every card, in place of the session.
+    /// Review the uncommitted changes against every card, in place of the session
+    #[arg(long)]
     pub review: bool,
-    /// What the diff starts from, in place of the last commit.
+    /// With --review: include the commits that REV does not have
+    #[arg(long, value_name = "REV", requires = "review")]
     pub base: Option<String>,
 }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::memory::{Kind, Memory};
-use crate::rules::cards::{Cards, LiveCard};
 use crate::change::last_written;
+use crate::rules::cards::{Cards, LiveCard};
 use crate::store::Workspace;
 use crate::store::notes::{Note, Notes};
 use crate::store::workbook::FiledCase;
