@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Wire;
+use super::{Decision, HookResponse, Wire};
 
 /// Past 10,000 characters, Claude Code and Codex give the model only a part.
 pub const LONGEST_TEXT: usize = 9_500;
@@ -53,7 +53,25 @@ impl<'a> Specific<'a> {
     }
 }
 
+/// `deny` or `ask`, with the reason.
+type Permission = (&'static str, String);
+
 impl Output<'_> {
+    /// An output with the words for the user, and what is still to be placed in it: the permission,
+    /// and the words for the model. An agent that cannot ask would run the call, so it denies.
+    pub fn of(response: HookResponse, can_ask: bool) -> (Self, Option<Permission>, Option<String>) {
+        let permission = match response.decision {
+            Decision::Ask(question) if can_ask => Some(("ask", question)),
+            Decision::Block(reason) | Decision::Ask(reason) => Some(("deny", reason)),
+            Decision::GoAhead => None,
+        };
+        let output = Self {
+            system_message: joined(&response.for_user),
+            ..Self::default()
+        };
+        (output, permission, joined(&response.for_agent))
+    }
+
     /// Refuses a stop, if there is a reason. Nothing else has the model hear of a warning then.
     pub fn block(&mut self, reason: Option<String>) {
         self.decision = reason.is_some().then_some("block");
@@ -83,7 +101,7 @@ pub(super) fn is_own_reason(prompt: &str) -> bool {
 }
 
 /// Several texts as one, a paragraph each.
-pub(super) fn joined(texts: &[String]) -> Option<String> {
+fn joined(texts: &[String]) -> Option<String> {
     (!texts.is_empty()).then(|| bounded(texts.join("\n\n")))
 }
 

@@ -151,11 +151,13 @@ pub trait Agent: Sync {
     fn transcript_of(&self, env: &Env, session: &str) -> Option<PathBuf>;
 
     /// The transcripts of a session's subagents, if they have their own.
-    fn subagents(&self, main: &Path, known: &Subagents) -> Vec<PathBuf>;
+    fn subagents(&self, _main: &Path, _known: &Subagents) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// Whether a transcript lacks the start of its session.
-    fn begins_midway(&self, _file: &Path) -> bool {
-        false
+    fn begins_midway(&self, file: &Path) -> bool {
+        transcript::Reader::opening(file).is_some_and(|it| it.subagent.is_some())
     }
 }
 

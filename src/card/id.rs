@@ -25,6 +25,12 @@ impl Scope {
 }
 
 impl Id {
+    /// `habits VERB ID REST`, for the user to type.
+    pub fn command(&self, verb: &str, rest: &str) -> String {
+        let command = format!("habits {verb} {} {rest}", crate::text::shell_quote(self));
+        command.trim_end().to_owned()
+    }
+
     /// `series` is all that stands before the number, such as `PRJ` or `PTH-api`.
     pub fn mint(series: &str, number: u32) -> Self {
         Self(format!("{series}-{number:02}"))

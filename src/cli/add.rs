@@ -1,8 +1,7 @@
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Apply, Context, Exit};
-use crate::card::{Action, ActionKind, Card, Evidence, Example, Expectation, Scope, Stakes, Word};
+use crate::card::{Action, ActionKind, Card, Evidence, Example, Expectation, Stakes};
 use crate::features::cards::{self, Addition, PlacementRequest, Wording};
 use crate::features::proof::Proof;
 use crate::prose::to_card::Shaped;

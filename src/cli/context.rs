@@ -1,12 +1,10 @@
 //! What every command is given, and the one way in which commands write.
 
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
 
-use crate::change::{Applied, Change, Plan, read_named, read_stdin, read_text};
-use crate::failure::Failure;
+use crate::change::{Applied, Change, Plan, read_named, read_stdin};
 use crate::rules::sharing::unshared_among;
 use crate::store::Workspace;
 use crate::view::{Output, Report, Written, prompt};

@@ -30,7 +30,6 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let inputs = transfer::read_inputs(&context.workspace, &self.files)?;
-
         let overrule = |update: &Update| {
             let question = format!(
                 "{} was edited here, and the file's version differs in its {}. Take the file's?",

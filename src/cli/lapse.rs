@@ -1,9 +1,6 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
-use crate::card::CaseSource;
 use crate::features::lapse::{self, Lapse};
 use crate::view::prompt;
 

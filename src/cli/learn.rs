@@ -123,7 +123,6 @@ impl Args {
             }
             Some(Command::Accept(typed)) => {
                 let (mut candidate, selection) = find(&typed.id)?;
-
                 let acceptance =
                     accept::prepare(workspace, &mut candidate, typed.request, &selection)?;
                 let (exit, is_written) =

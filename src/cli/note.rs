@@ -1,12 +1,9 @@
-use std::io::Read;
-
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
 use super::{Context, Exit, editor};
 use crate::change::read_stdin;
 use crate::features::memory::note::{self, Edit, Filter};
 use crate::store::notes::{Draft, NoteKind, NoteScope};
-use crate::text;
 
 /// Keep patterns, lessons and topic pages as linked Markdown notes
 #[derive(Debug, clap::Args)]

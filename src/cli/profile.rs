@@ -1,5 +1,3 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 
 use super::{Apply, Context, Exit};
@@ -23,7 +21,6 @@ impl Args {
         if request.sync.is_none() && request.language.is_none() {
             return context.show(&profile::overview(&context.workspace));
         }
-
         context.propose(self.apply, || profile::update(&context.workspace, &request))
     }
 }

@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use super::{Apply, Context, Exit};
 use crate::features::cards::{self, Addition, Wording};
-use crate::features::task::{self, Answers, Closing, Kind, Reflection, TaskEntry, TaskRequest};
+use crate::features::task::{self, Answers, Closing, Reflection, TaskEntry, TaskRequest};
 use crate::view::prompt;
 
 /// Keep today's task to a plan that the hook enforces

@@ -9,13 +9,14 @@ use serde::Serialize;
 
 use crate::agent::claude::loading::{InstructionFile, Loading};
 use crate::agent::claude::settings::{self, Layer, Settings};
-use crate::card::{Case, Id, Scope, Status};
+use crate::card::{Case, Id, Status};
 use crate::failure::Failure;
-use crate::rules::cards::{CardSource, CardStatusReader, Cards, LiveCard, Summary, TrueTier};
+use crate::rules::cards::{
+    BudgetUse, CardSource, CardStatusReader, Cards, FileFault, LiveCard, Summary, TrueTier,
+};
 use crate::rules::outage;
 use crate::sessions::unseen::UnseenSessions;
 use crate::store::Workspace;
-use crate::store::journal::Journal;
 
 /// How many of its latest catches are shown with a card.
 const LATEST_CATCHES: usize = 5;
@@ -28,18 +29,10 @@ pub struct Board {
     pub lines: LineUse,
     /// Whether the hook is registered.
     pub armed: bool,
-    pub problems: Vec<BoardProblem>,
+    pub problems: Vec<FileFault>,
     /// The cards that have climbed the whole ladder and have no gate.
     pub exhausted: Vec<Id>,
     pub archived: usize,
-}
-
-#[derive(Debug, Serialize)]
-pub struct BudgetUse {
-    pub scope: Scope,
-    pub file: String,
-    pub used: usize,
-    pub cap: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -49,20 +42,13 @@ pub struct LineUse {
 }
 
 #[derive(Debug, Serialize)]
-pub struct BoardProblem {
-    pub file: String,
-    pub line: usize,
-    pub message: String,
-}
-
-#[derive(Debug, Serialize)]
 pub struct Shown {
     #[serde(flatten)]
     pub card: Summary,
     pub retired: Option<Retirement>,
     pub case_records: Vec<CaseRecord>,
     pub latest_catches: Vec<Caught>,
-    pub problems: Vec<BoardProblem>,
+    pub problems: Vec<FileFault>,
 }
 
 #[derive(Debug, Serialize)]
@@ -88,7 +74,7 @@ pub struct CaseRecord {
 #[derive(Debug, Serialize)]
 pub struct CaseList {
     pub cases: Vec<CaseRecord>,
-    pub problems: Vec<BoardProblem>,
+    pub problems: Vec<FileFault>,
     /// The cases are few and were asked for by name, so all of each is shown.
     #[serde(skip)]
     pub in_full: bool,
@@ -99,23 +85,13 @@ pub fn board(workspace: &Workspace) -> Board {
 }
 
 fn board_of(workspace: &Workspace, loading: &Loading) -> Board {
-    let session = Journal::current(&workspace.env, workspace.root());
-    let cards = Cards::from_loading(workspace, loading, session.as_ref());
+    let cards = Cards::current(workspace, loading);
     let standing = CardStatusReader::of(workspace);
     let mut summaries: Vec<_> = cards.iter().map(|card| standing.summary(card)).collect();
     summaries.sort_by_key(|card| (card.gate_only, card.scope));
-    let budgets = cards.budgets().into_iter().map(|budget| BudgetUse {
-        scope: budget.scope,
-        file: workspace.show(&budget.file),
-        used: budget.used,
-        cap: budget.cap,
-    });
+    let budgets = cards.budgets().into_iter().map(|it| it.shown(workspace));
     let sources: HashSet<_> = cards.sources().iter().map(|source| &source.file).collect();
     let loaded = loading.always().filter(|file| sources.contains(&file.path));
-    let archives = cards
-        .workbooks()
-        .into_iter()
-        .filter_map(|workbook| workbook.archived().ok());
     let mut problems = faults(workspace, &cards, None);
     problems.extend(silencers(workspace, standing.settings()));
     Board {
@@ -132,18 +108,14 @@ fn board_of(workspace: &Workspace, loading: &Loading) -> Board {
             .filter(|card| card.is_exhausted())
             .map(|card| card.id.clone())
             .collect(),
-        archived: archives.map(|archive| archive.len()).sum(),
+        archived: cards.archived().len(),
     }
 }
 
 /// What keeps a hook that is registered from running.
-fn silencers(workspace: &Workspace, settings: &Settings) -> Vec<BoardProblem> {
+fn silencers(workspace: &Workspace, settings: &Settings) -> Vec<FileFault> {
     use settings::ProblemKind::{Sidelined, Void};
-    let at = |file: &Path, line, message| BoardProblem {
-        file: workspace.show(file),
-        line,
-        message,
-    };
+    let at = |file: &Path, line, message| FileFault::new(workspace, file, line, message);
     let problems = settings.problems.iter();
     let problems = problems.filter(|it| matches!(it.kind, Void(_) | Sidelined(..)));
     let mut found: Vec<_> = problems
@@ -171,12 +143,8 @@ fn silencers(workspace: &Workspace, settings: &Settings) -> Vec<BoardProblem> {
 }
 
 /// What is broken: in all the cards, or in one.
-fn faults(workspace: &Workspace, cards: &Cards, only: Option<&LiveCard>) -> Vec<BoardProblem> {
-    let fault = |file: &Path, line, message| BoardProblem {
-        file: workspace.show(file),
-        line,
-        message,
-    };
+fn faults(workspace: &Workspace, cards: &Cards, only: Option<&LiveCard>) -> Vec<FileFault> {
+    let fault = |file: &Path, line, message| FileFault::new(workspace, file, line, message);
     let is_wanted = |id: &str| only.is_none_or(|card| *card.id == *id);
     let outages = outage::all(workspace, cards);
     let mut faults = Vec::new();
@@ -310,11 +278,12 @@ fn all_cases(workspace: &Workspace, cards: &Cards) -> CaseList {
             let file = error
                 .downcast_ref::<Failure>()
                 .and_then(|failure| failure.file.as_deref());
-            BoardProblem {
-                file: workspace.show(file.unwrap_or(workbook.folder())),
-                line: 1,
-                message: error.to_string(),
-            }
+            FileFault::new(
+                workspace,
+                file.unwrap_or(workbook.folder()),
+                1,
+                error.to_string(),
+            )
         }));
     }
     list.cases.sort_by_key(|record| record.case.date);

@@ -10,7 +10,7 @@ use crate::gate::{Action, Gate, quote_operand};
 use crate::rules::cards::LiveCard;
 use crate::rules::placement::Planner;
 use crate::store::journal::{BlockedCall, BlockingGate};
-use crate::text::shell_quote;
+use crate::text::flags;
 
 /// An exception for a command names at most so many of its words.
 const MOST_WORDS: usize = 6;
@@ -43,19 +43,10 @@ pub fn keep_as_allowed(planner: &mut Planner<'_>, call: &BlockedCall) -> Result<
             )?;
         }
         let narrower = narrower(&examiner, &live, blocking).map(|gate| gate.to_string());
-        let flags = narrower.as_ref().map(|new| {
-            format!(
-                " --remove-gate {} --gate {}",
-                shell_quote(&blocking.gate),
-                shell_quote(new)
-            )
-        });
+        let swap = |new| flags("remove-gate", [&blocking.gate]) + " " + &flags("gate", [new]);
+        let swap = narrower.as_ref().map(swap).unwrap_or_default();
         narrowings.push(Narrowing {
-            next: format!(
-                "habits edit {}{}",
-                shell_quote(&live.id),
-                flags.unwrap_or_default()
-            ),
+            next: live.id.command("edit", &swap),
             card: live.id.to_string(),
             gate: blocking.gate.clone(),
             narrower,

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::failure::Failure;
 use crate::project::disk::Disk;
 use crate::store::Workspace;
-use crate::text::Shared;
-use crate::world::{GitStatus, PathKind, PushRule, World};
+use crate::world::World;
 
 pub fn admit(workspace: &Workspace, typed: &Path) -> Result<(), Failure> {
     let path = workspace.resolve(typed);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::agent::claude::loading::{Loading, Origin};
 use crate::card::{Card, Scope};
-use crate::prose::compare::{Meaning, Relation, prose_rules};
+use crate::prose::compare::{Meaning, ProseRule, Relation, prose_rules};
 use crate::rules::cards::LiveCard;
 use crate::rules::profile::Block;
 use crate::store::Workspace;
@@ -31,6 +31,12 @@ pub struct Rulebook {
 }
 
 impl Rule {
+    /// A card's id, or else `file:line`.
+    pub fn label(&self) -> String {
+        let place = || format!("{}:{}", self.file.display(), self.line);
+        self.id.clone().unwrap_or_else(place)
+    }
+
     pub fn of_card(workspace: &Workspace, card: &LiveCard) -> Self {
         Self {
             id: Some(card.id.to_string()),
@@ -67,14 +73,7 @@ impl Rulebook {
             .iter()
             .filter(|file| file.origin != Origin::Memory)
         {
-            let facts = match Block::find(&file.text) {
-                Block::Present { span, .. } => span,
-                _ => 0..0,
-            };
-            for prose in prose_rules(&file.text)
-                .into_iter()
-                .filter(|prose| !facts.contains(&prose.span.start) && prose.asks_something())
-            {
+            for prose in own_prose(&file.text).filter(ProseRule::asks_something) {
                 let words = prose.standalone();
                 let rule = Rule {
                     id: None,
@@ -117,4 +116,14 @@ impl Rulebook {
         })?;
         Some((likeness.relation, rule))
     }
+}
+
+/// The prose of an instruction file, less the block of facts that `profile` keeps in it.
+pub fn own_prose(markdown: &str) -> impl Iterator<Item = ProseRule> + use<> {
+    let facts = match Block::find(markdown) {
+        Block::Present { span, .. } => span,
+        _ => 0..0,
+    };
+    let rules = prose_rules(markdown).into_iter();
+    rules.filter(move |it| !facts.contains(&it.span.start))
 }

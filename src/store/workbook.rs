@@ -1,7 +1,6 @@
 //! A workbook: the cases, archive, log and decisions of one set of cards. Claude Code loads none of it.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;

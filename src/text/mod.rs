@@ -28,7 +28,7 @@ pub use reply::json_in;
 pub use shared::Shared;
 pub use table::{ByWord, Needles, listed, place_in};
 pub use wording::{
-    capitalised, clip, count, end_sentence, hint, list, name_of, nearest, percent_decoded,
+    capitalised, clip, count, end_sentence, flags, hint, list, name_of, nearest, percent_decoded,
     shell_quote, slug, tallies,
 };
 pub use yaml::yaml_excess;

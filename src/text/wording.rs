@@ -117,6 +117,13 @@ pub fn shell_quote(word: &str) -> Cow<'_, str> {
     }
 }
 
+/// `--NAME VALUE` for each value, as they must be typed.
+pub fn flags(name: &str, values: impl IntoIterator<Item = impl ToString>) -> String {
+    let flag = |value: String| format!("--{name} {}", shell_quote(&value));
+    let flags: Vec<_> = values.into_iter().map(|it| flag(it.to_string())).collect();
+    flags.join(" ")
+}
+
 /// `; did you mean X?`, with `quote` on each side of a near spelling, or else nothing.
 pub fn hint<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, quote: &str) -> String {
     let hint = nearest(typed, known).map(|near| format!("; did you mean {quote}{near}{quote}?"));

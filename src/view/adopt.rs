@@ -112,22 +112,17 @@ impl Adopted {
     }
 
     fn draw_rest(&self, page: &mut Page) {
-        if (self.showing.left || self.showing.given) && !self.refused.is_empty() {
-            page.heading("Refused");
-            for refusal in &self.refused {
-                page.indented(|page| {
-                    page.line(Tone::Dim.of(format!("{}:{}", refusal.file, refusal.line)));
-                    page.indented(|page| refused(page, refusal));
-                });
-            }
-        }
-        if self.showing.left && !self.left.is_empty() {
-            page.heading("Left as prose");
-            for left in &self.left {
-                let place = Tone::Dim.of(format!("  {}:{}  ", left.file, left.line));
-                page.item(place, text::clip(&left.rule, LONGEST_RULE));
-            }
-        }
+        let shows_refused = self.showing.left || self.showing.given;
+        let refusals = self.refused.iter().filter(|_| shows_refused);
+        page.section("Refused", refusals, |page, refusal| {
+            page.line(Tone::Dim.of(format!("{}:{}", refusal.file, refusal.line)));
+            page.indented(|page| refused(page, refusal));
+        });
+        let left = self.left.iter().filter(|_| self.showing.left);
+        page.section("Left as prose", left, |page, left| {
+            let place = Tone::Dim.of(format!("{}:{}  ", left.file, left.line));
+            page.item(place, text::clip(&left.rule, LONGEST_RULE));
+        });
     }
 
     fn draw_counts(&self, page: &mut Page) {

@@ -34,7 +34,7 @@ impl Report for Log {
         if self.can_allow {
             page.gap();
             let lead = Tone::Dim.of("To let the latest blocked call through once: ");
-            page.paragraph(lead.and(Tone::Accent, "habits allow"));
+            page.advice(lead, "habits allow");
         }
     }
 }
@@ -52,7 +52,7 @@ fn row(block: &Block) -> Vec<Line> {
     ]
 }
 
-fn local(time: Timestamp) -> String {
+pub(super) fn local(time: Timestamp) -> String {
     let time = TimeZone::system().to_datetime(time);
     format!("{} {:02}:{:02}", time.date(), time.hour(), time.minute())
 }

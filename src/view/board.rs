@@ -3,8 +3,8 @@
 use super::cards::{draw_faults, status_word, tier_word};
 use super::{Column, Line, Page, Report, Tone};
 use crate::card::{LAST_RUNG, Scope, Status, Word};
-use crate::features::board::{Board, BudgetUse};
-use crate::rules::cards::{Summary, TrueTier};
+use crate::features::board::Board;
+use crate::rules::cards::{BudgetUse, Summary, TrueTier};
 use crate::text::{capitalised, count, list};
 
 /// A column to the right of the names.
@@ -114,11 +114,11 @@ impl Board {
         for group in &groups {
             page.gap();
             if has_titles || group.cards.is_empty() {
-                page.line(group.title.clone().clip(page.room()));
+                page.clipped(group.title.clone());
             } else {
                 let fits = group.title.width() <= grid.left;
                 if !fits {
-                    page.line(group.title.clone().clip(page.room()));
+                    page.clipped(group.title.clone());
                 }
                 let title = if fits {
                     group.title.clone()

@@ -1,7 +1,6 @@
 //! The instruction files as a tree, with what each costs.
 
 use super::{Column, Line, Page, Report, Tone};
-use crate::agent::claude::loading::ListedKind;
 use crate::features::lint::context::{Inventory, ListingEntry, LoadedFile, Loads};
 use crate::text::{count, name_of};
 
@@ -25,15 +24,10 @@ impl Report for Inventory {
             page.heading("When a matching file is touched");
             page.indented(|page| draw_files(page, &on_demand));
         }
-        if !self.not_loaded.is_empty() {
-            page.heading("Not loaded");
-            for file in &self.not_loaded {
-                page.item(
-                    Tone::Warn.of("  ! "),
-                    Line::from(&file.shown).and(Tone::Dim, format!(": {}", file.why)),
-                );
-            }
-        }
+        page.section("Not loaded", &self.not_loaded, |page, file| {
+            let why = Tone::Dim.of(format!(": {}", file.why));
+            page.item(Tone::Warn.of("! "), Line::from(&file.shown).join(why));
+        });
         if !self.listing.entries.is_empty() {
             page.heading("Listed in every request");
             page.indented(|page| self.draw_listing(page));

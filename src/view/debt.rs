@@ -170,9 +170,9 @@ fn draw_items(page: &mut Page, title: Line, items: &[&Item], most: usize) {
             // A path stays whole, so that it can be opened.
             if place.width() > page.room() / 2 {
                 page.line(place);
-                page.indented(|page| page.line(Line::from(&item.message).clip(page.room())));
+                page.indented(|page| page.clipped(&item.message));
             } else {
-                page.line(place.plain(&item.message).clip(page.room()));
+                page.clipped(place.plain(&item.message));
             }
         }
         if items.len() > most {

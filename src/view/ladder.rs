@@ -1,5 +1,6 @@
 //! A lapse with its rung's advice, and a card's new gates with their backtest.
 
+use super::cards::title;
 use super::proof::{backtested, draw_alone};
 use super::{Line, Page, Report, Tone};
 use crate::features::enforce::Enforced;
@@ -8,20 +9,9 @@ use crate::text;
 
 pub(super) const UNARMED: &str = "The hook is not registered, so no gate runs yet.";
 
-fn title(id: &str, name: &str) -> Line {
-    Tone::Accent.of(id).plain(" · ").and(Tone::Strong, name)
-}
-
-fn next(page: &mut Page, commands: &[String]) {
-    if !commands.is_empty() {
-        page.heading("Next");
-        page.commands(commands);
-    }
-}
-
 impl Report for Lapsed {
     fn text(&self, page: &mut Page) {
-        page.paragraph(title(&self.id, &self.name).and(
+        page.paragraph(title(Some(&self.id), &self.name).and(
             Tone::Dim,
             format!("  lapse {}, {}", self.lapses, self.status),
         ));
@@ -41,7 +31,9 @@ impl Report for Lapsed {
                 page.paragraph(Tone::Warn.of("There is no fourth rung: `habits lint` fails until the card is enforced or dropped."));
             }
         });
-        next(page, &self.next);
+        page.section("Next", &self.next, |page, it| {
+            page.line(Tone::Accent.of(it));
+        });
     }
 }
 
@@ -112,7 +104,7 @@ impl Report for Enforced {
             (false, true) => "  drafted from the card",
             (false, false) => "",
         };
-        page.paragraph(title(&self.id, &self.name).and(Tone::Dim, note));
+        page.paragraph(title(Some(&self.id), &self.name).and(Tone::Dim, note));
         page.indented(|page| draw_alone(page, &self.proof));
         let cautions = [
             (
@@ -126,6 +118,8 @@ impl Report for Enforced {
             page.gap();
             page.paragraph(Tone::Warn.of(caution));
         }
-        next(page, &self.next);
+        page.section("Next", &self.next, |page, it| {
+            page.line(Tone::Accent.of(it));
+        });
     }
 }

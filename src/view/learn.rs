@@ -12,7 +12,7 @@ use crate::features::learn::candidate::{Candidate, Evidence, Lesson, Level, Stat
 use crate::features::learn::routines::{Next, Routine, RoutineStep};
 use crate::features::learn::survey::Listing;
 use crate::features::learn::wording;
-use crate::text::{self, FileName, count, name_of};
+use crate::text::{self, count, name_of};
 
 const LISTED_EVIDENCE: usize = 2;
 const LONGEST_TITLE: usize = 160;
@@ -115,14 +115,8 @@ fn heading(page: &mut Page, candidate: &Candidate) {
     if candidate.status != Status::Open {
         facts = facts.plain(format!(" · {}", name_of(candidate.status)));
     } else if let Some(rule) = &candidate.said_by {
-        let place = || format!("{}:{}", rule.file.display(), rule.line);
-        facts = facts.plain(" · ").and(
-            Tone::Warn,
-            format!(
-                "{} says this already",
-                rule.id.clone().unwrap_or_else(place)
-            ),
-        );
+        let said = format!("{} says this already", rule.label());
+        facts = facts.plain(" · ").and(Tone::Warn, said);
     }
     page.indented(|page| page.paragraph(facts));
 }
@@ -135,18 +129,8 @@ fn day(evidence: &Evidence) -> String {
 }
 
 pub(super) fn evidence_line(page: &mut Page, evidence: &Evidence) {
-    let line = Tone::Dim.of(format!("{}  {}", place(evidence), evidence.text));
-    page.line(line.clip(page.room()));
-}
-
-fn place(evidence: &Evidence) -> String {
-    let name = evidence.file.stem();
-    format!(
-        "{}  {}:{}",
-        day(evidence),
-        name.chars().take(8).collect::<String>(),
-        evidence.line
-    )
+    let place = proof::sighting(&day(evidence), &evidence.file, evidence.line);
+    page.clipped(Tone::Dim.of(place + &evidence.text));
 }
 
 fn steps(page: &mut Page, steps: &[RoutineStep]) {
@@ -194,17 +178,14 @@ impl Report for Candidate {
             }
             _ => {}
         }
-        page.heading("Evidence");
-        page.indented(|page| {
-            for evidence in &self.evidence {
-                page.line(Tone::Dim.of(format!(
-                    "{}  {}:{}",
-                    day(evidence),
-                    evidence.file.display(),
-                    evidence.line
-                )));
-                page.indented(|page| page.paragraph(&evidence.text));
-            }
+        page.section("Evidence", &self.evidence, |page, evidence| {
+            page.line(Tone::Dim.of(format!(
+                "{}  {}:{}",
+                day(evidence),
+                evidence.file.display(),
+                evidence.line
+            )));
+            page.indented(|page| page.paragraph(&evidence.text));
         });
         if self.status == Status::Open {
             page.heading("Next");

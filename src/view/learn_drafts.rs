@@ -47,21 +47,16 @@ impl Report for Learned {
         for learned in &self.rules {
             rule(page, learned);
         }
-        if !self.refused.is_empty() {
-            page.heading("Refused");
-        }
-        for refusal in &self.refused {
+        page.section("Refused", &self.refused, |page, refusal| {
+            page.line(
+                Tone::Dim
+                    .of(format!("Draft {}  ", refusal.draft))
+                    .plain(&refusal.name),
+            );
             page.indented(|page| {
-                page.line(
-                    Tone::Dim
-                        .of(format!("Draft {}  ", refusal.draft))
-                        .plain(&refusal.name),
-                );
-                page.indented(|page| {
-                    page.item(Tone::Bad.of("✗ "), proof::sentence(&refusal.reason));
-                });
+                page.item(Tone::Bad.of("✗ "), proof::sentence(&refusal.reason));
             });
-        }
+        });
         page.gap();
         let taken = self.rules.iter().filter(|rule| rule.card.is_some()).count();
         page.paragraph(format!(

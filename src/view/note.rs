@@ -82,14 +82,8 @@ impl Shown {
                 } else {
                     "→ "
                 };
-                page.line(
-                    Tone::Dim
-                        .of(arrow)
-                        .and(Tone::Accent, &related.name)
-                        .plain("  ")
-                        .plain(&related.title)
-                        .clip(page.room()),
-                );
+                let name = Tone::Dim.of(arrow).and(Tone::Accent, &related.name);
+                page.clipped(name.plain("  ").plain(&related.title));
                 self.draw_neighbours(page, &related.name);
             }
         });

@@ -64,6 +64,41 @@ impl Page {
         self.line(Tone::Strong.of(title));
     }
 
+    /// A heading with the items indented under it, if there are any.
+    pub fn section<T>(
+        &mut self,
+        title: &str,
+        items: impl IntoIterator<Item = T>,
+        mut draw: impl FnMut(&mut Self, T),
+    ) {
+        for (at, item) in items.into_iter().enumerate() {
+            if at == 0 {
+                self.heading(title);
+            }
+            self.indented(|page| draw(page, item));
+        }
+    }
+
+    /// A gap and a marked paragraph for each, if there are any.
+    pub fn cautions(&mut self, cautions: impl IntoIterator<Item = impl Into<Line>>) {
+        for (at, caution) in cautions.into_iter().enumerate() {
+            if at == 0 {
+                self.gap();
+            }
+            self.item(Tone::Warn.of("! "), caution);
+        }
+    }
+
+    /// One line, cut to fit.
+    pub fn clipped(&mut self, line: impl Into<Line>) {
+        self.line(line.into().clip(self.room()));
+    }
+
+    /// Words, and after them the command that they lead to.
+    pub fn advice(&mut self, words: impl Into<Line>, command: &str) {
+        self.paragraph(words.into().and(Tone::Accent, command));
+    }
+
     pub fn paragraph(&mut self, text: impl Into<Line>) {
         self.item("", text);
     }

@@ -27,10 +27,7 @@ impl Report for Overview {
         page.heading("Conventions");
         page.indented(|page| {
             if self.conventions.is_empty() {
-                page.paragraph(
-                    Line::from("This project has no cards yet. To begin: ")
-                        .and(Tone::Accent, "habits setup"),
-                );
+                page.advice("This project has no cards yet. To begin: ", "habits setup");
             }
             let rows = self
                 .conventions

@@ -1,5 +1,7 @@
 //! A gate with its proof: what it blocks and allows, and what it would have done.
 
+use std::path::Path;
+
 use super::{Line, Page, Tone};
 use crate::features::proof::Proof;
 use crate::sessions::backtest::Summary;
@@ -22,7 +24,7 @@ pub fn draw(page: &mut Page, proof: &Proof) {
             page.indented(|page| {
                 page.paragraph(tone(count.fired).of(count.sentence()));
                 if let Some(latest) = &count.latest {
-                    page.line(Tone::Dim.of("latest: ").plain(latest).clip(page.room()));
+                    page.clipped(Tone::Dim.of("latest: ").plain(latest));
                 }
             });
         }
@@ -68,14 +70,12 @@ fn sessions(page: &mut Page, summary: &Summary) {
     page.paragraph(tone(summary.tally.fired()).of(summary.sentence()));
     for finding in &summary.findings {
         let day = finding.time.map(|time| time.strftime("%F").to_string());
-        let name = finding.file.stem();
-        let name: String = name.chars().take(8).collect();
-        let place = format!("{}  {name}:{}  ", day.unwrap_or_default(), finding.line);
-        page.line(
-            Tone::Dim
-                .of(place)
-                .plain(&finding.subject)
-                .clip(page.room()),
-        );
+        let place = sighting(&day.unwrap_or_default(), &finding.file, finding.line);
+        page.clipped(Tone::Dim.of(place).plain(&finding.subject));
     }
+}
+
+/// When and where something stands in a transcript, which goes by the start of its name.
+pub(super) fn sighting(day: &str, transcript: &Path, line: usize) -> String {
+    format!("{day}  {:.8}:{line}  ", transcript.stem())
 }

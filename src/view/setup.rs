@@ -13,20 +13,11 @@ impl Report for Setup {
             (false, "What this project's own gates would do"),
             (true, "Left out, since the gate is refused"),
         ] {
-            let group: Vec<_> = self
-                .proofs
-                .iter()
-                .filter(|it| it.refused == refused)
-                .collect();
-            if !group.is_empty() {
-                page.heading(title);
-            }
-            for card in group {
-                page.indented(|page| {
-                    page.paragraph(&card.name);
-                    page.indented(|page| proof::draw(page, &card.proof));
-                });
-            }
+            let group = self.proofs.iter().filter(|it| it.refused == refused);
+            page.section(title, group, |page, card| {
+                page.paragraph(&card.name);
+                page.indented(|page| proof::draw(page, &card.proof));
+            });
         }
         if !self.other_packs.is_empty() {
             page.gap();
@@ -39,21 +30,11 @@ impl Report for Setup {
 pub(super) fn intake(page: &mut Page, intake: &Intake, armed: bool) {
     if intake.added.is_empty() {
         page.paragraph("Nothing to add.");
-    } else {
-        page.heading(&text::count(intake.added.len(), "new card"));
-        let width = intake
-            .added
-            .iter()
-            .map(|card| card.id.len())
-            .max()
-            .unwrap_or(0);
-        page.indented(|page| {
-            intake
-                .added
-                .iter()
-                .for_each(|card| added(page, card, width));
-        });
     }
+    let title = text::count(intake.added.len(), "new card");
+    let widths = intake.added.iter().map(|card| card.id.len());
+    let width = widths.max().unwrap_or(0);
+    page.section(&title, &intake.added, |page, card| added(page, card, width));
     let groups = [
         (Reason::Covered, "Already covered"),
         (
@@ -64,15 +45,8 @@ pub(super) fn intake(page: &mut Page, intake: &Intake, armed: bool) {
         (Reason::NoRoom, "Left out, since the budget is full"),
     ];
     for (reason, title) in groups {
-        let group: Vec<_> = intake
-            .skipped
-            .iter()
-            .filter(|card| card.reason == reason)
-            .collect();
-        if !group.is_empty() {
-            page.heading(title);
-            page.indented(|page| group.iter().for_each(|card| skipped(page, card)));
-        }
+        let group = intake.skipped.iter().filter(|card| card.reason == reason);
+        page.section(title, group, skipped);
     }
     page.gap();
     advice(page, intake, armed);
@@ -97,17 +71,11 @@ fn skipped(page: &mut Page, card: &Skipped) {
     match &card.by {
         None => page.paragraph(name),
         Some(rule) if rule.id.is_some() && rule.text == card.name => {
-            page.paragraph(name.and(
-                Tone::Dim,
-                format!("  is {}", rule.id.as_deref().unwrap_or_default()),
-            ));
+            page.paragraph(name.and(Tone::Dim, format!("  is {}", rule.label())));
         }
         Some(rule) => {
             page.paragraph(name);
-            let place = rule
-                .id
-                .clone()
-                .unwrap_or_else(|| format!("{}:{}", rule.file.display(), rule.line));
+            let place = rule.label();
             let words = text::clip(&rule.text, 2 * page.room());
             page.indented(|page| {
                 page.paragraph(Tone::Accent.of(place).and(Tone::Dim, format!("  {words}")));
@@ -147,10 +115,7 @@ fn advice(page: &mut Page, intake: &Intake, armed: bool) {
         )]);
     }
     if !armed && intake.added.iter().any(|card| !card.gates.is_empty()) {
-        page.paragraph(
-            Tone::Warn
-                .of("No gate runs until the hook is registered: ")
-                .and(Tone::Accent, "habits install"),
-        );
+        let lead = Tone::Warn.of("No gate runs until the hook is registered: ");
+        page.advice(lead, "habits install");
     }
 }

@@ -209,12 +209,9 @@ impl Report for Closed {
             Line::from(format!("{verb}: ")).and(Tone::Strong, mask(&self.title)),
         );
         page.item("  ", Tone::Dim.of(format!("Filed as {}", self.file)));
-        if !self.moves.is_empty() {
-            page.heading("Next");
-            for (number, words) in (1..).zip(&self.moves) {
-                page.item(format!("  {number}. "), words);
-            }
-        }
+        page.section("Next", (1..).zip(&self.moves), |page, (number, words)| {
+            page.item(format!("{number}. "), words);
+        });
         if let Some(command) = &self.offer {
             page.gap();
             page.line("To see the rule as a card:");

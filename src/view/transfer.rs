@@ -1,6 +1,7 @@
 //! What `import` read, and what it could not carry over.
 
 use super::{Line, Page, Report, Tone, setup};
+use crate::card::Id;
 use crate::features::transfer::{Export, Format, Import, Update, Updates};
 use crate::text;
 
@@ -17,23 +18,15 @@ impl Report for Import {
                 "The hookify files are unchanged: disable them, or each rule fires twice.",
             );
         }
-        if self.not_carried.is_empty() {
-            return;
-        }
-        page.heading("Not carried over");
-        page.indented(|page| {
-            for losses in self
-                .not_carried
-                .chunk_by(|first, next| first.file == next.file)
-            {
-                page.line(Tone::Accent.of(losses[0].file.to_string_lossy()));
-                for loss in losses {
-                    let what = text::clip(&loss.what, page.room() / 2);
-                    page.item(
-                        Tone::Dim.of(format!("{:>4}  ", loss.line)),
-                        Line::from(what).and(Tone::Dim, format!(" ({})", loss.why)),
-                    );
-                }
+        let by_file = (self.not_carried).chunk_by(|first, next| first.file == next.file);
+        page.section("Not carried over", by_file, |page, losses| {
+            page.line(Tone::Accent.of(losses[0].file.to_string_lossy()));
+            for loss in losses {
+                let what = text::clip(&loss.what, page.room() / 2);
+                page.item(
+                    Tone::Dim.of(format!("{:>4}  ", loss.line)),
+                    Line::from(what).and(Tone::Dim, format!(" ({})", loss.why)),
+                );
             }
         });
     }
@@ -47,16 +40,9 @@ fn updates(page: &mut Page, updates: &Updates) {
         );
     };
     let group = |page: &mut Page, title: &str, cards: &[Update]| {
-        page.heading(title);
-        page.indented(|page| {
-            for card in cards {
-                row(
-                    page,
-                    &card.id,
-                    &card.name,
-                    format!("  {}", card.parts.join(", ")),
-                );
-            }
+        page.section(title, cards, |page, card| {
+            let parts = format!("  {}", card.parts.join(", "));
+            row(page, &card.id, &card.name, parts);
         });
         page.gap();
     };
@@ -78,16 +64,11 @@ fn updates(page: &mut Page, updates: &Updates) {
         page.gap();
     }
     if let Some(first) = updates.withdrawn.first() {
-        page.heading("No longer in the file, and still in force here");
-        page.indented(|page| {
-            for card in &updates.withdrawn {
-                row(page, &card.id, &card.name, String::new());
-            }
+        let title = "No longer in the file, and still in force here";
+        page.section(title, &updates.withdrawn, |page, card| {
+            row(page, &card.id, &card.name, String::new());
         });
-        page.commands([format!(
-            "habits drop {} --why withdrawn",
-            text::shell_quote(&first.id)
-        )]);
+        page.commands([Id::new(&first.id).command("drop", "--why withdrawn")]);
         page.gap();
     }
 }

@@ -33,27 +33,22 @@ impl Report for Trial {
             page.gap();
             draw_catch(page, catch);
         }
-        draw_list(page, "Kept", &self.kept);
-        draw_list(page, "Cannot be told, so does not fire", &self.unknown);
-        draw_faulty(page, "Broken, so lets everything through", &self.broken);
-        draw_faulty(page, "Can never fire", &self.dead);
+        page.section("Kept", &self.kept, draw_gate);
+        page.section("Cannot be told, so does not fire", &self.unknown, draw_gate);
+        page.section(
+            "Broken, so lets everything through",
+            &self.broken,
+            draw_faulty,
+        );
+        page.section("Can never fire", &self.dead, draw_faulty);
     }
 }
 
-fn draw_faulty(page: &mut Page, title: &str, gates: &[Broken]) {
-    if !gates.is_empty() {
-        page.heading(title);
-    }
-    page.indented(|page| {
-        for Broken { named, error } in gates {
-            draw_gate(page, named);
-            let place = (named.card.as_ref())
-                .map(|card| format!("{}:{}: ", card.file.display(), card.line));
-            page.indented(|page| {
-                page.paragraph(Tone::Dim.of(place.unwrap_or_default()).plain(error));
-            });
-        }
-    });
+fn draw_faulty(page: &mut Page, Broken { named, error }: &Broken) {
+    draw_gate(page, named);
+    let place =
+        (named.card.as_ref()).map(|card| format!("{}:{}: ", card.file.display(), card.line));
+    page.indented(|page| page.paragraph(Tone::Dim.of(place.unwrap_or_default()).plain(error)));
 }
 
 fn draw_catch(page: &mut Page, catch: &Catch) {
@@ -93,13 +88,6 @@ fn draw_catch(page: &mut Page, catch: &Catch) {
         ));
     }
     page.indented(|page| page.fields(fields));
-}
-
-fn draw_list(page: &mut Page, title: &str, gates: &[Named]) {
-    if !gates.is_empty() {
-        page.heading(title);
-        page.indented(|page| gates.iter().for_each(|named| draw_gate(page, named)));
-    }
 }
 
 fn draw_gate(page: &mut Page, named: &Named) {

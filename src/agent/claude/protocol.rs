@@ -2,7 +2,7 @@
 
 use super::tools::{self, Reply};
 use super::transcript::{UserText, typed_words};
-use crate::agent::answer::{Output, Specific, bounded, joined};
+use crate::agent::answer::{Output, Specific, bounded};
 use crate::agent::json::Field;
 use crate::agent::payload::{given, required};
 use crate::agent::{
@@ -88,15 +88,10 @@ impl Payload<'_> {
 }
 
 pub(super) fn wire(response: HookResponse, event_name: &str) -> Wire {
-    let question = match response.decision {
-        Decision::Block(reason) => return Wire::Block(bounded(reason)),
-        Decision::Ask(question) => Some(("ask", question)),
-        Decision::GoAhead => None,
-    };
-    let output = Output {
-        hook_specific_output: Specific::of(event_name, question, joined(&response.for_agent)),
-        system_message: joined(&response.for_user),
-        ..Output::default()
-    };
+    if let Decision::Block(reason) = response.decision {
+        return Wire::Block(bounded(reason));
+    }
+    let (mut output, question, context) = Output::of(response, true);
+    output.hook_specific_output = Specific::of(event_name, question, context);
     output.wire()
 }

@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use super::{log, tools};
-use crate::agent::answer::{Output, Specific, bounded, joined};
+use crate::agent::answer::{Output, Specific, bounded};
 use crate::agent::calls::{Caller, exited, outcome};
 use crate::agent::json::Field;
 use crate::agent::payload::{given, required};
 use crate::agent::transcript::Reader;
 use crate::agent::{
-    AgentKind, BadPayload, Decision, HookEvent, HookRequest, HookResponse, Origin, Start, Stop,
-    Wire,
+    AgentKind, BadPayload, HookEvent, HookRequest, HookResponse, Origin, Start, Stop, Wire,
 };
 use crate::evidence::{Call, Event, Outcome, Status, Tool};
 use crate::project::Env;
@@ -72,20 +71,10 @@ fn ended(call: &Call, response: Field, log: Option<&Path>) -> Outcome {
 }
 
 pub fn wire(response: HookResponse, event_name: &str) -> Wire {
-    let context = joined(&response.for_agent);
-    let reason = match response.decision {
-        // Codex would run a call that it was told to ask about.
-        Decision::Block(reason) | Decision::Ask(reason) => Some(reason),
-        Decision::GoAhead => None,
-    };
-    let mut output = Output {
-        system_message: joined(&response.for_user),
-        ..Output::default()
-    };
+    let (mut output, refusal, context) = Output::of(response, false);
     if event_name.ends_with("Stop") {
-        output.block(reason.map(bounded).or(context));
+        output.block(refusal.map(|(_, reason)| bounded(reason)).or(context));
     } else {
-        let refusal = reason.map(|reason| ("deny", reason));
         output.hook_specific_output = Specific::of(event_name, refusal, context);
     }
     output.wire()

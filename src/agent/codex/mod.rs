@@ -125,8 +125,4 @@ impl Agent for Codex {
         let folders = log::folders_during(main).into_iter();
         (folders.flat_map(|folder| known.among(&folder, &own.session, parent))).collect()
     }
-
-    fn begins_midway(&self, file: &Path) -> bool {
-        Reader::opening(file).is_some_and(|it| it.subagent.is_some())
-    }
 }

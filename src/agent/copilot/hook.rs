@@ -7,14 +7,13 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 
 use super::tools;
-use crate::agent::answer::{Output, Specific, is_own_reason, joined, signed};
+use crate::agent::answer::{Output, Specific, is_own_reason, signed};
 use crate::agent::calls::{Caller, made_up_id};
 use crate::agent::json::Field;
 use crate::agent::payload::{given, required};
 use crate::agent::transcript::final_message;
 use crate::agent::{
-    AgentKind, BadPayload, Decision, HookEvent, HookRequest, HookResponse, Origin, Start, Stop,
-    Wire,
+    AgentKind, BadPayload, HookEvent, HookRequest, HookResponse, Origin, Start, Stop, Wire,
 };
 use crate::change::last_written;
 use crate::evidence::{Call, Event};
@@ -86,16 +85,7 @@ fn awaited_message(log: &Path, stopped: Option<Timestamp>) -> Option<String> {
 }
 
 pub fn wire(response: HookResponse, event_name: &str) -> Wire {
-    let context = joined(&response.for_agent);
-    let permission = match response.decision {
-        Decision::Block(reason) => Some(("deny", reason)),
-        Decision::Ask(question) => Some(("ask", question)),
-        Decision::GoAhead => None,
-    };
-    let mut output = Output {
-        system_message: joined(&response.for_user),
-        ..Output::default()
-    };
+    let (mut output, permission, context) = Output::of(response, true);
     match event_name {
         "Stop" | "SubagentStop" => {
             output.block(permission.map(|(_, reason)| reason).or(context).map(signed));

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::instructions::{folders_down_to, with_imports};
 use super::json::Field;
 use super::registration::{HookFiles, Layout, Obstacle, Registered, settings_in};
-use super::transcript::{Dialect, Subagents, entries, file_name, holds};
+use super::transcript::{Dialect, entries, file_name, holds};
 use super::{Agent, BadPayload, HookRequest, HookResponse, Profile, Wire};
 use crate::project::Env;
 
@@ -119,9 +119,5 @@ impl Agent for Copilot {
     fn transcript_of(&self, env: &Env, session: &str) -> Option<PathBuf> {
         let folder = self.sessions(env)?.join(session);
         Some(folder.join(LOG)).filter(|file| file_name(&folder) == session && file.is_file())
-    }
-
-    fn subagents(&self, _main: &Path, _known: &Subagents) -> Vec<PathBuf> {
-        Vec::new()
     }
 }

@@ -5,13 +5,13 @@
 use std::path::{Path, PathBuf};
 
 use super::tools::{self, Reply};
-use crate::agent::answer::{Output, Specific, is_own_reason, joined, signed};
+use crate::agent::answer::{Output, Specific, is_own_reason, signed};
 use crate::agent::calls::{Caller, made_up_id, mcp_name};
 use crate::agent::json::Field;
 use crate::agent::payload::{given, required};
 use crate::agent::transcript::ending;
 use crate::agent::{
-    AgentKind, BadPayload, Decision, HookEvent, HookRequest, HookResponse, Origin, Start, Stop,
+    AgentKind, BadPayload, HookEvent, HookRequest, HookResponse, Origin, Start, Stop,
     TranscriptEntry, Wire,
 };
 use crate::evidence::{Call, Event, Tool};
@@ -131,15 +131,8 @@ fn stop(payload: Field, origin: &Origin) -> Stop {
 }
 
 pub fn wire(response: HookResponse, event_name: &str) -> Wire {
-    let context = joined(&response.for_agent);
-    let reason = match response.decision {
-        Decision::Block(reason) | Decision::Ask(reason) => Some(reason),
-        Decision::GoAhead => None,
-    };
-    let mut output = Output {
-        system_message: joined(&response.for_user),
-        ..Output::default()
-    };
+    let (mut output, refusal, context) = Output::of(response, false);
+    let reason = refusal.map(|(_, reason)| reason);
     if event_name == "AfterAgent" {
         output.block(reason.or(context).map(signed));
     } else if let Some(reason) = reason {

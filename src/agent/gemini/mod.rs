@@ -162,8 +162,4 @@ impl Agent for Gemini {
         files.sort();
         files
     }
-
-    fn begins_midway(&self, file: &Path) -> bool {
-        Reader::opening(file).is_some_and(|it| it.subagent.is_some())
-    }
 }

@@ -10,4 +10,4 @@ mod rules;
 pub mod sessions;
 
 pub use record::{AuditRecord, Period, Week};
-pub use rules::{Choice, Problem};
+pub use rules::Choice;

@@ -1,11 +1,10 @@
 //! Which rules an audit judges by.
 
 use anyhow::Result;
-use serde::Serialize;
 
 use crate::card::Scope;
 use crate::gate::{Action, Builtin, Gate};
-use crate::rules::cards::{Cards, LiveCard};
+use crate::rules::cards::{Cards, FileFault, LiveCard};
 use crate::rules::gates::{Gates, LiveGate};
 use crate::rules::starter::PACKS;
 use crate::store::Workspace;
@@ -38,18 +37,10 @@ pub enum Origin {
     Starter(&'static str),
 }
 
-/// A gate or a file of cards that cannot be read, and so judges nothing.
-#[derive(Debug, PartialEq, Eq, Serialize)]
-pub struct Problem {
-    pub file: String,
-    pub line: usize,
-    pub message: String,
-}
-
 #[derive(Default)]
 pub struct Rules {
     pub rules: Vec<Rule>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<FileFault>,
 }
 
 impl Choice {
@@ -110,10 +101,13 @@ impl Rules {
             self.rules.push(Rule::alone(name, completion.gate.clone()));
         }
         let errors = (cards.problems.iter()).filter(|found| found.problem.kind.is_error());
-        self.problems.extend(errors.map(|found| Problem {
-            file: workspace.show(&found.file),
-            line: found.problem.line,
-            message: found.problem.message.clone(),
+        self.problems.extend(errors.map(|it| {
+            FileFault::new(
+                workspace,
+                &it.file,
+                it.problem.line,
+                it.problem.message.clone(),
+            )
         }));
     }
 
@@ -123,12 +117,11 @@ impl Rules {
             gates.add_card(card);
         }
         let gates = gates.validated();
-        self.problems
-            .extend(gates.broken.iter().map(|broken| Problem {
-                file: workspace.show(&card.file),
-                line: broken.card.as_ref().map_or(card.line, |at| at.line),
-                message: format!("a gate of {} judges nothing: {}", card.id, broken.error),
-            }));
+        for broken in &gates.broken {
+            let line = broken.card.as_ref().map_or(card.line, |at| at.line);
+            let message = format!("a gate of {} judges nothing: {}", card.id, broken.error);
+            (self.problems).push(FileFault::new(workspace, &card.file, line, message));
+        }
         self.rules.push(Rule {
             name: card.name.clone(),
             gates: gates.iter().cloned().collect(),

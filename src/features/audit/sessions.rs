@@ -9,12 +9,12 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use super::rules::{Origin, Rule, Rules};
-use super::{AuditRecord, Choice, Problem};
+use super::{AuditRecord, Choice};
 use crate::agent::AgentKind;
 use crate::card::{Id, Scope};
 use crate::failure::Failure;
 use crate::gate::{Action, Verdict};
-use crate::rules::cards::CardStatusReader;
+use crate::rules::cards::{CardStatusReader, FileFault};
 use crate::rules::gates::LiveGate;
 use crate::sessions::backtest::{self, Backtest, Options, Tally, Turns};
 use crate::sessions::select::Selection;
@@ -42,7 +42,7 @@ pub struct Audit {
     pub turns: Turns,
     pub skipped_lines: usize,
     pub unreadable: Vec<Unreadable>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<FileFault>,
     /// The user's cards, the completion gate, and gates on trial.
     pub cards: Vec<AuditRecord>,
     /// The latest first.

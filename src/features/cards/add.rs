@@ -19,7 +19,7 @@ use crate::rules::cards::LiveCard;
 use crate::rules::existing::Rulebook;
 use crate::rules::placement::{Placement, Planner};
 use crate::store::Workspace;
-use crate::text::shell_quote;
+use crate::text::{flags, shell_quote};
 
 /// From this share of words in common, a card that says the same is a copy, and is refused.
 const COPY: f64 = 0.75;
@@ -39,18 +39,7 @@ pub struct Addition {
 impl Addition {
     /// The card that loose text makes, with the flags over it. Parts may be missing.
     pub fn draft(text: &str, wording: &Wording) -> Result<Card> {
-        let Shaped {
-            name,
-            when,
-            action,
-            why,
-        } = to_card::shape(text);
-        let mut card = Card::new(
-            &name.unwrap_or_default(),
-            &when.unwrap_or_default(),
-            action.unwrap_or_default(),
-        );
-        card.why = why;
+        let mut card = Card::from(to_card::shape(text));
         wording.put_on(&mut card)?;
         Ok(card)
     }
@@ -163,17 +152,14 @@ fn is_copy(other: &LiveCard, card: &Card, placement: &Placement) -> bool {
 }
 
 fn already_said(other: &LiveCard, card: &Card) -> Failure {
-    let id = shell_quote(&other.id);
     let new_gates = card.gates.iter().filter(|gate| !other.gates.contains(gate));
-    let gates: String = new_gates
-        .flat_map(|gate| [" --gate ".to_owned(), shell_quote(&gate.text).into_owned()])
-        .collect();
+    let gates = flags("gate", new_gates.map(|gate| &gate.text));
     let next = if other.paused {
-        format!("habits resume {id}")
+        other.id.command("resume", "")
     } else if gates.is_empty() {
-        format!("habits lapse {id} --what 'what happened'")
+        other.id.command("lapse", "--what 'what happened'")
     } else {
-        format!("habits edit {id}{gates}")
+        other.id.command("edit", &gates)
     };
     Failure::refused(format!("{} already says this", other.id))
         .at(&other.file, other.line)
@@ -187,8 +173,7 @@ fn already_said(other: &LiveCard, card: &Card) -> Failure {
 fn likeness(planner: &Planner<'_>, card: &Card, placement: &Placement) -> Option<Note> {
     let rulebook = Rulebook::of(planner.workspace, planner.cards());
     let (relation, rule) = rulebook.answer(&Meaning::from(card), &placement.paths)?;
-    let place = || format!("{}:{}", rule.file.display(), rule.line);
-    let (other, text) = (rule.id.clone().unwrap_or_else(place), rule.text.clone());
+    let (other, text) = (rule.label(), rule.text.clone());
     Some(match relation {
         Relation::Opposite => Note::Conflicts { other, text },
         _ => Note::Repeats { other, text },

@@ -13,7 +13,7 @@ use crate::gate::Gate;
 use crate::rules::cards::LiveCard;
 use crate::rules::placement::Planner;
 use crate::store::Workspace;
-use crate::text::{self, Newline, shell_quote};
+use crate::text::{self, Newline};
 
 #[derive(Debug, Clone, Default)]
 pub struct Edit {
@@ -104,9 +104,7 @@ fn conclude(
             "{} is gate-only: with no gate it would do nothing",
             old.id
         ));
-        return Err(failure
-            .next(format!("habits move {} --in-context", shell_quote(&old.id)))
-            .into());
+        return Err(failure.next(old.id.command("move", "--in-context")).into());
     }
     let mut notes = Vec::new();
     // Lapses were counted against the old check.
@@ -155,12 +153,12 @@ fn one_card(old: &LiveCard, text: &str) -> Result<Card, Failure> {
     {
         return Err(at(problem.line, Failure::invalid(&problem.message)));
     }
-    let id = shell_quote(&old.id);
+
     if parsed.card.id != old.id {
         let failure = Failure::invalid(format!("the id must stay {}", old.id));
         return Err(at(
             parsed.line,
-            failure.next(format!("habits move {id} --to SCOPE")),
+            failure.next(old.id.command("move", "--to SCOPE")),
         ));
     }
     if parsed.card.status == Status::Retired {
@@ -168,7 +166,7 @@ fn one_card(old: &LiveCard, text: &str) -> Result<Card, Failure> {
             Failure::invalid("a card is retired by dropping it, which keeps it in the archive");
         return Err(at(
             parsed.line,
-            failure.next(format!("habits drop {id} --why TEXT")),
+            failure.next(old.id.command("drop", "--why TEXT")),
         ));
     }
     for gate in &parsed.card.gates {

@@ -8,7 +8,6 @@ use crate::change::Plan;
 use crate::failure::Failure;
 use crate::rules::placement::{Placement, Planner};
 use crate::store::Workspace;
-use crate::text::shell_quote;
 
 /// With no scope in the request, the card keeps its own, and only goes to or from `gates.md`.
 pub fn relocate(
@@ -33,14 +32,14 @@ pub fn relocate(
     if placement == present {
         return Ok(finish(planner, CardOperation::Nothing, &old, Vec::new()));
     }
-    let id = shell_quote(&old.id);
+
     if placement.gate_only && old.gates.is_empty() {
         let failure = Failure::refused(format!(
             "{} has no gate, so out of the context it would do nothing",
             old.id
         ));
         return Err(failure
-            .next(format!("habits enforce {id} --gate LINE"))
+            .next(old.id.command("enforce", "--gate LINE"))
             .into());
     }
     let is_users = workspace.user_workbook().as_deref() == Some(old.workbook.folder());
@@ -50,7 +49,7 @@ pub fn relocate(
             old.id
         ));
         return Err(failure
-            .next(format!("habits move {id} --to system --gate-only"))
+            .next(old.id.command("move", "--to system --gate-only"))
             .into());
     }
     let mut notes = Vec::new();

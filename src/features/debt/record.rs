@@ -1,7 +1,6 @@
 //! Scans that are kept, a file each in the workbook, so that two branches never touch one file.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;

@@ -15,7 +15,7 @@ use self::selection::naming;
 use self::sift::sift;
 use crate::card::{Card, Scope};
 use crate::failure::Failure;
-use crate::rules::cards::LiveCard;
+use crate::rules::cards::{BudgetUse, LiveCard};
 use crate::rules::existing::Rule;
 use crate::rules::placement::{Placement, Planner};
 use crate::text;
@@ -76,14 +76,6 @@ pub enum Reason {
     NoRoom,
 }
 
-#[derive(Debug, PartialEq, Eq, Serialize)]
-pub struct BudgetUse {
-    pub scope: Scope,
-    pub file: String,
-    pub used: usize,
-    pub cap: usize,
-}
-
 pub fn take_in(
     planner: &mut Planner,
     candidates: Vec<Candidate>,
@@ -142,14 +134,8 @@ pub fn take_chosen(
         }
     }
     for placement in &placements {
-        intake
-            .budgets
-            .extend(planner.budget(placement)?.map(|budget| BudgetUse {
-                scope: budget.scope,
-                file: planner.workspace.show(&budget.file),
-                used: budget.used,
-                cap: budget.cap,
-            }));
+        let budget = planner.budget(placement)?;
+        (intake.budgets).extend(budget.map(|it| it.shown(planner.workspace)));
     }
     Ok(intake)
 }

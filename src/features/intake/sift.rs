@@ -41,11 +41,8 @@ pub fn sift(
         planner.workspace,
         cards.iter().copied().filter(|card| !is_sibling(card)),
     );
-    let retired = if is_setup {
-        retired_names(planner)
-    } else {
-        Vec::new()
-    };
+    let archived = is_setup.then(|| planner.cards().archived());
+    let retired: Vec<_> = (archived.iter().flatten().map(|it| text::slug(&it.name))).collect();
 
     let mut wanted = Vec::new();
     for candidate in candidates {
@@ -86,17 +83,6 @@ pub fn sift(
         wanted.push(candidate);
     }
     wanted
-}
-
-fn retired_names(planner: &Planner) -> Vec<String> {
-    let workbooks = planner.cards().workbooks();
-    let archived = workbooks
-        .iter()
-        .filter_map(|workbook| workbook.archived().ok())
-        .flatten();
-    archived
-        .map(|parsed| text::slug(&parsed.card.name))
-        .collect()
 }
 
 impl Candidate {

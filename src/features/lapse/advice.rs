@@ -9,13 +9,12 @@ use super::incident::{self, Incident};
 use crate::card::Scope;
 use crate::features::enforce;
 use crate::features::proof::{Proof, Prover};
-use crate::gate::Gate;
 use crate::prose::draft;
 use crate::prose::vague::{self, Vagueness};
 use crate::rules::cards::LiveCard;
 use crate::sessions::backtest::Summary;
 use crate::store::Workspace;
-use crate::text::{self, shell_quote};
+use crate::text::{self, flags, shell_quote};
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -74,21 +73,12 @@ pub struct Advisor<'a> {
 pub type Advised = (Advice, Vec<String>);
 
 impl Advisor<'_> {
-    fn command(&self, name: &str, rest: &str) -> String {
-        format!("habits {name} {} {rest}", shell_quote(&self.card.id))
-            .trim_end()
-            .to_owned()
-    }
-
     pub fn sharpen(&self) -> Advised {
         let vague = vague::vagueness(&self.card.when);
         let suggestion = self
             .sharper_trigger()
             .filter(|sharper| !vague.is_empty() && *sharper != self.card.when);
-        let flags = suggestion
-            .as_ref()
-            .map(|when| format!("--when {}", shell_quote(when)));
-        let next = vec![self.command("edit", &flags.unwrap_or_default())];
+        let next = vec![self.card.id.command("edit", &flags("when", &suggestion))];
         (
             Advice::Sharpen {
                 trigger: self.card.when.clone(),
@@ -123,7 +113,7 @@ impl Advisor<'_> {
 
     pub fn place(&self) -> Advised {
         let card = self.card;
-        let up = vec![self.command("move", "--scope project")];
+        let up = vec![self.card.id.command("move", "--scope project")];
         let cases = self.files_by_case();
         let files = cases.concat();
         let is_outside = |file: &&String| !card.covers(&self.workspace.root().join(file));
@@ -144,16 +134,13 @@ impl Advisor<'_> {
                 (Advice::NeverLoaded { paths }, up)
             }
             (Scope::Project | Scope::System, Some(folder)) => {
-                let flags = format!(
-                    "--scope path --paths {}",
-                    shell_quote(&format!("{folder}/**"))
-                );
+                let flags = format!("--scope path {}", flags("paths", [format!("{folder}/**")]));
                 (
                     Advice::Narrow {
                         folder,
                         cases: cases.len(),
                     },
-                    vec![self.command("move", &flags)],
+                    vec![self.card.id.command("move", &flags)],
                 )
             }
             _ => {
@@ -162,7 +149,11 @@ impl Advisor<'_> {
                 let can_be_gated = !proof.gates.is_empty() && !proof.is_refused();
                 (
                     Advice::WellPlaced { can_be_gated },
-                    vec![self.command(if can_be_gated { "enforce" } else { "edit" }, "")],
+                    vec![
+                        self.card
+                            .id
+                            .command(if can_be_gated { "enforce" } else { "edit" }, ""),
+                    ],
                 )
             }
         }
@@ -189,11 +180,19 @@ impl Advisor<'_> {
         let draft = enforce::draft_for(self.card, Vec::new());
         let proof = Prover::new(self.workspace).prove(&draft, &draft.history())?;
         let why = format!("Not kept: {}", text::count(lapses as usize, "lapse"));
-        let drop = self.command("drop", &format!("--why {}", shell_quote(&why)));
+        let drop = self
+            .card
+            .id
+            .command("drop", &format!("--why {}", shell_quote(&why)));
         if proof.gates.is_empty() || proof.is_refused() {
             return Ok((Advice::GateOrDrop, vec![drop]));
         }
-        let next = vec![self.command("enforce", &gate_flags(&proof.gates)), drop];
+        let next = vec![
+            self.card
+                .id
+                .command("enforce", &flags("gate", &proof.gates)),
+            drop,
+        ];
         let (backtest, proof) = (proof.backtest.clone(), Box::new(proof));
         Ok((Advice::Gate { backtest, proof }, next))
     }
@@ -202,11 +201,11 @@ impl Advisor<'_> {
         let card = self.card;
         let gates = enforce::own_gates(card);
         let (cause, next) = if card.is_paused() {
-            (MissCause::Paused, vec![self.command("resume", "")])
+            (MissCause::Paused, vec![self.card.id.command("resume", "")])
         } else if gates.len() < card.gates.len() {
             (MissCause::BrokenGate, vec!["habits lint".to_owned()])
         } else if gates.is_empty() {
-            (MissCause::OwnHook, vec![self.command("show", "")])
+            (MissCause::OwnHook, vec![self.card.id.command("show", "")])
         } else if !enforce::is_armed(self.workspace, &gates) {
             (
                 MissCause::Unarmed,
@@ -228,20 +227,13 @@ impl Advisor<'_> {
                 commands
                     .chain(edits)
                     .take(2)
-                    .chain([self.command("edit", "")])
+                    .chain([self.card.id.command("edit", "")])
                     .collect(),
             )
         };
         let backtest = enforce::trial(self.workspace, card, &gates)?;
         Ok((Advice::Hole { cause, backtest }, next))
     }
-}
-
-fn gate_flags(gates: &[Gate]) -> String {
-    let flags = gates
-        .iter()
-        .map(|gate| format!("--gate {}", shell_quote(&gate.to_string())));
-    flags.collect::<Vec<_>>().join(" ")
 }
 
 /// The deepest folder that holds all of the files, unless that is the root.

@@ -11,7 +11,6 @@ use crate::change::last_written;
 use crate::evidence::{Event, Status, Tool};
 use crate::prose::draft;
 use crate::rules::cards::LiveCard;
-use crate::sessions::select;
 use crate::store::Workspace;
 use crate::text;
 

@@ -129,11 +129,8 @@ pub fn prepare(
             .into());
     }
     candidate.scope = request.scope.unwrap_or(candidate.scope);
-    let has_gates = request
-        .gates
-        .as_ref()
-        .is_some_and(|lines| !lines.is_empty());
-    let is_for_card = request.rule.is_some() || has_gates || request.replace.is_some();
+    let is_for_card =
+        request.rule.is_some() || !request.gates.is_empty() || request.replace.is_some();
     let said_by = candidate.said_by.as_ref().and_then(|rule| rule.id.clone());
     match (&candidate.lesson, said_by) {
         _ if request.note => Ok(Acceptance::Note),
@@ -180,9 +177,9 @@ fn draft(
     }
     let (card, mut gates) = wording::card(candidate);
     let mut author = Author::Machine;
-    if let Some(lines) = &request.gates {
+    if request.no_gates || !request.gates.is_empty() {
         let parse = |line: &String| Gate::parse_and_validate(line).map_err(|error| error.failure());
-        gates = lines.iter().map(parse).collect::<Result<_, _>>()?;
+        gates = request.gates.iter().map(parse).collect::<Result<_, _>>()?;
         author = Author::User;
     }
     let draft = proof::Draft {

@@ -1,14 +1,11 @@
 //! The few candidates that are ready, left by `learn` where the hook can read them at once.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::change::{Durability, create_private_folder, replace_file};
 use crate::project::Env;
 use crate::store::state;
-use crate::text::stable_hash;
 
 /// The most that the agent is told of.
 pub const MOST: usize = 5;

@@ -90,24 +90,14 @@ pub fn learned(mut card: Card, proof: &Proof) -> Card {
 }
 
 fn from_rule(rule: &str, gates: &[Gate]) -> Card {
-    let Shaped {
-        name,
-        when,
-        action,
-        why,
-    } = to_card::shape(rule);
-    let when = when.unwrap_or_else(|| match gates {
+    let mut shaped = to_card::shape(rule);
+    shaped.when.get_or_insert_with(|| match gates {
         [] => "I work on any task.".to_owned(),
         _ => draft::moment(gates),
     });
-    let action = action.unwrap_or_else(|| Action::new(ActionKind::Do, rule));
-    let mut card = Card::new(
-        &name.unwrap_or_else(|| Shaped::name_for(rule)),
-        &when,
-        action,
-    );
-    card.why = why;
-    card
+    (shaped.action).get_or_insert_with(|| Action::new(ActionKind::Do, rule));
+    shaped.name.get_or_insert_with(|| Shaped::name_for(rule));
+    shaped.into()
 }
 
 /// `when I am about to run npm`.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Finding, Findings, checks};
 use crate::card::{self, splice};
-use crate::change::{Change, Plan};
+use crate::change::Plan;
 use crate::rules::cards::LiveCard;
 use crate::rules::placement::Planner;
 use crate::store::Workspace;

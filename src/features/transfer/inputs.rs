@@ -1,13 +1,13 @@
 //! Finds and reads what `import` was pointed at.
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use walkdir::WalkDir;
 
 use crate::agent::claude::PATHS;
-use crate::change::{read_named, read_stdin, read_text};
+use crate::change::{read_named, read_stdin};
 use crate::failure::Failure;
 use crate::store::Workspace;
 use crate::text::{self, FileName, Newline};
@@ -96,7 +96,6 @@ fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
         .sort_by_file_name()
         .into_iter()
         .flatten();
-
     entries
         .map(walkdir::DirEntry::into_path)
         .filter(|file| file.has_extension(ENDINGS) && file.is_file())

@@ -127,15 +127,8 @@ pub fn not_retired(
     candidates: Vec<Candidate>,
     skipped: &mut Vec<Skipped>,
 ) -> Vec<Candidate> {
-    let workbooks = planner.cards().workbooks();
-    let archived: Vec<_> = workbooks
-        .iter()
-        .flat_map(|it| it.archived().unwrap_or_default())
-        .collect();
-    let stamped = archived
-        .iter()
-        .map(|it| &it.card)
-        .filter(|it| Origin::of(it).is_some());
+    let archived = planner.cards().archived();
+    let stamped = archived.iter().filter(|it| Origin::of(it).is_some());
     let places = counterparts(&stamped.collect::<Vec<_>>(), &candidates);
     let mut wanted = Vec::new();
     for (candidate, place) in candidates.into_iter().zip(places) {

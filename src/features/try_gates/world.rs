@@ -34,6 +34,7 @@ impl World for Supposed<'_> {
         let is_inside = |path: &Path| self.project.relative(path).is_some();
         (self.setting == Setting::AsItIs || is_inside(path)).then_some(self.world)
     }
+
     fn entry(&self, path: &Path) -> Option<PathKind> {
         if self.is_only_supposed(path) {
             return Some(PathKind::File);

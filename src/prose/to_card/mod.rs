@@ -6,7 +6,7 @@ mod action;
 mod moment;
 mod words;
 
-use crate::card::{Action, ActionKind};
+use crate::card::{Action, ActionKind, Card};
 use crate::english::strip_opening;
 use crate::text::{end_sentence, one_line};
 use action::action_of;
@@ -25,6 +25,16 @@ pub struct Shaped {
     pub when: Option<String>,
     pub action: Option<Action>,
     pub why: Option<String>,
+}
+
+/// A part that is missing is left empty.
+impl From<Shaped> for Card {
+    fn from(shaped: Shaped) -> Self {
+        let [name, when] = [shaped.name, shaped.when].map(Option::unwrap_or_default);
+        let mut card = Self::new(&name, &when, shaped.action.unwrap_or_default());
+        card.why = shaped.why;
+        card
+    }
 }
 
 pub fn shape(text: &str) -> Shaped {

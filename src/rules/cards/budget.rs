@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use super::{Cards, LiveCard};
 use crate::card::{Scope, Stakes};
-use crate::store::rules;
+use crate::store::{Workspace, rules};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Budget {
@@ -17,7 +19,25 @@ pub struct Budget {
     pub cap: usize,
 }
 
+/// A budget as reports give it.
+#[derive(Debug, Serialize)]
+pub struct BudgetUse {
+    pub scope: Scope,
+    pub file: String,
+    pub used: usize,
+    pub cap: usize,
+}
+
 impl Budget {
+    pub fn shown(&self, workspace: &Workspace) -> BudgetUse {
+        BudgetUse {
+            scope: self.scope,
+            file: workspace.show(&self.file),
+            used: self.used,
+            cap: self.cap,
+        }
+    }
+
     /// A paused card counts, since it still loads. A gate-only card does not.
     pub fn counts(&self, card: &LiveCard) -> bool {
         !card.gate_only

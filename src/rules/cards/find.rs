@@ -68,10 +68,7 @@ impl Cards {
         if let Some((workbook, parsed)) = self.find_retired(typed) {
             return Failure::refused(format!("{} is retired", parsed.card.id))
                 .at(workbook.archive_file(), parsed.line)
-                .next(format!(
-                    "habits show {}",
-                    text::shell_quote(&parsed.card.id)
-                ));
+                .next(parsed.card.id.command("show", ""));
         }
         let hint = text::hint(typed, self.iter().map(|card| card.id.as_str()), "");
         Failure::invalid(format!("there is no card {}{hint}", text::one_line(typed)))

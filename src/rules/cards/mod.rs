@@ -14,7 +14,9 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub use budget::Budget;
+use serde::Serialize;
+
+pub use budget::{Budget, BudgetUse};
 pub use source::CardSource;
 pub use status::{CardStatusReader, Summary, TrueTier};
 
@@ -118,6 +120,24 @@ pub struct FileProblem {
     pub problem: Problem,
 }
 
+/// What is wrong at a line of a file, as reports give it.
+#[derive(Debug, PartialEq, Eq, Serialize)]
+pub struct FileFault {
+    pub file: String,
+    pub line: usize,
+    pub message: String,
+}
+
+impl FileFault {
+    pub fn new(workspace: &Workspace, file: &Path, line: usize, message: String) -> Self {
+        Self {
+            file: workspace.show(file),
+            line,
+            message,
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Cards {
     live: Vec<LiveCard>,
@@ -137,8 +157,13 @@ pub struct Cards {
 impl Cards {
     /// Every card, with those of subfolders and of the current session. This walks the project.
     pub fn load(workspace: &Workspace) -> Self {
+        Self::current(workspace, &Self::loading(workspace))
+    }
+
+    /// Those of a loading, and of the current session.
+    pub fn current(workspace: &Workspace, loading: &Loading) -> Self {
         let session = Journal::current(&workspace.env, workspace.root());
-        Self::from_loading(workspace, &Self::loading(workspace), session.as_ref())
+        Self::from_loading(workspace, loading, session.as_ref())
     }
 
     /// A folder that is no project, such as `/` or a home, could take minutes to walk.
@@ -221,17 +246,10 @@ impl Cards {
 
     fn as_written(workspace: &Workspace, loading: &Loading, session: Option<&Journal>) -> Self {
         let mut cards = Self {
-            live: Vec::new(),
-            problems: Vec::new(),
-            retired: Vec::new(),
-            sources: Vec::new(),
             unloaded: loading.skipped.clone(),
-            lapse_cases: Vec::new(),
-            archive: OnceLock::new(),
             session: session.cloned(),
             paused_for_session: session.map(Journal::paused).unwrap_or_default(),
-            workspace: workspace.clone(),
-            regex_budget: RegexBudget::default(),
+            ..Self::none(workspace, RegexBudget::default())
         };
         for file in &loading.files {
             if let Some(source) = CardSource::of_instructions(workspace, file) {
@@ -267,6 +285,13 @@ impl Cards {
     /// No cards yet, for the same session in another working tree.
     fn emptied(&self, workspace: &Workspace) -> Self {
         Self {
+            paused_for_session: self.paused_for_session.clone(),
+            ..Self::none(workspace, self.regex_budget.clone())
+        }
+    }
+
+    fn none(workspace: &Workspace, regex_budget: RegexBudget) -> Self {
+        Self {
             live: Vec::new(),
             problems: Vec::new(),
             retired: Vec::new(),
@@ -275,9 +300,9 @@ impl Cards {
             lapse_cases: Vec::new(),
             archive: OnceLock::new(),
             session: None,
-            paused_for_session: self.paused_for_session.clone(),
+            paused_for_session: Vec::new(),
             workspace: workspace.clone(),
-            regex_budget: self.regex_budget.clone(),
+            regex_budget,
         }
     }
 
@@ -316,6 +341,17 @@ impl Cards {
     /// The files that were searched for cards.
     pub fn sources(&self) -> &[CardSource] {
         &self.sources
+    }
+
+    pub fn source_of(&self, file: &Path) -> Option<&CardSource> {
+        self.sources.iter().find(|source| source.file == file)
+    }
+
+    /// The retired cards of both workbooks.
+    pub fn archived(&self) -> Vec<Card> {
+        let workbooks = self.workbooks();
+        let archived = workbooks.iter().flat_map(Workbook::archived).flatten();
+        archived.map(|parsed| parsed.card).collect()
     }
 
     /// The instruction files that Claude Code passes over.

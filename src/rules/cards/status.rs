@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde::Serialize;

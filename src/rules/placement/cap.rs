@@ -70,7 +70,7 @@ impl Planner<'_> {
             failure = failure.next("the same command with --gate-only");
         }
         for live in gated {
-            failure = failure.next(format!("habits move {} --gate-only", shell_quote(&live.id)));
+            failure = failure.next(live.id.command("move", "--gate-only"));
         }
         let mut weakest = self.cards.weakest(budget);
         weakest.truncate(NAMED);

@@ -27,12 +27,7 @@ impl Planner<'_> {
 
     /// Sets the text of a file that was in conflict.
     pub fn resolve(&mut self, file: &Path, text: &str) -> Result<()> {
-        let source = self
-            .cards
-            .sources()
-            .iter()
-            .find(|source| source.file == file);
-        if let Some(source) = source.cloned() {
+        if let Some(source) = self.cards.source_of(file).cloned() {
             self.cards.reread(source, text);
         }
         self.change.write(file, text)

@@ -72,11 +72,7 @@ impl<'a> Planner<'a> {
         card.source.get_or_insert_with(|| "user".to_owned());
         card.own_paths = placement.own_paths();
         (card.tier, card.status) = (card.tier_by_gates(), card.status_by_gates());
-        let text = self
-            .change
-            .read(&target.source.file)?
-            .unwrap_or(target.header);
-        let live = self.write(target.source, &splice::insert(&text, &card.render()), &card)?;
+        let live = self.insert(target, &card.render(), &card, false)?;
         self.log(&live, &format!("add {}: {}", live.id, live.name))?;
         Ok(live)
     }
@@ -183,16 +179,7 @@ impl<'a> Planner<'a> {
         }
         let block = self.take_out(old, &card)?;
         self.require_room(&card, placement, &target.source)?;
-        let text = self
-            .change
-            .read(&target.source.file)?
-            .unwrap_or(target.header);
-        let insert = if old.paused {
-            splice::insert_paused
-        } else {
-            splice::insert
-        };
-        let live = self.write(target.source, &insert(&text, &block), &card)?;
+        let live = self.insert(target, &block, &card, old.paused)?;
         let entry = if live.id == old.id {
             format!("move {}: to {placement}", old.id)
         } else {
@@ -214,16 +201,8 @@ impl<'a> Planner<'a> {
         }
         let (source, text, found) = self.open(old)?;
         let block = block_as(&text[found.span.clone()], &card);
-        let insert = if paused {
-            splice::insert_paused
-        } else {
-            splice::insert
-        };
-        let live = self.write(
-            source,
-            &insert(&splice::remove(&text, &found), &block),
-            &card,
-        )?;
+        let text = inserted(&splice::remove(&text, &found), &block, paused);
+        let live = self.write(source, &text, &card)?;
         let verb = if paused { "pause" } else { "resume" };
         self.log(&live, &format!("{verb} {}: {}", live.id, live.name))?;
         Ok(live)
@@ -233,6 +212,12 @@ impl<'a> Planner<'a> {
     pub fn log(&mut self, card: &LiveCard, entry: &str) -> Result<()> {
         self.prepare_log(&card.workbook)?;
         card.workbook.log(&mut self.change, self.today, entry)
+    }
+
+    /// Puts a card's text at the end of its place, in a file that may be new.
+    fn insert(&mut self, to: Target, block: &str, card: &Card, paused: bool) -> Result<LiveCard> {
+        let text = self.change.read(&to.source.file)?.unwrap_or(to.header);
+        self.write(to.source, &inserted(&text, block, paused), card)
     }
 
     /// Takes a card out of its file, and returns its text as it would read for `new`.
@@ -255,12 +240,7 @@ impl<'a> Planner<'a> {
 
     /// The card's file as the steps so far leave it, and the card in it.
     fn open(&mut self, card: &LiveCard) -> Result<(CardSource, String, Parsed)> {
-        let source = self
-            .cards
-            .sources()
-            .iter()
-            .find(|source| source.file == card.file)
-            .cloned();
+        let source = self.cards.source_of(&card.file).cloned();
         let text = self.change.read(&card.file)?.unwrap_or_default();
         let same_id = card::parse(&text)
             .cards
@@ -298,6 +278,14 @@ impl<'a> Planner<'a> {
             .filter(|live| live.file == file && live.id == card.id);
         let live = same_id.min_by_key(|live| live.card != *card);
         live.cloned().ok_or_else(|| swallowed(&file).into())
+    }
+}
+
+fn inserted(text: &str, block: &str, paused: bool) -> String {
+    if paused {
+        splice::insert_paused(text, block)
+    } else {
+        splice::insert(text, block)
     }
 }
 

@@ -177,11 +177,7 @@ impl Planner<'_> {
     }
 
     fn target_in(&mut self, source: CardSource, series: String) -> Result<Target> {
-        let known = self
-            .cards
-            .sources()
-            .iter()
-            .find(|known| known.file == source.file);
+        let known = self.cards.source_of(&source.file);
         if known.is_some_and(|known| known.scope != source.scope) {
             let message = format!(
                 "this file has `paths`, so a card in it would not have {} scope",

@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use jiff::{SignedDuration, Timestamp};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{append_line, in_private_folder};
-use crate::change::{Change, Durability, replace_file};
+use super::append_line;
+use crate::change::Change;
 use crate::project::Env;
 use crate::store::state;
-use crate::text::{FileName, stable_hash};
+use crate::text::FileName;
 
 /// Leave that nobody took up should not open a gate days later.
 const LEAVE_LASTS: SignedDuration = SignedDuration::from_hours(1);

@@ -8,7 +8,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Journal, append_line, in_private_folder};
-use crate::change::{Durability, replace_file};
 use crate::evidence::Fact;
 use crate::store::state;
 use crate::text::mask;

@@ -1,17 +1,14 @@
 //! When the hook last ran in each project.
 
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::in_private_folder;
-use crate::change::{Durability, files_in, replace_file};
+use crate::change::files_in;
 use crate::project::Env;
 use crate::store::state;
-use crate::text::stable_hash;
 
 const FOLDER: &str = "projects";
 

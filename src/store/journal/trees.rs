@@ -1,16 +1,12 @@
 //! Which folders, that git does not list, were working trees of a project.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::in_private_folder;
-use crate::change::{Durability, replace_file};
 use crate::project::Env;
 use crate::store::state;
-use crate::text::stable_hash;
 
 /// For each folder in which a session began, the project's tree that held it, if one did. It is a
 /// cache: to find out means to read transcripts.

@@ -109,7 +109,6 @@ impl Note {
         } else {
             ""
         };
-
         Self {
             name: format!("{prefix}{}", inside.display()),
             title: parts.title.unwrap_or_else(|| inside.name().into_owned()),
@@ -147,7 +146,6 @@ impl Notes {
                 .max_depth(DEEPEST_FOLDER)
                 .sort_by_file_name();
             let files = walk.into_iter().flatten().map(walkdir::DirEntry::into_path);
-
             // A link in a cloned repository could make any file on the machine a note.
             for file in files
                 .filter(|file| file.has_extension("md"))

@@ -44,6 +44,7 @@ impl Playbook {
     pub fn phases() -> impl Iterator<Item = String> {
         BUILT_IN.iter().map(|(name, _)| name.replace('-', " "))
     }
+
     /// A playbook of the user's own that has no checklist keeps the built-in one.
     pub fn of(workspace: &Workspace, phase: &str) -> Result<Self> {
         let name = slug(phase);

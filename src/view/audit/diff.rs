@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{cautions, level, problem_annotation, title, wording};
+use super::{level, problem_annotation, wording};
 use crate::features::audit::diff::{DiffAudit, Finding, TRAILER, Waiver, Weakened};
 use crate::gate::Verdict;
 use crate::text::{self, count};
+use crate::view::cards::title;
 use crate::view::ci::{self, Annotation, Level};
 use crate::view::{Format, Line, Page, Report, Tone};
 
@@ -54,7 +55,7 @@ impl Report for DiffAudit {
             page.commands([format!("{TRAILER}: {card} REASON")]);
         }
         let problems = self.problems.iter().map(wording::problem);
-        cautions(page, problems.chain(self.unused_waivers.iter().map(unused)));
+        page.cautions(problems.chain(self.unused_waivers.iter().map(unused)));
     }
 
     fn document(&self, format: Format) -> Result<String> {

@@ -9,7 +9,6 @@ use super::plot::{Axis, plot};
 use super::wording;
 use crate::features::audit::AuditRecord;
 use crate::features::audit::sessions::{Audit, Finding};
-use crate::rules::cards::TrueTier;
 use crate::sessions::backtest::Tally;
 use crate::text::{mask, name_of, plain};
 

@@ -10,9 +10,8 @@ mod sessions;
 mod wording;
 
 use super::ci::{Annotation, Level};
-use super::{Line, Page, Tone};
-use crate::features::audit::Problem;
 use crate::gate::Verdict;
+use crate::rules::cards::FileFault;
 
 fn level(verdict: Verdict) -> Level {
     match verdict {
@@ -22,7 +21,7 @@ fn level(verdict: Verdict) -> Level {
     }
 }
 
-fn problem_annotation(problem: &Problem) -> Annotation {
+fn problem_annotation(problem: &FileFault) -> Annotation {
     Annotation {
         rule: "unreadable-rule".to_owned(),
         about: "A card or a gate that cannot be read".to_owned(),
@@ -32,18 +31,4 @@ fn problem_annotation(problem: &Problem) -> Annotation {
         message: problem.message.clone(),
         ..Annotation::default()
     }
-}
-
-fn cautions(page: &mut Page, cautions: impl IntoIterator<Item = String>) {
-    for (at, caution) in cautions.into_iter().enumerate() {
-        if at == 0 {
-            page.gap();
-        }
-        page.item(Tone::Warn.of("! "), caution);
-    }
-}
-
-fn title(id: Option<&str>, name: &str) -> Line {
-    let id = id.map(|id| Tone::Accent.of(id).plain(" · "));
-    id.unwrap_or_default().and(Tone::Strong, name)
 }

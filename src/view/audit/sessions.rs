@@ -7,10 +7,11 @@ use anyhow::Result;
 use jiff::tz::TimeZone;
 
 use super::scores::{by_agent, scores};
-use super::{cautions, html, level, problem_annotation, title, wording};
+use super::{html, level, problem_annotation, wording};
 use crate::features::audit::AuditRecord;
 use crate::features::audit::sessions::{Audit, Finding};
 use crate::text;
+use crate::view::cards::title;
 use crate::view::ci::{self, Annotation, Level};
 use crate::view::{Format, Line, Page, Report, Tone};
 
@@ -37,7 +38,7 @@ impl Report for Audit {
             self.draw_starters(page);
             self.draw_next(page);
         }
-        cautions(page, wording::gaps(self));
+        page.cautions(wording::gaps(self));
     }
 
     fn document(&self, format: Format) -> Result<String> {
@@ -143,25 +144,21 @@ impl Audit {
 
     fn draw_starters(&self, page: &mut Page) {
         let fired = self.starters.iter().filter(|it| it.tally.fired() > 0);
-        for (at, record) in fired.enumerate() {
-            if at == 0 {
-                page.heading("What starter cards would have caught");
-            }
-            page.gap();
-            page.indented(|page| {
+        page.section(
+            "What starter cards would have caught",
+            fired,
+            |page, record| {
+                page.gap();
                 let times = format!(", {}  ", wording::times(record.tally.fired()));
                 let line = Tone::Strong.of(&record.name).and(Tone::Warn, times);
-                page.line(
-                    line.and(Tone::Dim, record.gates.join(", "))
-                        .clip(page.room()),
-                );
+                page.clipped(line.and(Tone::Dim, record.gates.join(", ")));
                 let most = self.request.limit.unwrap_or(1);
                 briefly(
                     page,
                     &self.findings_of(record).take(most).collect::<Vec<_>>(),
                 );
-            });
-        }
+            },
+        );
     }
 
     fn draw_next(&self, page: &mut Page) {

@@ -3,7 +3,8 @@
 use jiff::tz::TimeZone;
 
 use crate::features::audit::sessions::{Audit, Finding};
-use crate::features::audit::{AuditRecord, Period, Problem};
+use crate::features::audit::{AuditRecord, Period};
+use crate::rules::cards::FileFault;
 use crate::text::{count, tallies};
 
 pub fn times(number: usize) -> String {
@@ -100,7 +101,7 @@ pub fn place(audit: &Audit, finding: &Finding) -> String {
     )
 }
 
-pub fn problem(problem: &Problem) -> String {
+pub fn problem(problem: &FileFault) -> String {
     format!("{}:{}: {}", problem.file, problem.line, problem.message)
 }
 

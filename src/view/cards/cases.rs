@@ -18,14 +18,9 @@ impl Report for CaseList {
         } else {
             draw_case_table(page, &self.cases, true);
             page.gap();
-            page.paragraph(
-                Tone::Dim
-                    .of(format!(
-                        "{}. To read those of one card: ",
-                        count(self.cases.len(), "case")
-                    ))
-                    .and(Tone::Accent, "habits cases ID"),
-            );
+            let cases = count(self.cases.len(), "case");
+            let lead = Tone::Dim.of(format!("{cases}. To read those of one card: "));
+            page.advice(lead, "habits cases ID");
         }
         if !self.problems.is_empty() {
             page.gap();

@@ -8,8 +8,8 @@ mod shown;
 
 use super::{Line, Page, Tone};
 use crate::card::{Status, Word};
-use crate::features::board::BoardProblem;
-use crate::rules::cards::{Summary, TrueTier};
+use crate::rules::cards::{FileFault, Summary, TrueTier};
+use crate::rules::placement::Placement;
 
 pub fn tier_word(tier: TrueTier) -> Line {
     match tier {
@@ -31,14 +31,15 @@ pub fn status_word(status: Status) -> Line {
     tone.of(status.as_str())
 }
 
+/// `PRJ-01 · Use pnpm`.
+pub fn title(id: Option<&str>, name: &str) -> Line {
+    let id = id.map(|id| Tone::Accent.of(id).plain(" · "));
+    id.unwrap_or_default().and(Tone::Strong, name)
+}
+
 /// A card's heading, its words and its gates.
 pub fn draw_card(page: &mut Page, card: &Summary) {
-    page.paragraph(
-        Tone::Accent
-            .of(&card.id)
-            .and(Tone::Dim, " · ")
-            .and(Tone::Strong, &card.name),
-    );
+    page.paragraph(title(Some(&card.id), &card.name));
     let mut fields = vec![
         ("When", Line::from(&card.when)),
         (card.action_kind.as_str(), Line::from(&card.action)),
@@ -65,30 +66,19 @@ fn draw_fields(page: &mut Page, fields: Vec<(&str, Line)>) {
     });
 }
 
-pub(super) fn draw_faults(page: &mut Page, faults: &[BoardProblem]) {
-    for BoardProblem {
-        file,
-        line,
-        message,
-    } in faults
-    {
-        page.item(
-            Tone::Bad.of("✗ "),
-            Tone::Strong.of(format!("{file}:{line}: ")).plain(message),
-        );
+pub(super) fn draw_faults(page: &mut Page, faults: &[FileFault]) {
+    for fault in faults {
+        let place = Tone::Strong.of(format!("{}:{}: ", fault.file, fault.line));
+        page.item(Tone::Bad.of("✗ "), place.plain(&fault.message));
     }
 }
 
 /// `project scope`, `path scope (src/**), gate only`.
 fn place(card: &Summary) -> String {
-    let paths = if card.paths.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", card.paths.join(", "))
+    let placement = Placement {
+        scope: card.scope,
+        paths: card.paths.clone(),
+        gate_only: card.gate_only,
     };
-    format!(
-        "{} scope{paths}{}",
-        card.scope,
-        if card.gate_only { ", gate only" } else { "" }
-    )
+    placement.to_string()
 }

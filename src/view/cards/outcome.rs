@@ -7,7 +7,7 @@ use crate::card::{Scope, Status};
 use crate::change::FileFate;
 use crate::features::cards::{CardOperation, Note, Outcome};
 use crate::rules::cards::{Summary, TrueTier};
-use crate::text::{clip, shell_quote};
+use crate::text::{clip, flags};
 use crate::view::{Line, Page, Report, Tone, proof};
 
 const LONGEST_QUOTE: usize = 120;
@@ -45,27 +45,14 @@ impl Report for Outcome {
         page.paragraph(self.sentences().join(" "));
         for note in &self.notes {
             if let Note::Gateable { gates } = note {
-                let flags = gates
-                    .iter()
-                    .flat_map(|gate| [" --gate ".into(), shell_quote(gate)]);
                 page.gap();
                 page.paragraph(
                     "A gate could enforce it. Add --enforce, or once the card is written:",
                 );
-                page.commands([format!(
-                    "habits enforce {}{}",
-                    self.id,
-                    flags.collect::<String>()
-                )]);
+                page.commands([self.id.command("enforce", &flags("gate", gates))]);
             }
         }
-        let warnings = self.warnings();
-        if !warnings.is_empty() {
-            page.gap();
-        }
-        for warning in warnings {
-            page.item(Tone::Warn.of("! "), warning);
-        }
+        page.cautions(self.warnings());
     }
 }
 

@@ -1,13 +1,12 @@
 //! One card in full.
 
-use jiff::tz::TimeZone;
-
 use super::cases::draw_case_table;
 use super::{draw_card, draw_faults, draw_fields, place, status_word, tier_word};
 use crate::card::{Stakes, Word};
 use crate::features::board::Shown;
 use crate::rules::cards::TrueTier;
 use crate::text::{count, list};
+use crate::view::blocks::local;
 use crate::view::{Column, Line, Page, Report, Tone};
 
 impl Report for Shown {
@@ -22,13 +21,8 @@ impl Report for Shown {
         if !self.latest_catches.is_empty() {
             page.heading("Latest catches");
             let rows = self.latest_catches.iter().map(|catch| {
-                let time = catch
-                    .time
-                    .to_zoned_datetime(TimeZone::system())
-                    .strftime("%Y-%m-%d %H:%M")
-                    .to_string();
                 vec![
-                    Tone::Dim.of(time),
+                    Tone::Dim.of(local(catch.time)),
                     Line::from(&catch.verdict),
                     Line::from(&catch.subject),
                 ]
@@ -56,19 +50,9 @@ impl Shown {
         let card = &self.card;
         let mut status = status_word(card.status);
         if let Some(retired) = &self.retired {
-            status = status.plain(
-                retired
-                    .date
-                    .map(|date| format!(" on {date}"))
-                    .unwrap_or_default(),
-            );
-            status = status.plain(
-                retired
-                    .reason
-                    .as_ref()
-                    .map(|reason| format!(": {reason}"))
-                    .unwrap_or_default(),
-            );
+            let date = retired.date.map(|date| format!(" on {date}"));
+            let reason = retired.reason.as_ref().map(|reason| format!(": {reason}"));
+            status = date.into_iter().chain(reason).fold(status, Line::plain);
         } else {
             status = status
                 .plain(if card.paused_for_session {

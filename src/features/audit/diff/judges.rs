@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::snapshot::Snapshot;
+use crate::features::audit::Choice;
 use crate::features::audit::rules::Rules;
-use crate::features::audit::{Choice, Problem};
 use crate::gate::{Action, FileAction};
-use crate::rules::cards::Cards;
+use crate::rules::cards::{Cards, FileFault};
 use crate::rules::gates::LiveGate;
 use crate::rules::weakening::ScopedGate;
 use crate::store::Workspace;
@@ -23,7 +23,7 @@ pub struct Judge<'a> {
 pub struct Judges<'a> {
     pub all: Vec<Judge<'a>>,
     /// Those of the working tree, and of what is judged if that differs.
-    pub problems: Vec<Problem>,
+    pub problems: Vec<FileFault>,
 }
 
 pub struct Snapshots<'a> {

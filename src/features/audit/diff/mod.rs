@@ -16,11 +16,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Choice, Problem};
+use super::Choice;
 use crate::card::Id;
 use crate::gate::{Action, Condition, ContentTest, Firing, Gate, GateResult, Moment};
 use crate::gate::{EvalContext, Verdict};
 use crate::project::Env;
+use crate::rules::cards::FileFault;
 use crate::rules::gates::GateCard;
 use crate::store::Workspace;
 use crate::world::{Unknown, World};
@@ -54,7 +55,7 @@ pub struct DiffAudit {
     pub unused_waivers: Vec<Waiver>,
     /// Where a gate might have fired, had more been known.
     pub unknown: Vec<Undecided>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<FileFault>,
     /// Whether tracked files have changes that were not judged.
     pub uncommitted: bool,
     #[serde(skip)]

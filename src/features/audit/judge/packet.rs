@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{JudgeRequest, changes, excerpt};
-use crate::change::{Durability, create_private_folder, read_text, replace_file};
+use crate::change::{Durability, replace_file};
 use crate::failure::Failure;
 use crate::features::audit::check::{self, Decider, Evidence, EvidenceKind};
 use crate::rules::cards::LiveCard;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::Digest;
 use super::miner::Miner;
 use crate::agent::transcript::{Bookmark, Reader, Subagents};
-use crate::change::{Durability, create_private_folder, replace_file};
+use crate::change::create_private_folder;
 use crate::store::{Workspace, state};
 use crate::text::stable_hash;
 use crate::world::ProjectContext;

@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::features::lint::{Finding, Rule, Severity};
 use crate::rules::cards::Budget;
-use crate::text::{count, shell_quote};
+use crate::text::count;
 
 pub const RULES: &[&Rule] = &[&OVER_BUDGET, &TOO_MANY_LINES];
 
@@ -44,18 +44,12 @@ fn over_budget(subject: &Subject, budget: &Budget) -> Option<Finding> {
     );
     let mut finding = OVER_BUDGET.on(first_over, message);
     if let Some(gated) = counted().find(|card| !card.gates.is_empty()) {
-        finding = finding.next(format!(
-            "habits move {} --gate-only",
-            shell_quote(&gated.id)
-        ));
+        finding = finding.next(gated.id.command("move", "--gate-only"));
     }
     if let Some((weakest, reason)) = subject.cards.weakest(budget).first() {
         finding = finding
             .help(format!("the weakest is {}: {reason}", weakest.id))
-            .next(format!(
-                "habits drop {} --why 'over budget'",
-                shell_quote(&weakest.id)
-            ));
+            .next(weakest.id.command("drop", "--why 'over budget'"));
     }
     Some(finding)
 }

@@ -7,7 +7,6 @@ use crate::card::{ProblemKind, Stakes};
 use crate::features::lint::{Finding, Fix, Rule, Severity};
 use crate::rules::cards::{Cards, FileProblem, LiveCard};
 use crate::store::Workspace;
-use crate::text::shell_quote;
 
 pub const RULES: &[&Rule] = &[
     &BROKEN_CARD,
@@ -123,8 +122,7 @@ pub fn duplicate_ids(workspace: &Workspace, cards: &Cards) -> Vec<Finding> {
 }
 
 fn ungated(card: &LiveCard) -> Option<Finding> {
-    let id = shell_quote(&card.id);
-    let enforce = format!("habits enforce {id}");
+    let enforce = card.id.command("enforce", "");
     if card.is_exhausted() {
         let message = format!(
             "{} has lapsed {} times, and nothing enforces it",
@@ -134,7 +132,7 @@ fn ungated(card: &LiveCard) -> Option<Finding> {
             EXHAUSTED_LADDER
                 .on(card, message)
                 .next(enforce)
-                .next(format!("habits drop {id} --why 'it does not hold'")),
+                .next(card.id.command("drop", "--why 'it does not hold'")),
         );
     }
     let is_bare = card.stakes == Stakes::Critical && card.gates.is_empty() && !card.is_enforced();

@@ -2,8 +2,8 @@
 //!
 //! Each step that a gate waits for is put to the other gates, by the evaluator, as a call.
 
+use super::Subject;
 use super::overlaps::CONFLICT;
-use super::{Subject, command};
 use crate::card::GateLine;
 use crate::evidence::ParsedCall;
 use crate::features::lint::{Finding, Rule, Severity};
@@ -13,7 +13,7 @@ use crate::project::disk::Disk;
 use crate::prose::draft;
 use crate::rules::cards::LiveCard;
 use crate::rules::gates::LiveGate;
-use crate::text::shell_quote;
+use crate::text::flags;
 use crate::world::ProjectContext;
 
 pub const RULES: &[&Rule] = &[&DEADLOCK];
@@ -136,7 +136,7 @@ fn overruled(subject: &Subject, card: &LiveCard, barriers: &[Barrier<'_>]) -> Op
         CONFLICT
             .on(card, message)
             .help(help)
-            .next(command("edit", card, "--do ACTION"))
+            .next(card.id.command("edit", "--do ACTION"))
             .next(barrier.removal()),
     )
 }
@@ -229,10 +229,6 @@ impl<'a> Barrier<'a> {
             it.line == self.line && Gate::parse(&it.text).is_ok_and(|gate| gate == self.gate)
         });
         let line = written.map_or_else(|| self.gate.to_string(), |it| it.text.clone());
-        command(
-            "edit",
-            self.card,
-            &format!("--remove-gate {}", shell_quote(&line)),
-        )
+        self.card.id.command("edit", &flags("remove-gate", [line]))
     }
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::{Subject, drop_command};
 use crate::agent::claude::loading::{InstructionFile, Origin, Trigger};
 use crate::card::Scope;
-use crate::prose::compare::{Meaning, ProseRule, Quantity, can_both_hold, prose_rules};
+use crate::prose::compare::{Meaning, ProseRule, Quantity, can_both_hold};
 use crate::rules::cards::LiveCard;
-use crate::rules::profile::Block;
+use crate::rules::existing::own_prose;
 use crate::text::{self, shell_quote};
 
 /// A card, or an instruction in prose.
@@ -48,18 +48,12 @@ impl<'a> ReviewedRule<'a> {
 
     /// Every line of its prose, whether or not that gives an order.
     pub fn all_in(file: &'a InstructionFile) -> impl Iterator<Item = Self> {
-        let facts = match Block::find(&file.text) {
-            Block::Present { span, .. } => span,
-            _ => 0..0,
-        };
         let scope = match file.origin {
             _ if file.trigger.is_some() => Scope::Path,
             Origin::User => Scope::System,
             _ => Scope::Project,
         };
-        let rules = prose_rules(&file.text).into_iter();
-        let rules = rules.filter(move |it| !facts.contains(&it.span.start));
-        rules.map(move |prose| Self {
+        own_prose(&file.text).map(move |prose| Self {
             file: &file.path,
             line: prose.line,
             is_order: prose.is_standing_order(&file.text),

@@ -16,7 +16,6 @@ use super::{Finding, Findings, Rule};
 use crate::agent::claude::loading::{InstructionFile, Loading, Origin};
 use crate::rules::cards::{Cards, LiveCard};
 use crate::store::Workspace;
-use crate::store::journal::Journal;
 use crate::text::shell_quote;
 use projects::Project;
 
@@ -64,14 +63,9 @@ impl Subject<'_> {
     }
 }
 
-/// `habits VERB ID REST`.
-fn command(verb: &str, card: &LiveCard, rest: &str) -> String {
-    let command = format!("habits {verb} {} {rest}", shell_quote(&card.id));
-    command.trim_end().to_owned()
-}
-
 fn drop_command(card: &LiveCard, why: &str) -> String {
-    command("drop", card, &format!("--why {}", shell_quote(why)))
+    card.id
+        .command("drop", &format!("--why {}", shell_quote(why)))
 }
 
 pub fn rules() -> Vec<&'static Rule> {
@@ -81,10 +75,9 @@ pub fn rules() -> Vec<&'static Rule> {
 
 pub fn run(workspace: &Workspace) -> Findings {
     let loading = Cards::loading(workspace);
-    let session = Journal::current(&workspace.env, workspace.root());
     let subject = Subject {
         workspace,
-        cards: Cards::from_loading(workspace, &loading, session.as_ref()),
+        cards: Cards::current(workspace, &loading),
         loading,
         projects: OnceCell::new(),
     };

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::entry::ReviewedRule;
-use super::{Subject, command, drop_command};
+use super::{Subject, drop_command};
 use crate::card::Scope;
 use crate::features::lint::{Finding, Rule, Severity};
 use crate::prose::compare::{self, Meaning, Relation};
@@ -148,7 +148,7 @@ fn duplicate(
     Some(finding.next(if card.gates.iter().all(is_held) {
         drop_command(card, &why)
     } else {
-        command("move", card, "--gate-only")
+        card.id.command("move", "--gate-only")
     }))
 }
 
@@ -188,7 +188,7 @@ fn conflict(
     // A card for every project is not dropped for the sake of one.
     let holds_further = loser.rank().narrowness < winner.rank().narrowness;
     Some(finding.next(match loser.card().filter(|_| holds_further) {
-        Some(card) => command("edit", card, "--when MOMENT"),
+        Some(card) => card.id.command("edit", "--when MOMENT"),
         None => loser.removal(subject, &why),
     }))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::{Subject, command, drop_command};
+use super::{Subject, drop_command};
 use crate::agent::transcript;
 use crate::card::Scope;
 use crate::features::lint::{Finding, Rule, Severity};
@@ -136,7 +136,7 @@ fn finding(workspace: &Workspace, card: &LiveCard, twins: &[(&Project, LiveCard)
     );
     let finding = (SHARED_CARD.on(card, message))
         .help(format!("see {}", text::list(places, "and")))
-        .next(command("move", card, "--to system"));
+        .next(card.id.command("move", "--to system"));
     named().fold(finding, |finding, (project, twin)| {
         finding.next(project.run_there(workspace, &drop_command(twin, "now a system card")))
     })

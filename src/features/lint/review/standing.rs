@@ -1,6 +1,6 @@
 //! What one card shows by itself: its trigger, its tier, its status and its scope.
 
-use super::{Subject, command};
+use super::Subject;
 use crate::card::Scope;
 use crate::features::lint::{Finding, Rule, Severity};
 use crate::prose::compare::{Meaning, Relation};
@@ -70,7 +70,7 @@ fn vague(card: &LiveCard) -> Option<Finding> {
     Some(
         finding
             .help(fault.to_string())
-            .next(command("edit", card, "--when MOMENT")),
+            .next(card.id.command("edit", "--when MOMENT")),
     )
 }
 
@@ -82,7 +82,7 @@ fn gateable(card: &LiveCard) -> Option<Finding> {
     Some(
         finding
             .help(format!("the draft is {lines}"))
-            .next(command("enforce", card, "")),
+            .next(card.id.command("enforce", "")),
     )
 }
 
@@ -94,7 +94,7 @@ fn served(card: &LiveCard, standing: &CardStatusReader<'_>) -> Option<Finding> {
     Some(
         finding
             .help(format!("its last lapse was on {lapse}"))
-            .next(command("resume", card, "")),
+            .next(card.id.command("resume", "")),
     )
 }
 
@@ -109,7 +109,7 @@ fn to_keep(subject: &Subject, passing: &[&LiveCard]) -> Vec<Finding> {
     };
     let offer = |card: &&LiveCard| {
         let finding = SESSION_CARD.on(card, format!("{} will end with its session", card.id));
-        finding.next(command("move", card, "--to project"))
+        finding.next(card.id.command("move", "--to project"))
     };
     passing.iter().filter(is_new).map(offer).collect()
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use jiff::{SignedDuration, Timestamp};
 
 use super::projects::Project;
-use super::{Subject, command, drop_command};
+use super::{Subject, drop_command};
 use crate::agent::transcript::Reader;
 use crate::card::{Scope, Stakes};
 use crate::change::last_written;
@@ -18,7 +18,6 @@ use crate::prose::draft;
 use crate::rules::cards::LiveCard;
 use crate::rules::gates::LiveGate;
 use crate::sessions::backtest::{self, Options};
-use crate::sessions::select;
 use crate::store::Workspace;
 use crate::text::count;
 
@@ -202,7 +201,7 @@ impl<'a> Watched<'a> {
                 .next(if card.gates.is_empty() {
                     drop_command(card, "its moment never comes")
                 } else {
-                    command("move", card, "--gate-only")
+                    card.id.command("move", "--gate-only")
                 }),
         )
     }
@@ -225,7 +224,7 @@ impl<'a> Watched<'a> {
             count(only.moments, "time"),
             count(elsewhere, "session")
         );
-        let demote = command("move", self.card, "--to project");
+        let demote = self.card.id.command("move", "--to project");
         Some(
             NARROW_CARD
                 .on(self.card, message)

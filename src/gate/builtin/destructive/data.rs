@@ -10,7 +10,7 @@ use crate::gate::EvalContext;
 use crate::gate::temporary::is_temporary;
 use crate::shell::{Arguments, Command, Effect, EffectKind, Reach, Script};
 use crate::text::{FileName, listed};
-use crate::world::{PathKind, resolve};
+use crate::world::{PathKind, ProjectContext, resolve};
 
 const DATABASES: &str = "db db3 sqlite sqlite3 duckdb realm mdb rdb tfstate";
 
@@ -101,17 +101,7 @@ pub fn ignored_databases(
             && world.is_ignored(file) == Some(true)
             && is_precious(script, command, file, context)
     });
-    (!files.is_empty()).then(|| Hit {
-        rests_on_absence: true,
-        paths: files.clone(),
-        ..hit(
-            command,
-            format!(
-                "delete {}, of which git holds no copy",
-                named(&files, project)
-            ),
-        )
-    })
+    only_copies(command, "delete", files, project)
 }
 
 /// A move or a copy onto uncommitted work. One that brings a new version of the file is an edit.
@@ -164,15 +154,23 @@ pub fn replaced_work(
                 .is_some_and(|it| is_disposable(&it.to_string_lossy()) && !paths::is_source(it))
             && is_precious(script, command, file, context)
     });
-    (!files.is_empty()).then(|| Hit {
+    only_copies(command, "replace", files, project)
+}
+
+fn only_copies(
+    command: &Command,
+    verb: &str,
+    files: Vec<PathBuf>,
+    project: &ProjectContext,
+) -> Option<Hit> {
+    files.first()?;
+    let what = format!(
+        "{verb} {}, of which git holds no copy",
+        named(&files, project)
+    );
+    Some(Hit {
         rests_on_absence: true,
-        paths: files.clone(),
-        ..hit(
-            command,
-            format!(
-                "replace {}, of which git holds no copy",
-                named(&files, project)
-            ),
-        )
+        paths: files,
+        ..hit(command, what)
     })
 }
