@@ -60,6 +60,7 @@ pub struct Related {
 }
 
 #[derive(Debug, Default, PartialEq, Eq, clap::Args)]
+#[group(skip)]
 pub struct Edit {
     #[arg(long)]
     pub title: Option<String>,
