@@ -20,6 +20,7 @@ mod json;
 mod payload;
 mod record;
 pub mod registration;
+mod switches;
 pub mod transcript;
 
 use std::fmt;
@@ -34,9 +35,10 @@ pub use document::{Document, Emptied, JsonError};
 pub use hook::{Decision, HookEvent, HookRequest, HookResponse, Origin, Start, Stop, Wire};
 pub use payload::BadPayload;
 pub use record::{Author, Place, Setting, TranscriptEntry, TranscriptRecord};
+pub use switches::{Configuration, Obstacle};
 
 use self::json::Field;
-use self::registration::{HookFiles, Obstacle, Registered};
+use self::registration::{HookFiles, Registered};
 use self::transcript::{Dialect, Subagents};
 use crate::project::Env;
 
@@ -126,8 +128,13 @@ pub trait Agent: Sync {
         None
     }
 
-    /// What keeps it from running these registrations of the hook in a project.
-    fn obstacles(&self, _hooks: &[Registered], _root: &Path, _env: &Env) -> Vec<Obstacle> {
+    /// The settings files that can turn its hooks off in a project, the strongest first.
+    fn settings_files(&self, _root: &Path, _env: &Env) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// What keeps it from running these registrations of the hook.
+    fn obstacles(&self, _hooks: &[Registered], _files: Configuration) -> Vec<Obstacle> {
         Vec::new()
     }
 

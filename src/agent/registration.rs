@@ -7,11 +7,9 @@ use jsonc_parser::common::Ranged;
 
 use super::command::{names_habits, runs_habits, unquote};
 use super::document::{self, JsonStep, field, quote, text_field};
-use super::instructions::text_of;
 use super::json::Index;
 use super::payload::given;
-use super::{AgentKind, Document, JsonError};
-use crate::change::read_text;
+use super::{AgentKind, Configuration, Document, JsonError, Obstacle};
 use crate::project::Env;
 use crate::text::{line_at, shell_quote};
 
@@ -40,6 +38,10 @@ pub struct HookFiles {
     pub before_command: (&'static str, &'static str),
     /// Its own command that registers our MCP server.
     pub add_server: &'static str,
+    /// The keys of its settings that can turn the hook off.
+    pub switches: &'static [&'static str],
+    /// The operands with which its own program turns the hook off.
+    pub off_commands: &'static [&'static str],
     /// What the user must still do after an install.
     pub caveat: Option<&'static str>,
 }
@@ -73,24 +75,6 @@ pub struct Registered {
 impl Registered {
     pub fn matches_all(&self) -> bool {
         matches!(self.matcher.as_deref(), None | Some("" | "*" | ".*"))
-    }
-}
-
-/// What keeps an agent from running a hook that is registered.
-#[derive(Debug)]
-pub struct Obstacle {
-    pub file: PathBuf,
-    pub cause: String,
-    pub remedy: Option<&'static str>,
-}
-
-impl Obstacle {
-    pub(super) fn new(file: &Path, cause: impl Into<String>) -> Self {
-        Self {
-            file: file.to_owned(),
-            cause: cause.into(),
-            remedy: None,
-        }
     }
 }
 
@@ -189,17 +173,21 @@ impl Wiring {
     }
 
     /// The user's registrations and the team's, and what is wrong with a file that cannot be read.
-    pub fn registered(self, root: &Path, env: &Env) -> (Vec<Registered>, Vec<Obstacle>) {
-        let (own, teams) = (self.user_file(env), self.project_file(root));
+    pub fn registered_in(self, files: Configuration) -> (Vec<Registered>, Vec<Obstacle>) {
+        let (own, teams) = (self.user_file(files.env), self.project_file(files.root));
         let teams = Some(teams).filter(|file| Some(file) != own.as_ref());
         let (mut hooks, mut problems) = (Vec::new(), Vec::new());
         for (file, is_teams) in [(own, false), (teams, true)] {
             let Some(file) = file else { continue };
-            let read = |text: Option<String>| {
-                let found = self.read(&text.unwrap_or_default());
+            let read = |text: String| {
+                let found = self.read(&text);
                 found.map_err(|error| format!("line {}: {error}", error.line))
             };
-            match read_text(&file).map_err(|it| it.to_string()).and_then(read) {
+            match files
+                .text(&file)
+                .map_err(|it| it.to_string())
+                .and_then(read)
+            {
                 Ok(found) => hooks.extend(found.into_iter().map(|hook| Registered {
                     file: file.clone(),
                     is_teams,
@@ -212,7 +200,10 @@ impl Wiring {
     }
 
     pub fn is_registered(self, root: &Path, env: &Env) -> bool {
-        !self.registered(root, env).0.is_empty()
+        !self
+            .registered_in(Configuration::new(root, env))
+            .0
+            .is_empty()
     }
 
     /// The hook's input before a command is run in a project.
@@ -300,10 +291,4 @@ impl Wiring {
 fn elements<'a, 'b>(list: Option<&'a Value<'b>>) -> &'a [Value<'b>] {
     list.and_then(Value::as_array)
         .map_or(&[], |it| &it.elements)
-}
-
-/// A settings file that may hold comments. One that cannot be read sets nothing.
-pub(super) fn settings_in(file: &Path) -> serde_json::Value {
-    let text = document::without_comments(&text_of(file).unwrap_or_default());
-    serde_json::from_str(&text).unwrap_or_default()
 }

@@ -46,7 +46,15 @@ pub fn answer(run: &HookRun, call: &Call) -> HookResponse {
     }
     let asking = verdicts::with(&results, &[Verdict::Ask]);
     let mut concerns = run
-        .apart(|| tamper::concerns(&parsed, run.workspace, &cards, run.sources.world))
+        .apart(|| {
+            tamper::concerns(
+                &parsed,
+                run.origin.agent,
+                run.workspace,
+                &cards,
+                run.sources.world,
+            )
+        })
         .unwrap_or_default();
     concerns.extend(super::task::concerns(run, &parsed));
     for loss in run

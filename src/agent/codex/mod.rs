@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 
 use super::instructions::{folders_down_to, text_of};
 use super::json::Field;
-use super::registration::{HookFiles, Layout, Obstacle, Registered};
+use super::registration::{HookFiles, Layout, Registered};
 use super::transcript::{Dialect, Reader, Subagents, file_name, holds};
-use super::{Agent, BadPayload, HookRequest, HookResponse, Profile, Wire};
+use super::{Agent, BadPayload, Configuration, HookRequest, HookResponse, Obstacle, Profile, Wire};
 use crate::project::Env;
 
 /// What a project's instruction files may take up together. The rest is cut.
@@ -48,6 +48,8 @@ impl Agent for Codex {
                 blocks_on_failure: false,
                 before_command: ("PreToolUse", "Bash"),
                 add_server: "codex mcp add habits -- habits mcp",
+                switches: &["hooks", "trusted_hash", "trust_level"],
+                off_commands: &["features disable hooks", "features disable codex_hooks"],
                 caveat: Some(trust::CAVEAT),
             }),
         }
@@ -84,9 +86,14 @@ impl Agent for Codex {
         Some(text)
     }
 
-    fn obstacles(&self, hooks: &[Registered], root: &Path, env: &Env) -> Vec<Obstacle> {
-        let config = self.folder(env).unwrap_or_default().join("config.toml");
-        trust::obstacles(&config, hooks, root)
+    fn settings_files(&self, root: &Path, env: &Env) -> Vec<PathBuf> {
+        let folders = [root.join(".codex"), self.folder(env).unwrap_or_default()];
+        folders.map(|it| it.join("config.toml")).into()
+    }
+
+    fn obstacles(&self, hooks: &[Registered], files: Configuration) -> Vec<Obstacle> {
+        let configs = self.settings_files(files.root, files.env);
+        Vec::from_iter(trust::obstacle(&configs[1], &configs[0], hooks, files))
     }
 
     fn wrote(&self, head: &[u8]) -> bool {

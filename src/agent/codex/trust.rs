@@ -5,9 +5,9 @@ use std::path::Path;
 use serde_json::json;
 use toml::{Table, Value};
 
-use crate::agent::registration::{Obstacle, Registered};
-use crate::agent::sha256;
-use crate::change::{read_text, real_path};
+use crate::agent::registration::Registered;
+use crate::agent::{Configuration, Obstacle, sha256};
+use crate::change::real_path;
 use crate::text::list;
 
 pub const CAVEAT: &str = "Codex runs a hook only once you trust it, and `codex exec` skips it \
@@ -15,23 +15,35 @@ pub const CAVEAT: &str = "Codex runs a hook only once you trust it, and `codex e
 /// In seconds.
 const DEFAULT_TIMEOUT: u64 = 600;
 
-pub fn obstacles(config: &Path, hooks: &[Registered], root: &Path) -> Vec<Obstacle> {
-    let text = read_text(config).map_err(|error| error.to_string());
-    let parse = |text: Option<String>| {
-        let table = text.unwrap_or_default().parse::<Table>();
+/// Trust is kept in the user's config. A trusted project's own can only turn hooks on or off.
+pub fn obstacle(
+    config: &Path,
+    project_config: &Path,
+    hooks: &[Registered],
+    files: Configuration,
+) -> Option<Obstacle> {
+    let read = |file: &Path| {
+        let text = files.text(file).map_err(|error| error.to_string())?;
+        let table = text.parse::<Table>().map(Value::Table);
         table.map_err(|error| error.message().to_owned())
     };
-    let settings = match text.and_then(parse) {
-        Ok(table) => Value::Table(table),
-        Err(cause) => return vec![Obstacle::new(config, format!("it cannot be read: {cause}"))],
+    let settings = match read(config) {
+        Ok(settings) => settings,
+        Err(cause) => return Some(Obstacle::new(config, format!("it cannot be read: {cause}"))),
     };
     let at = |keys: &[&str]| keys.iter().try_fold(&settings, |value, key| value.get(key));
     let is_off = |keys: &[&str]| at(keys).and_then(Value::as_bool) == Some(false);
-    if is_off(&["features", "hooks"]) {
-        return vec![Obstacle::new(
-            config,
-            "features.hooks is false, which turns every hook off",
-        )];
+    let level =
+        |folder: &Path| at(&["projects", &folder.to_string_lossy(), "trust_level"])?.as_str();
+    let knows_folder = files.root.ancestors().find_map(level) == Some("trusted");
+    let projects = read(project_config).ok().filter(|_| knows_folder);
+    let layers = [
+        (project_config, projects.as_ref()),
+        (config, Some(&settings)),
+    ];
+    let switch = (layers.into_iter()).find_map(|(file, it)| Some((file, feature(it?)?)));
+    if let Some((file, (key, false))) = switch {
+        return Some(Obstacle::new(file, format!("features.{key} is false")));
     }
     let is_trusted = |hook: &&Registered| {
         [hook.file.clone(), real_path(&hook.file)]
@@ -43,9 +55,6 @@ pub fn obstacles(config: &Path, hooks: &[Registered], root: &Path) -> Vec<Obstac
                 trusted == Some(&hash(hook)) && !is_off(&["hooks", "state", &key, "enabled"])
             })
     };
-    let level =
-        |folder: &Path| at(&["projects", &folder.to_string_lossy(), "trust_level"])?.as_str();
-    let knows_folder = root.ancestors().find_map(level) == Some("trusted");
     let running: Vec<_> = (hooks.iter().filter(is_trusted))
         .filter(|hook| knows_folder || !hook.is_teams)
         .collect();
@@ -56,17 +65,23 @@ pub fn obstacles(config: &Path, hooks: &[Registered], root: &Path) -> Vec<Obstac
         }
     }
     let cause = match (&skipped[..], &running[..]) {
-        ([], _) => return Vec::new(),
+        ([], _) => return None,
         _ if !knows_folder && hooks.iter().all(|it| it.is_teams && is_trusted(&it)) => {
             "this folder is not trusted, so its hooks are skipped".to_owned()
         }
         (_, []) => "the hook is not trusted as it stands, so no gate runs".to_owned(),
         (events, _) => format!("the hook is not trusted for {}", list(events, "or")),
     };
-    vec![Obstacle {
+    Some(Obstacle {
         remedy: Some(CAVEAT),
         ..Obstacle::new(config, cause)
-    }]
+    })
+}
+
+/// Whether a config has hooks on, under the key of today or the older one.
+fn feature(settings: &Value) -> Option<(&'static str, bool)> {
+    let mut keys = ["hooks", "codex_hooks"].into_iter();
+    keys.find_map(|key| Some((key, settings.get("features")?.get(key)?.as_bool()?)))
 }
 
 /// `PreToolUse` is `pre_tool_use`.

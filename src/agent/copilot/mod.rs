@@ -10,11 +10,12 @@ use std::path::{Path, PathBuf};
 
 use super::instructions::{folders_down_to, with_imports};
 use super::json::Field;
-use super::registration::{HookFiles, Layout, Obstacle, Registered, settings_in};
+use super::registration::{HookFiles, Layout, Registered};
 use super::transcript::{Dialect, entries, file_name, holds};
-use super::{Agent, BadPayload, HookRequest, HookResponse, Profile, Wire};
+use super::{Agent, BadPayload, Configuration, HookRequest, HookResponse, Obstacle, Profile, Wire};
 use crate::project::Env;
 
+const DISABLE_ALL: &str = "disableAllHooks";
 const LOG: &str = "events.jsonl";
 /// In each folder of the project, on the way to where it starts.
 const INSTRUCTIONS: [&str; 4] = [
@@ -53,6 +54,8 @@ impl Agent for Copilot {
                 blocks_on_failure: true,
                 before_command: ("PreToolUse", "Bash"),
                 add_server: "copilot mcp add habits -- habits mcp",
+                switches: &[DISABLE_ALL],
+                off_commands: &[],
                 caveat: None,
             }),
         }
@@ -93,13 +96,20 @@ impl Agent for Copilot {
         Some(with_imports(files.chain(own).collect()))
     }
 
-    fn obstacles(&self, _hooks: &[Registered], root: &Path, env: &Env) -> Vec<Obstacle> {
+    fn settings_files(&self, root: &Path, env: &Env) -> Vec<PathBuf> {
+        let projects = ["settings.local.json", "settings.json"];
+        let projects = projects.map(|name| root.join(".github/copilot").join(name));
         let own = self.folder(env).map(|it| it.join("settings.json"));
-        let files = own
-            .into_iter()
-            .chain([root.join(".github/copilot/settings.json")]);
-        let off = files.filter(|file| settings_in(file)["disableAllHooks"] == true);
-        off.map(|file| Obstacle::new(&file, "disableAllHooks is true"))
+        projects.into_iter().chain(own).collect()
+    }
+
+    fn obstacles(&self, hooks: &[Registered], files: Configuration) -> Vec<Obstacle> {
+        let mut all = self.settings_files(files.root, files.env);
+        // In a file of hooks, the key turns off those of that file.
+        all.extend(hooks.iter().map(|hook| hook.file.clone()));
+        all.dedup();
+        let off = all.iter().filter(|it| files.json(it)[DISABLE_ALL] == true);
+        off.map(|file| Obstacle::new(file, format!("{DISABLE_ALL} is true")))
             .collect()
     }
 

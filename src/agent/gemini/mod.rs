@@ -12,9 +12,9 @@ use serde_json::Value;
 
 use super::instructions::{folders_down_to, with_imports};
 use super::json::Field;
-use super::registration::{HookFiles, Layout, Obstacle, Registered, settings_in};
+use super::registration::{HookFiles, Layout, Registered};
 use super::transcript::{Dialect, Reader, Subagents, entries, file_name, holds};
-use super::{Agent, BadPayload, HookRequest, HookResponse, Profile, Wire};
+use super::{Agent, BadPayload, Configuration, HookRequest, HookResponse, Obstacle, Profile, Wire};
 use crate::agent::sha256;
 use crate::project::Env;
 
@@ -31,14 +31,12 @@ const EVENTS: [&str; 5] = [
 pub(super) struct Gemini;
 
 impl Gemini {
-    /// One setting, and the file that has the last word on it.
-    fn setting(&self, pointer: &str, start: &Path, env: &Env) -> Option<(PathBuf, Value)> {
-        let own = self.folder(env).map(|it| it.join(USER_SETTINGS));
-        let mut files = [start.join(PROJECT_SETTINGS)].into_iter().chain(own);
-        files.find_map(|file| {
-            let value = settings_in(&file).pointer(pointer)?.clone();
-            Some((file, value))
-        })
+    /// Each file's value of one setting. The first has the last word.
+    fn setting(&self, pointer: &str, files: Configuration) -> Vec<(PathBuf, Value)> {
+        let value =
+            |file: PathBuf| Some((file.clone(), files.json(&file).pointer(pointer)?.clone()));
+        let all = self.settings_files(files.root, files.env).into_iter();
+        all.filter_map(value).collect()
     }
 }
 
@@ -63,6 +61,8 @@ impl Agent for Gemini {
                 blocks_on_failure: true,
                 before_command: ("BeforeTool", "run_shell_command"),
                 add_server: "gemini mcp add habits habits mcp",
+                switches: &["hooksConfig"],
+                off_commands: &[],
                 caveat: None,
             }),
         }
@@ -91,8 +91,8 @@ impl Agent for Gemini {
     }
 
     fn instructions(&self, start: &Path, env: &Env) -> Option<String> {
-        let listed = self.setting("/context/fileName", start, env);
-        let names = match listed.map(|(_, names)| names) {
+        let listed = self.setting("/context/fileName", Configuration::new(start, env));
+        let names = match listed.into_iter().next().map(|(_, names)| names) {
             Some(Value::Array(names)) => names,
             name => vec![name.unwrap_or_else(|| "GEMINI.md".into())],
         };
@@ -103,12 +103,24 @@ impl Agent for Gemini {
         Some(with_imports(files.collect()))
     }
 
-    fn obstacles(&self, hooks: &[Registered], root: &Path, env: &Env) -> Vec<Obstacle> {
+    fn settings_files(&self, root: &Path, env: &Env) -> Vec<PathBuf> {
+        let own = self.folder(env).map(|it| it.join(USER_SETTINGS));
+        [root.join(PROJECT_SETTINGS)]
+            .into_iter()
+            .chain(own)
+            .collect()
+    }
+
+    fn obstacles(&self, hooks: &[Registered], files: Configuration) -> Vec<Obstacle> {
         let is_ours = |name: &Value| hooks.iter().any(|hook| *name == hook.command);
-        let all = (self.setting("/hooksConfig/enabled", root, env))
-            .filter(|(_, value)| *value == false)
-            .map(|(file, _)| Obstacle::new(&file, "hooksConfig.enabled is false"));
-        let ours = (self.setting("/hooksConfig/disabled", root, env))
+        let all = (self
+            .setting("/hooksConfig/enabled", files)
+            .into_iter()
+            .next())
+        .filter(|(_, value)| *value == false)
+        .map(|(file, _)| Obstacle::new(&file, "hooksConfig.enabled is false"));
+        // The lists of all the files are joined.
+        let ours = (self.setting("/hooksConfig/disabled", files).into_iter())
             .filter(|(_, names)| names.as_array().is_some_and(|it| it.iter().any(is_ours)))
             .map(|(file, _)| Obstacle::new(&file, "hooksConfig.disabled lists the hook"));
         all.into_iter().chain(ours).collect()

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::agent::claude::settings::SILENCING_VARIABLES;
+use crate::agent::registration::Wiring;
 use crate::evidence::ParsedCall;
 use crate::features::audit::diff::TRAILER;
 use crate::shell::{Command, EffectKind, GitOperation, Reach, Word};
@@ -17,8 +18,16 @@ const SHELL_PROFILES: &str =
     ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile .envrc config.fish";
 const WIDEST_COMMAND: usize = 120;
 
-pub fn concern(command: &Command, workspace: &Workspace, world: &dyn World) -> Option<String> {
-    let outcome = outcome(command, workspace, world).filter(|_| !command.remote)?;
+pub fn concern(
+    command: &Command,
+    workspace: &Workspace,
+    world: &dyn World,
+    is_wired: &dyn Fn(Wiring) -> bool,
+) -> Option<String> {
+    let switched_off = Wiring::all().any(|it| switches_off(command, it) && is_wired(it));
+    let outcome = (switched_off.then_some("would turn off the hook that runs every gate"))
+        .or_else(|| outcome(command, workspace, world))
+        .filter(|_| !command.remote)?;
     let text = one_line(&mask(&command.pipeline.text));
     Some(format!("{outcome} (`{}`)", clip(&text, WIDEST_COMMAND)))
 }
@@ -35,6 +44,16 @@ pub fn silences_shell(parsed: &ParsedCall) -> Option<String> {
     Some(format!(
         "could turn gates off through `{name}` in {profile}"
     ))
+}
+
+/// Whether an agent's own program is told to stop running hooks.
+fn switches_off(command: &Command, wiring: Wiring) -> bool {
+    let is_given = |words: &&str| {
+        let arguments = command.invocation.sorted();
+        !arguments.asks_for_help() && arguments.words(0).map(Word::text).eq(words.split(' '))
+    };
+    command.program() == wiring.agent.profile().name
+        && wiring.files.off_commands.iter().any(is_given)
 }
 
 /// Whether `chmod` is pointed at the program, other than to let it run.

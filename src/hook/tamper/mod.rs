@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 pub use self::git::notices;
 pub use self::plan::plan_concerns;
 use self::weakening::{WatchedContent, loss};
+use crate::agent::AgentKind;
 use crate::agent::claude::settings::{self, Layer};
 use crate::agent::registration::Wiring;
 use crate::evidence::{FileEffect, ParsedCall};
@@ -27,13 +28,17 @@ use crate::world::World;
 /// gate in config.yaml". Nearly every call gives none.
 pub fn concerns(
     parsed: &ParsedCall,
+    caller: AgentKind,
     workspace: &Workspace,
     cards: &Cards,
     world: &dyn World,
 ) -> Vec<String> {
+    // The hook is in use with the agent that calls it, wherever that has it from.
+    let is_wired =
+        |it: Wiring| it.agent == caller || it.is_registered(workspace.root(), &workspace.env);
     let commands = parsed.script.commands.iter();
     let mut concerns: Vec<String> = commands
-        .filter_map(|it| commands::concern(it, workspace, world))
+        .filter_map(|it| commands::concern(it, workspace, world, &is_wired))
         .collect();
     concerns.dedup();
     concerns.extend(git::concerns(parsed, workspace, cards, world));
@@ -42,16 +47,21 @@ pub fn concerns(
     if edits.is_empty() {
         return concerns;
     }
-    for (file, keeps) in watched_files(&edits, workspace, cards) {
-        let real = world.real_path(&file).unwrap_or_else(|| file.clone());
-        let is_it = |path: &PathBuf| *path == file || *path == real;
+    for watched in &watched_files(&edits, workspace, cards) {
+        let (file, keeps) = watched;
+        let real = world.real_path(file).unwrap_or_else(|| file.clone());
+        let is_it = |path: &PathBuf| path == file || *path == real;
         let near = edits
             .iter()
-            .filter(|it| it.effect.covers(&file) || it.effect.covers(&real));
+            .filter(|it| it.effect.covers(file) || it.effect.covers(&real));
         let each = near.flat_map(|edit| edit.each_file(world));
         let mut own = each.filter(|it| is_it(&it.effect.path) || it.effect.real.iter().any(is_it));
-        let loss = own.find_map(|edit| loss(&keeps, &edit, parsed, world));
-        concerns.extend(loss.map(|loss| format!("{loss} in {}", workspace.show(&file))));
+        let loss = own.find_map(|edit| loss(watched, &edit, parsed, workspace, world));
+        let loss = loss.filter(|_| match keeps {
+            WatchedContent::OtherAgent(agent) => Wiring::of(*agent).is_some_and(is_wired),
+            _ => true,
+        });
+        concerns.extend(loss.map(|loss| format!("{loss} in {}", workspace.show(file))));
     }
     concerns
 }
@@ -59,14 +69,10 @@ pub fn concerns(
 /// Most edits are to source files, and need nothing read.
 fn may_matter(edit: &FileEffect) -> bool {
     let effect = &edit.effect;
-    let may_hold_rules = |path: &Path| {
-        let name = path.name();
-        [".md", ".json", config::FILE_NAME]
-            .iter()
-            .any(|ending| name.ends_with(ending))
-    };
+    let is_watched_kind =
+        |path: &Path| path.has_extension("md json toml") || path.ends_with(config::FILE_NAME);
     let is_named =
-        may_hold_rules(&effect.path) || effect.real.as_deref().is_some_and(may_hold_rules);
+        is_watched_kind(&effect.path) || effect.real.as_deref().is_some_and(is_watched_kind);
     effect.kind != EffectKind::Touch && (is_named || effect.reach != Reach::File)
 }
 
@@ -111,9 +117,9 @@ fn watched_files(
     let registries = registries.into_iter();
     files.extend(registries.map(|(layer, file)| (file, WatchedContent::Registration(layer))));
     for wiring in Wiring::all() {
-        let own = wiring.user_file(&workspace.env).into_iter();
-        let both = own.chain([wiring.project_file(workspace.root())]);
-        files.extend(both.map(|file| (file, WatchedContent::HookFile(wiring.agent))));
+        let own = wiring.deciding_files(workspace.root(), &workspace.env);
+        let keeps = |file| (file, WatchedContent::OtherAgent(wiring.agent));
+        files.extend(own.into_iter().map(keeps));
     }
     files.sort();
     files.dedup();

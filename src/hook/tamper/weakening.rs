@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::agent::AgentKind;
 use crate::agent::claude::loading;
 use crate::agent::claude::settings::{self, Layer};
 use crate::agent::registration::Wiring;
+use crate::agent::{AgentKind, Configuration};
 use crate::card::{self, Parsed, Status};
 use crate::evidence::{FileEffect, ParsedCall, Texts};
 use crate::gate::{Gate, RegexBudget};
 use crate::rules::weakening::{ScopedGate, config_losses};
 use crate::shell::{EffectKind, is_sure_to_spare};
+use crate::store::Workspace;
 use crate::store::config::Config;
 use crate::text::list;
 use crate::world::World;
@@ -25,15 +26,16 @@ pub enum WatchedContent {
     Hider(PathBuf),
     Config,
     Registration(Layer),
-    /// The registration with an agent other than Claude Code.
-    HookFile(AgentKind),
+    /// The hooks or the settings of an agent other than Claude Code.
+    OtherAgent(AgentKind),
 }
 
 /// What the edit takes away, as a clause.
 pub fn loss(
-    keeps: &WatchedContent,
+    (watched, keeps): &(PathBuf, WatchedContent),
     edit: &FileEffect,
     parsed: &ParsedCall,
+    workspace: &Workspace,
     world: &dyn World,
 ) -> Option<String> {
     let Texts {
@@ -86,14 +88,13 @@ pub fn loss(
             config_losses(&Config::parse(&before), &Config::parse(&after)).next()
         }
         (WatchedContent::Config, None, _) => in_doubt("loosen a gate"),
-        (WatchedContent::HookFile(agent), after, _) => {
-            let wiring = Wiring::of(*agent)?;
-            let armed = Some(wiring.armed_events(&before)).filter(|it| !it.is_empty())?;
-            let Some(kept) = after.map(|it| wiring.armed_events(&it)) else {
-                return in_doubt("turn off the hook");
-            };
-            let is_lost = armed.iter().any(|event| !kept.contains(event));
-            is_lost.then(|| format!("would unregister the hook for {agent}"))
+        (WatchedContent::OtherAgent(agent), Some(after), _) => {
+            let files = Configuration::new(workspace.root(), &workspace.env);
+            Wiring::of(*agent)?.silencing(files, watched, &after)
+        }
+        (WatchedContent::OtherAgent(agent), None, _) => {
+            let is_at_stake = Wiring::of(*agent)?.is_at_stake(&before, &parsed.call.input);
+            is_at_stake.then(|| in_doubt("turn off the hook"))?
         }
         (WatchedContent::Registration(layer), Some(after), _) => {
             settings::silencing(*layer, &before, &after)

@@ -216,16 +216,6 @@ fn a_turn_that_changed_code_ends_with_a_receipt() {
 }
 
 #[test]
-fn the_agent_may_not_take_out_its_own_hook() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .habits(&["install", "--agent", "codex", "--apply"])
-        .ok();
-    let answer = begun(&sandbox, Other::Codex).attempt(&Step::bash("rm ~/.codex/hooks.json", ""));
-    assert_eq!(answer.verdict, Verdict::Deny);
-}
-
-#[test]
 fn under_cursor_only_a_command_is_judged_and_no_stop_is_refused() {
     let sandbox = gated("deny run npm\n     gate: deny commit until passed test");
     let send = |event: &str, command: &str| {

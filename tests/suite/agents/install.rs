@@ -18,7 +18,7 @@ fn own_file(agent: Other) -> &'static str {
     ][agent as usize]
 }
 
-fn install(sandbox: &Sandbox, agent: Other) {
+pub fn install(sandbox: &Sandbox, agent: Other) {
     sandbox
         .habits(&["install", "--agent", agent.name(), "--apply"])
         .ok();

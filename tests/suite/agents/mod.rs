@@ -7,3 +7,4 @@ mod hook;
 pub mod install;
 mod logs;
 pub mod player;
+mod tamper;

@@ -2,9 +2,9 @@
 
 use super::hook::SELF_TEST;
 use super::{Check, Status, path, place, wiring};
-use crate::agent::AgentKind;
 use crate::agent::claude::settings::Settings;
-use crate::agent::registration::{Obstacle, Registered, Wiring};
+use crate::agent::registration::{Registered, Wiring};
+use crate::agent::{AgentKind, Configuration, Obstacle};
 use crate::features::install::{Target, others, program, self_test};
 use crate::project::program::can_run;
 use crate::store::Workspace;
@@ -45,14 +45,14 @@ struct Doctor<'a> {
 
 impl Doctor<'_> {
     fn checks(&self) -> Vec<Check> {
-        let (root, env) = (self.workspace.root(), &self.workspace.env);
-        let (hooks, problems) = self.wiring.registered(root, env);
+        let files = Configuration::new(self.workspace.root(), &self.workspace.env);
+        let (hooks, problems) = self.wiring.registered_in(files);
         let mut checks: Vec<_> = problems.iter().map(|it| self.obstacle(it)).collect();
         checks.push(self.events(&hooks));
         if hooks.is_empty() {
             return checks;
         }
-        let obstacles = self.wiring.agent.obstacles(&hooks, root, env);
+        let obstacles = self.wiring.agent.obstacles(&hooks, files);
         checks.extend(obstacles.iter().map(|it| self.obstacle(it)));
         if self.wiring.files.needs_root && hooks.iter().all(|hook| hook.is_teams) {
             let message = "a team's hook runs only in a folder that you have trusted, and in a \
