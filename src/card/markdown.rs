@@ -53,6 +53,26 @@ pub fn closes_fence(line: &str, opening: &str) -> bool {
     fence(line).is_some_and(|run| run.starts_with(opening) && line.trim_end() == run)
 }
 
+/// Follows the code fences of a text, line by line.
+#[derive(Default)]
+pub struct Fences<'a>(Option<&'a str>);
+
+impl<'a> Fences<'a> {
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Takes the next line, less its indent. Gives whether it is a fence or lies between two.
+    pub fn take(&mut self, line: &'a str) -> bool {
+        let before = self.0;
+        self.0 = before.map_or_else(
+            || fence(line),
+            |it| before.filter(|_| !closes_fence(line, it)),
+        );
+        before.or(self.0).is_some()
+    }
+}
+
 /// What follows a list item's marker.
 pub fn list_item(line: &str) -> Option<&str> {
     let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());

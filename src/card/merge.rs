@@ -1,6 +1,7 @@
 //! Resolves a git conflict card by card, where git could only go line by line.
 
-use super::{Card, Parsed, Status, markdown, parse, splice};
+use super::markdown::Fences;
+use super::{Card, Parsed, Status, parse, splice};
 use crate::text::{Newline, lines};
 
 /// The two sides of a file that is in conflict.
@@ -27,23 +28,19 @@ enum Hunk {
 impl Conflict {
     /// `None` for a text with no whole set of markers outside a code fence.
     pub fn read(text: &str) -> Option<Self> {
-        let (mut conflict, mut hunk, mut fence) = (Self::default(), Hunk::Outside, None);
+        let (mut conflict, mut hunk, mut fences) =
+            (Self::default(), Hunk::Outside, Fences::default());
         for line in lines(text) {
             let marker = line.text.split(' ').next().unwrap_or_default();
             hunk = match (hunk, marker) {
-                (Hunk::Outside, "<<<<<<<") if fence.is_none() => Hunk::Ours,
+                (Hunk::Outside, "<<<<<<<") if !fences.is_open() => Hunk::Ours,
                 (Hunk::Ours, "|||||||") => Hunk::Base,
                 (Hunk::Ours | Hunk::Base, "=======") => Hunk::Theirs,
                 (Hunk::Theirs, ">>>>>>>") => Hunk::Outside,
                 _ => {
-                    let content = line.text.trim_start();
-                    fence = match fence {
-                        _ if hunk != Hunk::Outside => None,
-                        Some(opening) => {
-                            fence.filter(|_| !markdown::closes_fence(content, opening))
-                        }
-                        None => markdown::fence(content),
-                    };
+                    if hunk == Hunk::Outside {
+                        fences.take(line.text.trim_start());
+                    }
                     conflict.take(hunk, &text[line.start..line.next]);
                     continue;
                 }

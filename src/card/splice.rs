@@ -135,16 +135,16 @@ pub fn insert_paused(text: &str, card: &str) -> String {
 
 /// Past what the user has written under a card, up to a blank line before the next heading or comment.
 fn end_of_notes(text: &str, card: &Parsed) -> usize {
-    let (mut end, mut fence) = (card.span.end, None);
+    let (mut end, mut fences) = (card.span.end, markdown::Fences::default());
     for line in lines(&text[card.span.end..]) {
         let content = line.text.trim();
-        match fence {
-            Some(opening) if markdown::closes_fence(content, opening) => fence = None,
-            Some(_) => continue,
-            None if markdown::heading(content).is_some() || content.starts_with("<!--") => break,
-            None => fence = markdown::fence(content),
+        if !fences.is_open()
+            && (markdown::heading(content).is_some() || content.starts_with("<!--"))
+        {
+            break;
         }
-        if !content.is_empty() && fence.is_none() {
+        fences.take(content);
+        if !content.is_empty() && !fences.is_open() {
             end = card.span.end + line.next;
         }
     }

@@ -14,11 +14,10 @@ impl Glob {
         let mut patterns = Vec::new();
         for alternative in expand_braces(source) {
             let body = alternative.trim_end_matches('/');
-            let pattern = match body.strip_prefix("./").or_else(|| body.strip_prefix('/')) {
+            let pattern = match body.strip_prefix("./") {
                 _ if matches!(body, "" | ".") => "**".to_owned(),
                 Some(anchored) => anchored.to_owned(),
-                None if body.contains('/') => body.to_owned(),
-                None => format!("**/{body}"),
+                None => from_base(body),
             };
             // `[id]` is a class to a glob and a folder's name to a web framework: match both.
             if pattern.contains('[') && !pattern.contains('\\') {
@@ -43,6 +42,15 @@ impl Glob {
             let mut patterns = self.patterns.iter();
             patterns.any(|it| may_end_alike(it, path) && fast_glob::glob_match(it, path))
         })
+    }
+}
+
+/// A line of a gitignore file as a glob for whole paths: only a slash ties it to its folder.
+pub fn from_base(line: &str) -> String {
+    match line.strip_prefix('/') {
+        Some(anchored) => anchored.to_owned(),
+        None if line.contains('/') => line.to_owned(),
+        None => format!("**/{line}"),
     }
 }
 

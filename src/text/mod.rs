@@ -19,7 +19,7 @@ mod wording;
 mod yaml;
 
 pub use encoding::{Encoding, Newline, decode};
-pub use glob::{BraceAllowance, Glob, alternatives, expand_braces};
+pub use glob::{BraceAllowance, Glob, alternatives, expand_braces, from_base};
 pub use lines::{Line, LineCounter, Lines, line_at, lines, without_lone_cr};
 pub use mask::mask;
 pub use path::FileName;

@@ -9,8 +9,7 @@ use anyhow::Result;
 use crate::agent::{Document, Emptied, JsonError};
 use crate::change::{Change, real_path};
 use crate::failure::Failure;
-use crate::store::Workspace;
-use crate::text::stable_hash;
+use crate::store::{Workspace, state};
 
 /// Gives what `edit` gives, and whether the file changes.
 pub(super) fn edit<T>(
@@ -19,9 +18,7 @@ pub(super) fn edit<T>(
     file: &Path,
     edit: impl FnOnce(&mut Document) -> Result<T, JsonError>,
 ) -> Result<(T, bool)> {
-    let name = stable_hash(real_path(file).as_os_str().as_encoded_bytes());
-    let state = workspace.env.state_dir.as_ref();
-    let receipt = state.map(|state| state.join(format!("receipts/{name:016x}.json")));
+    let receipt = state::file(&workspace.env, "receipts", &real_path(file));
     let written = receipt.as_ref().and_then(|it| change.read(it).ok()?);
     let emptied = written.and_then(|text| serde_json::from_str::<Emptied>(&text).ok());
 

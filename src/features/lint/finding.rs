@@ -19,6 +19,23 @@ pub struct Rule {
     pub explanation: &'static str,
 }
 
+/// Declares a constant for each of a file's rules, and `RULES`, which lists them.
+macro_rules! rules {
+    ($($visibility:vis $rule:ident = $severity:ident($name:literal),
+        summary: $summary:literal,
+        explanation: $explanation:literal;
+    )+) => {
+        pub const RULES: &[&$crate::features::lint::Rule] = &[$(&$rule),+];
+        $($visibility const $rule: $crate::features::lint::Rule = $crate::features::lint::Rule {
+            name: $name,
+            severity: $crate::features::lint::Severity::$severity,
+            summary: $summary,
+            explanation: $explanation,
+        };)+
+    };
+}
+pub(super) use rules;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {

@@ -16,6 +16,7 @@ pub use collect::Findings;
 pub use finding::{Finding, Rule, Severity};
 pub use fix::{Fix, Fixed, plan as plan_fixes};
 
+use self::finding::rules;
 use crate::failure::Failure;
 use crate::text;
 

@@ -59,12 +59,12 @@ pub(super) fn read(header: &[Field], body: &str, is_mdc: bool, folder: &str) -> 
             reading.lose(rule.line, &rule.text, "it gives no instruction");
         }
     }
-    let fences = body
-        .lines()
-        .enumerate()
-        .filter(|(_, line)| markdown::fence(line.trim_start()).is_some());
-    for (index, _) in fences.step_by(2) {
-        reading.lose(index + 1, "a code example", "a card holds no code block");
+    let mut fences = markdown::Fences::default();
+    for (line, number) in body.lines().zip(1..) {
+        let was_open = fences.is_open();
+        if fences.take(line.trim_start()) && !was_open {
+            reading.lose(number, "a code example", "a card holds no code block");
+        }
     }
     reading
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use yaml_serde::Value;
 
+use super::ConfigProblemKind::{Invalid, UnknownKey};
 use super::{Config, ConfigProblem, ConfigProblemKind, Receipts, Strictness};
 use crate::text::{self, Newline};
 use crate::world::{DeclaredTool, ToolRole};
@@ -19,60 +20,44 @@ pub(super) struct Reader {
 /// Stores a value, or says what was expected in its place.
 type Setter = fn(&mut Reader, &Value) -> Result<(), &'static str>;
 
+/// The setter that reads a value with a function, and puts it in a field of the config.
+macro_rules! set {
+    ($($field:ident).+ = $read:ident) => {
+        |r, v| $read(v).map(|it| r.config.$($field).+ = it.into())
+    };
+    ($($field:ident).+ += $read:ident) => {
+        |r, v| $read(v).map(|more| r.config.$($field).+.extend(more))
+    };
+}
+
 const SETTINGS: &[(&str, Setter)] = &[
-    ("budgets.system", |r, v| {
-        number(v).map(|n| r.config.budgets.system = n)
-    }),
-    ("budgets.project", |r, v| {
-        number(v).map(|n| r.config.budgets.project = n)
-    }),
-    ("budgets.path", |r, v| {
-        number(v).map(|n| r.config.budgets.path = n)
-    }),
-    ("budgets.session", |r, v| {
-        number(v).map(|n| r.config.budgets.session = n)
-    }),
-    ("budgets.lines", |r, v| {
-        number(v).map(|n| r.config.budgets.lines = n)
-    }),
+    ("budgets.system", set!(budgets.system = number)),
+    ("budgets.project", set!(budgets.project = number)),
+    ("budgets.path", set!(budgets.path = number)),
+    ("budgets.session", set!(budgets.session = number)),
+    ("budgets.lines", set!(budgets.lines = number)),
     ("completion_gate", |r, v| {
         r.verdict("completion_gate", v, |c| &mut c.completion_gate)
     }),
     ("drift", |r, v| r.verdict("drift", v, |c| &mut c.drift)),
-    ("receipt", |r, v| {
-        receipts(v).map(|it| r.config.receipt = it)
-    }),
+    ("receipt", set!(receipt = receipts)),
     ("checks.test", |r, v| r.check("test", v)),
     ("checks.build", |r, v| r.check("build", v)),
     ("checks.lint", |r, v| r.check("lint", v)),
     ("checks.typecheck", |r, v| r.check("typecheck", v)),
-    ("wrappers", |r, v| {
-        texts(v).map(|more| r.config.wrappers.extend(more))
-    }),
+    ("wrappers", set!(wrappers += texts)),
     ("tools", |r, v| {
         let tools = v.as_mapping().ok_or(TOOLS)?.iter();
         let tools: Vec<_> = tools.map(|(name, fields)| tool(name, fields)).collect();
         r.config.tools.extend(tools.iter().flatten().cloned());
         tools.iter().all(Option::is_some).then_some(()).ok_or(TOOLS)
     }),
-    ("lint.ignore", |r, v| {
-        texts(v).map(|more| r.config.lint_ignore.extend(more))
-    }),
-    ("briefing.candidates", |r, v| {
-        switch(v).map(|on| r.config.briefing.candidates = on)
-    }),
-    ("briefing.recall", |r, v| {
-        switch(v).map(|on| r.config.briefing.recall = on)
-    }),
-    ("profile.name", |r, v| {
-        scalar(v).map(|name| r.config.profile.name = Some(name))
-    }),
-    ("profile.description", |r, v| {
-        scalar(v).map(|text| r.config.profile.description = Some(text))
-    }),
-    ("profile.stack", |r, v| {
-        texts(v).map(|stack| r.config.profile.stack = Some(stack))
-    }),
+    ("lint.ignore", set!(lint_ignore += texts)),
+    ("briefing.candidates", set!(briefing.candidates = switch)),
+    ("briefing.recall", set!(briefing.recall = switch)),
+    ("profile.name", set!(profile.name = scalar)),
+    ("profile.description", set!(profile.description = scalar)),
+    ("profile.stack", set!(profile.stack = texts)),
 ];
 
 const TOOLS: &str = "lines such as `mcp__SERVER__TOOL: {writes: FIELD}`, each with one of `reads`, \
@@ -89,18 +74,14 @@ impl Reader {
             .replace('\t', "  ")
             .replace('\u{a0}', " ");
         if let Some(excess) = text::yaml_excess(&text) {
-            return self.complain(ConfigProblemKind::Invalid, file, 1, excess);
+            return self.complain(Invalid, file, 1, excess);
         }
         match yaml_serde::from_str::<Value>(&text) {
             Ok(value) => self.take(file, &text, "", &value),
             Err(error) => {
                 let line = error.location().map_or(1, |place| place.line());
-                self.complain(
-                    ConfigProblemKind::Invalid,
-                    file,
-                    line,
-                    format!("it is not valid YAML: {error}"),
-                );
+                let message = format!("it is not valid YAML: {error}");
+                self.complain(Invalid, file, line, message);
             }
         }
     }
@@ -123,12 +104,7 @@ impl Reader {
                     .iter()
                     .flat_map(|(name, _)| name.split('.').take(1).chain([*name]));
                 let message = format!("`{key}` is no setting{}", text::hint(key, names, "`"));
-                return self.complain(
-                    ConfigProblemKind::UnknownKey,
-                    file,
-                    line_of(text, key),
-                    message,
-                );
+                return self.complain(UnknownKey, file, line_of(text, key), message);
             }
             (_, Value::Null) => Ok(()),
             (Some(setter), _) => setter(self, value),
@@ -147,12 +123,8 @@ impl Reader {
             } else {
                 format!("`{key}`")
             };
-            self.complain(
-                ConfigProblemKind::Invalid,
-                file,
-                line_of(text, key),
-                format!("{subject} must be {expected}"),
-            );
+            let message = format!("{subject} must be {expected}");
+            self.complain(Invalid, file, line_of(text, key), message);
         }
     }
 

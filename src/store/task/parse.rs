@@ -94,19 +94,14 @@ pub fn plan(text: &str) -> Option<Task> {
 
 /// The lines outside code fences and comments.
 pub fn prose_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let (mut fence, mut in_comment) = (None, false);
+    let (mut fences, mut in_comment) = (markdown::Fences::default(), false);
     crate::text::lines(text).filter(move |line| {
         let words = markdown::unindented(line.text);
-        if let Some(opening) = fence {
-            fence = fence.filter(|_| !markdown::closes_fence(words, opening));
-            return false;
-        }
-        if in_comment || words.starts_with("<!--") {
+        if !fences.is_open() && (in_comment || words.starts_with("<!--")) {
             in_comment = !words.contains("-->");
             return false;
         }
-        fence = markdown::fence(words);
-        fence.is_none()
+        !fences.take(words)
     })
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::text::BraceAllowance;
+use crate::text::{BraceAllowance, from_base};
 
 /// Cheap to copy, since each card and gate of a file has one.
 #[derive(Debug, Clone)]
@@ -99,13 +99,8 @@ impl Pattern {
         }
         let positive = line.strip_prefix('!').unwrap_or(line);
         let body = positive.strip_suffix('/').unwrap_or(positive);
-        let whole = match body.strip_prefix('/') {
-            Some(anchored) => anchored.to_owned(),
-            None if body.contains('/') => body.to_owned(),
-            None => format!("**/{body}"),
-        };
         // What is left of braces, and a second `!`, are plain text to gitignore.
-        let mut glob = whole.to_lowercase().replace('{', r"\{");
+        let mut glob = from_base(body).to_lowercase().replace('{', r"\{");
         if glob.starts_with('!') {
             glob.insert(0, '\\');
         }

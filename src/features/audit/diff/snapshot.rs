@@ -49,7 +49,7 @@ impl Snapshot {
         let root = real_path(folder.path());
         fs::create_dir(root.join(PATHS.folder))?;
         let files = Files::list(here.root(), revision)?;
-        for path in files.0.keys().filter(|path| may_hold_rules(path)) {
+        for path in files.0.keys().filter(|path| is_read_for_rules(path)) {
             files.copy(path, &root.join(path), tree, MOST_LINKS)?;
         }
         // The user's own cards and settings are no part of a commit.
@@ -86,7 +86,7 @@ impl Snapshot {
 
 /// Of a workbook, only the files at its top count: the rest are records. A file that is only
 /// imported is not known by its name.
-fn may_hold_rules(path: &Path) -> bool {
+fn is_read_for_rules(path: &Path) -> bool {
     let is_in = |folder: &Path, name| folder.ends_with(Path::new(PATHS.folder).join(name));
     [INSTRUCTIONS, "AGENTS.md", PATHS.folder]
         .iter()

@@ -15,7 +15,7 @@ use super::miner::Miner;
 use crate::agent::transcript::{Bookmark, Reader, Subagents};
 use crate::change::create_private_folder;
 use crate::store::{Workspace, state};
-use crate::text::stable_hash;
+use crate::text::{FileName, stable_hash};
 use crate::world::ProjectContext;
 
 /// Another release may mine differently, so it starts afresh.
@@ -124,11 +124,7 @@ fn update(
 ) -> io::Result<(Digest, u64)> {
     let entry = file.metadata()?;
     let (length, modified) = (entry.len(), entry.modified().ok());
-    let name = format!(
-        "{:016x}.json",
-        stable_hash(file.as_os_str().as_encoded_bytes())
-    );
-    let place = folder.map(|folder| folder.join(name));
+    let place = folder.map(|folder| folder.join(file.key() + ".json"));
     let cached = match place.as_deref().and_then(|place| load(place, file)) {
         Some(cached) if (cached.length, cached.modified) == (length, modified) => {
             return Ok((cached.miner.digest, 0));

@@ -1,28 +1,22 @@
 //! More cards in a scope, or more lines at every start, than the budget allows.
 
 use super::Subject;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::rules::cards::Budget;
 use crate::text::count;
 
-pub const RULES: &[&Rule] = &[&OVER_BUDGET, &TOO_MANY_LINES];
+rules! {
+    OVER_BUDGET = Error("over-budget"),
+        summary: "A scope holds more cards than its cap",
+        explanation: "Each card takes attention from the others. Move a gated card out of the \
+            context with `habits move ID --gate-only`, narrow one to a path, or drop the weakest. \
+            The caps are under `budgets` in config.yaml.";
 
-const OVER_BUDGET: Rule = Rule {
-    name: "over-budget",
-    severity: Severity::Error,
-    summary: "A scope holds more cards than its cap",
-    explanation: "Each card takes attention from the others. Move a gated card out of the context \
-        with `habits move ID --gate-only`, narrow one to a path, or drop the weakest. The caps are \
-        under `budgets` in config.yaml.",
-};
-
-const TOO_MANY_LINES: Rule = Rule {
-    name: "too-many-lines",
-    severity: Severity::Warning,
-    summary: "More lines load at every start than `budgets.lines`",
-    explanation: "In a long context a rule is followed less often. `habits context` shows where the \
-        lines come from. Move what concerns only some files to a rule with `paths`.",
-};
+    TOO_MANY_LINES = Warning("too-many-lines"),
+        summary: "More lines load at every start than `budgets.lines`",
+        explanation: "In a long context a rule is followed less often. `habits context` shows where \
+            the lines come from. Move what concerns only some files to a rule with `paths`.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let budgets = subject.cards.budgets();

@@ -4,57 +4,37 @@ use std::collections::BTreeMap;
 
 use super::Subject;
 use crate::card::{ProblemKind, Stakes};
-use crate::features::lint::{Finding, Fix, Rule, Severity};
+use crate::features::lint::{Finding, Fix, Rule, rules};
 use crate::rules::cards::{Cards, FileProblem, LiveCard};
 use crate::store::Workspace;
 
-pub const RULES: &[&Rule] = &[
-    &BROKEN_CARD,
-    &UNTRACKED_CARD,
-    &DUPLICATE_ID,
-    &EXHAUSTED_LADDER,
-    &UNGATED_CRITICAL,
-];
+rules! {
+    BROKEN_CARD = Error("broken-card"),
+        summary: "A card has no moment or no action, or a part of it cannot be read",
+        explanation: "A card is a heading, a `**When**` line, one `**Do**` or `**Instead**` line, \
+            and a comment that holds its keys and gates. The other cards in the file still load.";
 
-const BROKEN_CARD: Rule = Rule {
-    name: "broken-card",
-    severity: Severity::Error,
-    summary: "A card has no moment or no action, or a part of it cannot be read",
-    explanation: "A card is a heading, a `**When**` line, one `**Do**` or `**Instead**` line, and a \
-        comment that holds its keys and gates. The other cards in the file still load.",
-};
+    UNTRACKED_CARD = Warning("untracked-card"),
+        summary: "A card has no id or no comment",
+        explanation: "The agent reads it all the same, but its lapses and cases have nowhere to be \
+            kept. `habits lint --fix` adds what is missing.";
 
-const UNTRACKED_CARD: Rule = Rule {
-    name: "untracked-card",
-    severity: Severity::Warning,
-    summary: "A card has no id or no comment",
-    explanation: "The agent reads it all the same, but its lapses and cases have nowhere to be kept. \
-        `habits lint --fix` adds what is missing.",
-};
+    pub DUPLICATE_ID = Error("duplicate-id"),
+        summary: "Two cards have one id",
+        explanation: "Two branches can each mint the next id. The gates of both cards run, but no \
+            command can tell them apart. `habits lint --fix` renumbers the later card, and its cases \
+            with it.";
 
-pub const DUPLICATE_ID: Rule = Rule {
-    name: "duplicate-id",
-    severity: Severity::Error,
-    summary: "Two cards have one id",
-    explanation: "Two branches can each mint the next id. The gates of both cards run, but no command \
-        can tell them apart. `habits lint --fix` renumbers the later card, and its cases with it.",
-};
+    EXHAUSTED_LADDER = Error("exhausted-ladder"),
+        summary: "A card has lapsed three times and still has no blocking gate",
+        explanation: "Sharpening and moving it have not worked, and saying it louder will not. Give \
+            it a gate with `habits enforce`, or retire it with `habits drop`.";
 
-const EXHAUSTED_LADDER: Rule = Rule {
-    name: "exhausted-ladder",
-    severity: Severity::Error,
-    summary: "A card has lapsed three times and still has no blocking gate",
-    explanation: "Sharpening and moving it have not worked, and saying it louder will not. Give it a \
-        gate with `habits enforce`, or retire it with `habits drop`.",
-};
-
-const UNGATED_CRITICAL: Rule = Rule {
-    name: "ungated-critical",
-    severity: Severity::Warning,
-    summary: "A critical card has no gate",
-    explanation: "A written rule is followed most of the time, which is not enough where one miss is \
-        too many. Give it a gate with `habits enforce`.",
-};
+    UNGATED_CRITICAL = Warning("ungated-critical"),
+        summary: "A critical card has no gate",
+        explanation: "A written rule is followed most of the time, which is not enough where one \
+            miss is too many. Give it a gate with `habits enforce`.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let problems = with_their_cards(subject).filter_map(|(found, card)| of_problem(found, card));

@@ -7,28 +7,22 @@ use super::{Subject, cards};
 use crate::agent::claude::loading::{InstructionFile, Origin, ProblemKind, Role, Skip};
 use crate::card::{self, Status};
 use crate::change::read_text;
-use crate::features::lint::{Finding, Fix, Rule, Severity};
+use crate::features::lint::{Finding, Fix, rules};
 use crate::rules::cards::LiveCard;
 use crate::text::Encoding;
 
-pub const RULES: &[&Rule] = &[&LEAKED_BOOKKEEPING, &UNCLOSED_COMMENT];
+rules! {
+    LEAKED_BOOKKEEPING = Warning("leaked-bookkeeping"),
+        summary: "A card's comment, a retired card or a workbook file reaches the model",
+        explanation: "Claude Code strips a comment only where it starts in the first column, and \
+            only up to its first `-->`: in a regex, write `--[>]`. Retired cards, cases and the log \
+            belong in the workbook, which must not be imported.";
 
-const LEAKED_BOOKKEEPING: Rule = Rule {
-    name: "leaked-bookkeeping",
-    severity: Severity::Warning,
-    summary: "A card's comment, a retired card or a workbook file reaches the model",
-    explanation: "Claude Code strips a comment only where it starts in the first column, and only up \
-        to its first `-->`: in a regex, write `--[>]`. Retired cards, cases and the log belong in \
-        the workbook, which must not be imported.",
-};
-
-const UNCLOSED_COMMENT: Rule = Rule {
-    name: "unclosed-comment",
-    severity: Severity::Error,
-    summary: "A comment is not closed, and hides the text after it",
-    explanation: "Claude Code strips everything up to the next `-->`, with any rules in between. Close \
-        the comment.",
-};
+    UNCLOSED_COMMENT = Error("unclosed-comment"),
+        summary: "A comment is not closed, and hides the text after it",
+        explanation: "Claude Code strips everything up to the next `-->`, with any rules in between. \
+            Close the comment.";
+}
 
 const WORKBOOK_RECORDS: [&str; 5] = ["archive.md", "log.md", "gates.md", "cases", "decisions"];
 

@@ -1,25 +1,19 @@
 //! Settings in `config.yaml` that have no effect.
 
 use super::Subject;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::store::config::ConfigProblemKind;
 
-pub const RULES: &[&Rule] = &[&BROKEN_CONFIG, &UNKNOWN_SETTING];
+rules! {
+    BROKEN_CONFIG = Error("broken-config"),
+        summary: "config.yaml, or a value in it, cannot be read",
+        explanation: "The default holds in its place. A bad value costs only itself, but bad YAML \
+            costs the whole file.";
 
-const BROKEN_CONFIG: Rule = Rule {
-    name: "broken-config",
-    severity: Severity::Error,
-    summary: "config.yaml, or a value in it, cannot be read",
-    explanation: "The default holds in its place. A bad value costs only itself, but bad YAML costs \
-        the whole file.",
-};
-
-const UNKNOWN_SETTING: Rule = Rule {
-    name: "unknown-setting",
-    severity: Severity::Warning,
-    summary: "config.yaml has a key that `habits` does not know",
-    explanation: "It has no effect. It is mistyped, or belongs to a later version.",
-};
+    UNKNOWN_SETTING = Warning("unknown-setting"),
+        summary: "config.yaml has a key that `habits` does not know",
+        explanation: "It has no effect. It is mistyped, or belongs to a later version.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let findings = subject.workspace.config_problems.iter().map(|problem| {

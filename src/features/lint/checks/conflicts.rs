@@ -7,20 +7,17 @@ use super::Subject;
 use crate::card::Card;
 use crate::card::merge::{Conflict, is_namesake};
 use crate::change::read_text;
-use crate::features::lint::{Finding, Fix, Rule, Severity};
+use crate::features::lint::{Finding, Fix, rules};
 use crate::project::branches::conflicting_versions;
 use crate::store::workbook::Workbook;
 
-pub const RULES: &[&Rule] = &[&MERGE_CONFLICT];
-
-pub const MERGE_CONFLICT: Rule = Rule {
-    name: "merge-conflict",
-    severity: Severity::Error,
-    summary: "A file of cards, the log or the archive holds git's conflict markers",
-    explanation: "Two branches that each add a card write at the same place. `habits lint --fix` \
-        merges the file card by card, and gives a new id where both took the same one. It leaves \
-        the file to you if both branches changed one card, or the prose, in different ways.",
-};
+rules! {
+    pub MERGE_CONFLICT = Error("merge-conflict"),
+        summary: "A file of cards, the log or the archive holds git's conflict markers",
+        explanation: "Two branches that each add a card write at the same place. `habits lint --fix` \
+            merges the file card by card, and gives a new id where both took the same one. It leaves \
+            the file to you if both branches changed one card, or the prose, in different ways.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let workbook = Workbook::at(subject.workspace.workbook());

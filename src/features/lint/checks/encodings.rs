@@ -8,20 +8,17 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use super::Subject;
 use crate::agent::claude::loading::Skip;
 use crate::change::read_bytes;
-use crate::features::lint::{Finding, Fix, Rule, Severity};
+use crate::features::lint::{Finding, Fix, rules};
 use crate::store::task;
 use crate::text::{self, Encoding};
 
-pub const RULES: &[&Rule] = &[&WRONG_ENCODING];
-
-const WRONG_ENCODING: Rule = Rule {
-    name: "wrong-encoding",
-    severity: Severity::Warning,
-    summary: "An instruction file, or a file of the workbook, is not saved as UTF-8",
-    explanation: "Claude Code takes every file for UTF-8, so the model gets it garbled. `habits` reads \
-        UTF-16 that has a byte order mark; it edits no other such file. `habits lint --fix` saves \
-        it as UTF-8, from UTF-16 or else from Windows-1252.",
-};
+rules! {
+    WRONG_ENCODING = Warning("wrong-encoding"),
+        summary: "An instruction file, or a file of the workbook, is not saved as UTF-8",
+        explanation: "Claude Code takes every file for UTF-8, so the model gets it garbled. `habits` \
+            reads UTF-16 that has a byte order mark; it edits no other such file. `habits lint \
+            --fix` saves it as UTF-8, from UTF-16 or else from Windows-1252.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let is_utf8 = |it| matches!(it, Encoding::Utf8 | Encoding::Utf8Bom);

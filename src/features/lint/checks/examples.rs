@@ -2,19 +2,16 @@
 
 use super::Subject;
 use crate::features::enforce::own_gates;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::features::proof::Examiner;
 
-pub const RULES: &[&Rule] = &[&UNTRUE_EXAMPLE];
-
-const UNTRUE_EXAMPLE: Rule = Rule {
-    name: "untrue-example",
-    severity: Severity::Error,
-    summary: "A card's gates do not do what its example says",
-    explanation: "One of the card's gates must fire on each `blocks:` line, and none on an \
-        `allows:` line. An example is a command, or else the arguments of `habits try`. Fix the \
-        gate, or the example if that is what is wrong.",
-};
+rules! {
+    UNTRUE_EXAMPLE = Error("untrue-example"),
+        summary: "A card's gates do not do what its example says",
+        explanation: "One of the card's gates must fire on each `blocks:` line, and none on an \
+            `allows:` line. An example is a command, or else the arguments of `habits try`. Fix the \
+            gate, or the example if that is what is wrong.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let (examiner, mut findings) = (Examiner::new(subject.workspace), Vec::new());

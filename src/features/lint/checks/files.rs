@@ -6,37 +6,29 @@ use super::Subject;
 use crate::agent::claude::INSTRUCTIONS;
 use crate::agent::claude::loading::{FILE_NAMES, Skip, Skipped, looks_like_a_rule};
 use crate::change::read_text;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::rules::cards::Cards;
 use crate::text::{listed, shell_quote};
 use crate::toolchain::FAMILIES;
 use crate::toolchain::files::SAMPLE_FOLDERS;
 
-pub const RULES: &[&Rule] = &[&HIDDEN_AGENTS_MD, &UNLOADED_FILE, &WRONG_CASE];
+rules! {
+    HIDDEN_AGENTS_MD = Warning("hidden-agents-md"),
+        summary: "An AGENTS.md does not load, because a CLAUDE.md does",
+        explanation: "Claude Code reads AGENTS.md only where it finds no CLAUDE.md. To load both, \
+            put `@AGENTS.md` on a line of the CLAUDE.md.";
 
-const HIDDEN_AGENTS_MD: Rule = Rule {
-    name: "hidden-agents-md",
-    severity: Severity::Warning,
-    summary: "An AGENTS.md does not load, because a CLAUDE.md does",
-    explanation: "Claude Code reads AGENTS.md only where it finds no CLAUDE.md. To load both, put \
-        `@AGENTS.md` on a line of the CLAUDE.md.",
-};
+    UNLOADED_FILE = Warning("unloaded-file"),
+        summary: "A rules file or an import is there, and Claude Code does not load it",
+        explanation: "A rules file must end in `.md`, in lower case. No file over 4 MiB loads, and \
+            an import must be of a kind that Claude Code takes for text.";
 
-const UNLOADED_FILE: Rule = Rule {
-    name: "unloaded-file",
-    severity: Severity::Warning,
-    summary: "A rules file or an import is there, and Claude Code does not load it",
-    explanation: "A rules file must end in `.md`, in lower case. No file over 4 MiB loads, and an \
-        import must be of a kind that Claude Code takes for text.",
-};
-
-const WRONG_CASE: Rule = Rule {
-    name: "wrong-case",
-    severity: Severity::Warning,
-    summary: "An instruction file's name is in the wrong letter case",
-    explanation: "Where letter case counts, as on Linux and so in most containers and CI, Claude Code \
-        does not find `claude.md`. It may well load on the machine of the one who wrote it.",
-};
+    WRONG_CASE = Warning("wrong-case"),
+        summary: "An instruction file's name is in the wrong letter case",
+        explanation: "Where letter case counts, as on Linux and so in most containers and CI, Claude \
+            Code does not find `claude.md`. It may well load on the machine of the one who wrote \
+            it.";
+}
 
 const PAGE_FOLDERS: &str = "doc docs site website";
 

@@ -4,28 +4,22 @@ use super::Subject;
 use crate::agent::claude::loading::{
     FrontmatterFault, InstructionFile, ProblemKind, Role, Trigger,
 };
-use crate::features::lint::{Finding, Fix, Rule, Severity};
+use crate::features::lint::{Finding, Fix, rules};
 use crate::text::frontmatter::Frontmatter;
 use crate::text::{self, BraceAllowance, Newline, fields};
 
-pub const RULES: &[&Rule] = &[&IGNORED_FRONTMATTER, &UNMATCHED_GLOB];
+rules! {
+    IGNORED_FRONTMATTER = Error("ignored-frontmatter"),
+        summary: "Frontmatter that should scope a rule is ignored, so it loads at every start",
+        explanation: "Claude Code reads one key, `paths`, from valid YAML at the very top of a file \
+            under `.claude/rules/`. A glob that starts with `*` or `{` needs quotes in a list.";
 
-const IGNORED_FRONTMATTER: Rule = Rule {
-    name: "ignored-frontmatter",
-    severity: Severity::Error,
-    summary: "Frontmatter that should scope a rule is ignored, so it loads at every start",
-    explanation: "Claude Code reads one key, `paths`, from valid YAML at the very top of a file under \
-        `.claude/rules/`. A glob that starts with `*` or `{` needs quotes in a list.",
-};
-
-const UNMATCHED_GLOB: Rule = Rule {
-    name: "unmatched-glob",
-    severity: Severity::Warning,
-    summary: "A glob under `paths` matches no file",
-    explanation: "A rule loads when the agent touches a file that matches, so this glob never loads \
-        it. Globs are read as in .gitignore, from the folder that holds `.claude`: `./`, `../` and \
-        absolute paths never match, and a literal `[id]` needs backslashes.",
-};
+    UNMATCHED_GLOB = Warning("unmatched-glob"),
+        summary: "A glob under `paths` matches no file",
+        explanation: "A rule loads when the agent touches a file that matches, so this glob never \
+            loads it. Globs are read as in .gitignore, from the folder that holds `.claude`: `./`, \
+            `../` and absolute paths never match, and a literal `[id]` needs backslashes.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let ignored = subject.files().filter_map(ignored);

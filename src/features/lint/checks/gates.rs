@@ -3,58 +3,38 @@
 use std::collections::HashSet;
 
 use super::Subject;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, Rule, Severity, rules};
 use crate::gate::Gate;
 use crate::rules::outage::{self, Cause, Outage};
 
-pub const RULES: &[&Rule] = &[
-    &BROKEN_GATE,
-    &DEAD_GATE,
-    &LOST_GATE,
-    &DOUBTFUL_GATE,
-    &SLOW_REGEX,
-];
+rules! {
+    BROKEN_GATE = Error("broken-gate"),
+        summary: "A gate line does not parse",
+        explanation: "The hook passes over it, and the other gates still run. A gate reads `VERDICT \
+            ACTION [OPERAND, ...] [CONDITION ...]`; `habits try --gate LINE` tests one.";
 
-const BROKEN_GATE: Rule = Rule {
-    name: "broken-gate",
-    severity: Severity::Error,
-    summary: "A gate line does not parse",
-    explanation: "The hook passes over it, and the other gates still run. A gate reads \
-        `VERDICT ACTION [OPERAND, ...] [CONDITION ...]`; `habits try --gate LINE` tests one.",
-};
+    DEAD_GATE = Error("dead-gate"),
+        summary: "A gate can never fire",
+        explanation: "Its conditions rule each other out, or an operand holds a remark or stray \
+            punctuation, so the card looks enforced and is not.";
 
-const DEAD_GATE: Rule = Rule {
-    name: "dead-gate",
-    severity: Severity::Error,
-    summary: "A gate can never fire",
-    explanation: "Its conditions rule each other out, or an operand holds a remark or stray \
-        punctuation, so the card looks enforced and is not.",
-};
+    LOST_GATE = Error("lost-gate"),
+        summary: "A gate is written where nothing runs it",
+        explanation: "A gate runs only from a line that starts with `gate:`, in a card's comment, in \
+            a file that Claude Code loads. To show a card as an example, put it in a code fence; to \
+            turn one off, use `habits pause`.";
 
-const LOST_GATE: Rule = Rule {
-    name: "lost-gate",
-    severity: Severity::Error,
-    summary: "A gate is written where nothing runs it",
-    explanation: "A gate runs only from a line that starts with `gate:`, in a card's comment, in a \
-        file that Claude Code loads. To show a card as an example, put it in a code fence; to turn \
-        one off, use `habits pause`.",
-};
+    DOUBTFUL_GATE = Warning("doubtful-gate"),
+        summary: "A gate is left out by a setting, or cannot ask git",
+        explanation: "The gate is sound, and this machine keeps it from its work: `claudeMdExcludes` \
+            names its file, or git is missing or refuses the repository.";
 
-const DOUBTFUL_GATE: Rule = Rule {
-    name: "doubtful-gate",
-    severity: Severity::Warning,
-    summary: "A gate is left out by a setting, or cannot ask git",
-    explanation: "The gate is sound, and this machine keeps it from its work: `claudeMdExcludes` \
-        names its file, or git is missing or refuses the repository.",
-};
-
-const SLOW_REGEX: Rule = Rule {
-    name: "slow-regex",
-    severity: Severity::Warning,
-    summary: "A gate's regex repeats `\\w` a large, counted number of times",
-    explanation: "On text that is not ASCII, `\\w` stands for every letter of every script, and each \
-        counted repeat compiles a copy of that class. Write `[A-Za-z0-9_]`, or repeat with `+`.",
-};
+    SLOW_REGEX = Warning("slow-regex"),
+        summary: "A gate's regex repeats `\\w` a large, counted number of times",
+        explanation: "On text that is not ASCII, `\\w` stands for every letter of every script, and \
+            each counted repeat compiles a copy of that class. Write `[A-Za-z0-9_]`, or repeat with \
+            `+`.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut findings = slow_regexes(subject);

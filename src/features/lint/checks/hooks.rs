@@ -5,30 +5,25 @@ use std::path::Path;
 use super::Subject;
 use crate::agent::claude::settings::{Hook, Layer, ROOT_PLACEHOLDER, Settings, with_root};
 use crate::agent::claude::tools;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::project::program::{can_run, on_path};
 use crate::shell;
 use crate::text::FileName;
 use crate::world::{Unknown, resolve};
 
-pub const RULES: &[&Rule] = &[&MALFORMED_HOOK, &UNRUNNABLE_HOOK];
+rules! {
+    MALFORMED_HOOK = Error("malformed-hook"),
+        summary: "A settings file, or a hook in it, has a shape that Claude Code ignores",
+        explanation: "A comment, a trailing comma or a value of the wrong type voids the whole file. \
+            A hook must sit in a group, `{\"matcher\": \"Bash\", \"hooks\": [{\"type\": \"command\", \
+            \"command\": \"...\"}]}`, and a matcher names whole tools, in their own letter case.";
 
-const MALFORMED_HOOK: Rule = Rule {
-    name: "malformed-hook",
-    severity: Severity::Error,
-    summary: "A settings file, or a hook in it, has a shape that Claude Code ignores",
-    explanation: "A comment, a trailing comma or a value of the wrong type voids the whole file. A \
-        hook must sit in a group, `{\"matcher\": \"Bash\", \"hooks\": [{\"type\": \"command\", \
-        \"command\": \"...\"}]}`, and a matcher names whole tools, in their own letter case.",
-};
-
-const UNRUNNABLE_HOOK: Rule = Rule {
-    name: "unrunnable-hook",
-    severity: Severity::Error,
-    summary: "A hook's script is missing, or is not executable",
-    explanation: "Claude Code goes ahead when a hook cannot start, and the model is not told. A program \
-        that is looked up on PATH is checked only in your own settings, since a team's machines differ.",
-};
+    UNRUNNABLE_HOOK = Error("unrunnable-hook"),
+        summary: "A hook's script is missing, or is not executable",
+        explanation: "Claude Code goes ahead when a hook cannot start, and the model is not told. A \
+            program that is looked up on PATH is checked only in your own settings, since a team's \
+            machines differ.";
+}
 
 const INTERPRETERS: [&str; 9] = [
     "sh", "bash", "zsh", "python", "python3", "node", "bun", "ruby", "perl",

@@ -4,33 +4,25 @@ use std::path::Path;
 
 use super::Subject;
 use crate::agent::claude::loading::{Origin, Place, Skip, Skipped};
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, Rule, rules};
 use crate::rules::outage;
 
-pub const RULES: &[&Rule] = &[&MISSING_IMPORT, &IMPORT_CYCLE, &DEEP_IMPORT];
+rules! {
+    MISSING_IMPORT = Error("missing-import"),
+        summary: "An import names a file that is not there",
+        explanation: "Claude Code skips it without a word. A path is read from the folder of the \
+            file that imports it. Handles, package names and decorators also start with `@`, so only \
+            what is plainly a file's name is reported.";
 
-const MISSING_IMPORT: Rule = Rule {
-    name: "missing-import",
-    severity: Severity::Error,
-    summary: "An import names a file that is not there",
-    explanation: "Claude Code skips it without a word. A path is read from the folder of the file that \
-        imports it. Handles, package names and decorators also start with `@`, so only what is \
-        plainly a file's name is reported.",
-};
+    IMPORT_CYCLE = Warning("import-cycle"),
+        summary: "A file imports one that imports it",
+        explanation: "Each file loads once, so the import that closes the circle does nothing. \
+            Remove it.";
 
-const IMPORT_CYCLE: Rule = Rule {
-    name: "import-cycle",
-    severity: Severity::Warning,
-    summary: "A file imports one that imports it",
-    explanation: "Each file loads once, so the import that closes the circle does nothing. Remove it.",
-};
-
-const DEEP_IMPORT: Rule = Rule {
-    name: "deep-import",
-    severity: Severity::Error,
-    summary: "An import is more than four hops from an instruction file",
-    explanation: "Claude Code follows four hops and no more. Import the file from higher up.",
-};
+    DEEP_IMPORT = Error("deep-import"),
+        summary: "An import is more than four hops from an instruction file",
+        explanation: "Claude Code follows four hops and no more. Import the file from higher up.";
+}
 
 const PROSE: [&str; 4] = ["md", "txt", "rst", "markdown"];
 const DATA: [&str; 4] = ["json", "yaml", "yml", "toml"];

@@ -1,6 +1,6 @@
 //! The rules of `lint`: only what is certainly wrong, since noise gets a linter switched off.
 //!
-//! Each file holds a few rules, a `RULES` list of them, and a `check` that finds them.
+//! Each file holds a few rules, in `rules!`, and a `check` that finds them.
 //! `habits lint` calls this.
 
 mod budgets;

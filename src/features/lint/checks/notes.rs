@@ -1,18 +1,15 @@
 //! Links in notes that lead nowhere.
 
 use super::Subject;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::store::notes::Notes;
 
-pub const RULES: &[&Rule] = &[&DEAD_LINK];
-
-const DEAD_LINK: Rule = Rule {
-    name: "dead-link",
-    severity: Severity::Warning,
-    summary: "A note links to a file that is not there",
-    explanation: "The file was moved or deleted by hand. A link is read from the folder of its note. \
-        `habits note forget` takes out the links to a note along with it.",
-};
+rules! {
+    DEAD_LINK = Warning("dead-link"),
+        summary: "A note links to a file that is not there",
+        explanation: "The file was moved or deleted by hand. A link is read from the folder of its \
+            note. `habits note forget` takes out the links to a note along with it.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();

@@ -2,19 +2,16 @@
 
 use super::Subject;
 use crate::change::read_text;
-use crate::features::lint::{Finding, Fix, Rule, Severity};
+use crate::features::lint::{Finding, Fix, rules};
 use crate::rules::profile::{Block, Profile, USUAL_FILES};
 use crate::text::Newline;
 
-pub const RULES: &[&Rule] = &[&STALE_PROFILE];
-
-const STALE_PROFILE: Rule = Rule {
-    name: "stale-profile",
-    severity: Severity::Warning,
-    summary: "The block that `habits profile --sync` wrote is out of date",
-    explanation: "It names a stack or commands that the project no longer has. `habits profile --sync` \
-        and `habits lint --fix` both refresh it.",
-};
+rules! {
+    STALE_PROFILE = Warning("stale-profile"),
+        summary: "The block that `habits profile --sync` wrote is out of date",
+        explanation: "It names a stack or commands that the project no longer has. `habits profile \
+            --sync` and `habits lint --fix` both refresh it.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let stale = |name| {

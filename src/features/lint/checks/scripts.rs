@@ -9,18 +9,15 @@ use serde::Deserialize;
 use super::Subject;
 use crate::change::read_text;
 use crate::english::{Phrase, similarity};
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::text;
 
-pub const RULES: &[&Rule] = &[&MISSING_SCRIPT];
-
-const MISSING_SCRIPT: Rule = Rule {
-    name: "missing-script",
-    severity: Severity::Warning,
-    summary: "A package script, make target or just recipe is named, and is gone",
-    explanation: "The agent will run it and fail. It is reported only when it is written as code, and \
-        no package.json, Makefile or justfile anywhere in the project has it.",
-};
+rules! {
+    MISSING_SCRIPT = Warning("missing-script"),
+        summary: "A package script, make target or just recipe is named, and is gone",
+        explanation: "The agent will run it and fail. It is reported only when it is written as \
+            code, and no package.json, Makefile or justfile anywhere in the project has it.";
+}
 
 struct Runner {
     /// How a call starts, up to the name.

@@ -1,18 +1,15 @@
 //! Files that the team needs, and git ignores.
 
 use super::Subject;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::rules::sharing::{Unshared, unshared};
 
-pub const RULES: &[&Rule] = &[&IGNORED_BY_GIT];
-
-const IGNORED_BY_GIT: Rule = Rule {
-    name: "ignored-by-git",
-    severity: Severity::Warning,
-    summary: "Git ignores a file that holds the project's cards, config or hook",
-    explanation: "Its gates run on this machine, and in no clone and no CI job. A file with `.local.` \
-        in its name is taken for one person's, and is not reported.",
-};
+rules! {
+    IGNORED_BY_GIT = Warning("ignored-by-git"),
+        summary: "Git ignores a file that holds the project's cards, config or hook",
+        explanation: "Its gates run on this machine, and in no clone and no CI job. A file with \
+            `.local.` in its name is taken for one person's, and is not reported.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let finding = |it: &Unshared| {

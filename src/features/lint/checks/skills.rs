@@ -2,18 +2,15 @@
 
 use super::Subject;
 use crate::agent::claude::loading::skill_faults;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 
-pub const RULES: &[&Rule] = &[&BROKEN_SKILL];
-
-const BROKEN_SKILL: Rule = Rule {
-    name: "broken-skill",
-    severity: Severity::Warning,
-    summary: "A skill's frontmatter is missing, or cannot be read",
-    explanation: "The model picks a skill by the `description` in its frontmatter: valid YAML between \
-        two `---` lines at the very top of SKILL.md. Without that it sees the file's first line, and \
-        keys such as `allowed-tools` do nothing.",
-};
+rules! {
+    BROKEN_SKILL = Warning("broken-skill"),
+        summary: "A skill's frontmatter is missing, or cannot be read",
+        explanation: "The model picks a skill by the `description` in its frontmatter: valid YAML \
+            between two `---` lines at the very top of SKILL.md. Without that it sees the file's \
+            first line, and keys such as `allowed-tools` do nothing.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let workspace = subject.workspace;

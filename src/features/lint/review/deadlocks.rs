@@ -6,7 +6,7 @@ use super::Subject;
 use super::overlaps::CONFLICT;
 use crate::card::GateLine;
 use crate::evidence::ParsedCall;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::features::proof::AwaitedStep;
 use crate::gate::{Action, Condition, EvalContext, FileAction, Gate, GateResult, Moment, Verdict};
 use crate::project::disk::Disk;
@@ -16,16 +16,13 @@ use crate::rules::gates::LiveGate;
 use crate::text::flags;
 use crate::world::ProjectContext;
 
-pub const RULES: &[&Rule] = &[&DEADLOCK];
-
-const DEADLOCK: Rule = Rule {
-    name: "deadlock",
-    severity: Severity::Warning,
-    summary: "Gates leave no way through",
-    explanation: "One gate waits for a step that another always denies, or each waits for what the \
-        other denies, or one demands just what the other forbids. The agent can only give up. Loosen \
-        one of them.",
-};
+rules! {
+    DEADLOCK = Warning("deadlock"),
+        summary: "Gates leave no way through",
+        explanation: "One gate waits for a step that another always denies, or each waits for what \
+            the other denies, or one demands just what the other forbids. The agent can only give \
+            up. Loosen one of them.";
+}
 
 /// A `deny` gate.
 struct Barrier<'a> {

@@ -1,6 +1,6 @@
 //! The rules of `review`: what is likely to be worth changing, each with the command that does it.
 //!
-//! As in `checks`, each file holds a few rules, a `RULES` list of them, and a `check`.
+//! As in `checks`, each file holds a few rules and a `check`.
 //! `habits review` calls this.
 
 mod deadlocks;

@@ -6,27 +6,21 @@ use std::collections::HashMap;
 use super::entry::ReviewedRule;
 use super::{Subject, drop_command};
 use crate::card::Scope;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::prose::compare::{self, Meaning, Relation};
 
-pub const RULES: &[&Rule] = &[&DUPLICATE_RULE, &CONFLICT];
+rules! {
+    DUPLICATE_RULE = Warning("duplicate-rule"),
+        summary: "Two rules that load together say the same",
+        explanation: "A rule said twice is not followed better, and the two drift apart when one is \
+            edited. The finding is on the one that is easier to lose.";
 
-const DUPLICATE_RULE: Rule = Rule {
-    name: "duplicate-rule",
-    severity: Severity::Warning,
-    summary: "Two rules that load together say the same",
-    explanation: "A rule said twice is not followed better, and the two drift apart when one is \
-        edited. The finding is on the one that is easier to lose.",
-};
-
-pub(super) const CONFLICT: Rule = Rule {
-    name: "conflict",
-    severity: Severity::Warning,
-    summary: "Two rules ask for opposite things at the same moment",
-    explanation: "A gate wins over words, then the narrower scope (session, path, project, system), \
-        and at one scope prose over a card. The agent is not told that order, so fix the conflict: \
-        drop the rule that loses, or say in it where it does not apply.",
-};
+    pub(super) CONFLICT = Warning("conflict"),
+        summary: "Two rules ask for opposite things at the same moment",
+        explanation: "A gate wins over words, then the narrower scope (session, path, project, \
+            system), and at one scope prose over a card. The agent is not told that order, so fix \
+            the conflict: drop the rule that loses, or say in it where it does not apply.";
+}
 
 /// How alike a terse line must be to another for the two to be compared at all.
 const NEARLY_WHOLE: f64 = 0.95;

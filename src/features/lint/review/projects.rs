@@ -6,23 +6,20 @@ use std::path::{Path, PathBuf};
 use super::{Subject, drop_command};
 use crate::agent::transcript;
 use crate::card::Scope;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::project::{self, Env, git};
 use crate::prose::compare::{Meaning, Relation};
 use crate::rules::cards::{Cards, LiveCard};
 use crate::store::Workspace;
 use crate::text::{self, count, shell_quote};
 
-pub const RULES: &[&Rule] = &[&SHARED_CARD];
-
-const SHARED_CARD: Rule = Rule {
-    name: "shared-card",
-    severity: Severity::Warning,
-    summary: "A project's card is in another of your projects too",
-    explanation: "As a system card it is kept once, and holds in your next project as well. Leave it \
-        where it is if a team relies on it. Other projects are those with a transcript; worktrees, \
-        clones and the cards that `setup` wrote do not count.",
-};
+rules! {
+    SHARED_CARD = Warning("shared-card"),
+        summary: "A project's card is in another of your projects too",
+        explanation: "As a system card it is kept once, and holds in your next project as well. \
+            Leave it where it is if a team relies on it. Other projects are those with a transcript; \
+            worktrees, clones and the cards that `setup` wrote do not count.";
+}
 
 /// At most this many other projects are named.
 const MOST_NAMED: usize = 3;

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use crate::card::Scope;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::prose::compare::{Meaning, Relation};
 use crate::prose::draft;
 use crate::prose::vague;
@@ -10,44 +10,28 @@ use crate::rules::cards::{CardStatusReader, LiveCard};
 use crate::rules::existing::Rulebook;
 use crate::text;
 
-pub const RULES: &[&Rule] = &[
-    &VAGUE_TRIGGER,
-    &GATEABLE_CARD,
-    &SERVED_PROBATION,
-    &SESSION_CARD,
-];
+rules! {
+    VAGUE_TRIGGER = Warning("vague-trigger"),
+        summary: "A card's `When` is no moment that the agent can notice",
+        explanation: "A habit is set off by a command, a file or a step, such as \"I am about to \
+            commit\". \"Always\" and \"when it matters\" set off nothing. A card with a gate is \
+            passed over, since the gate finds the moment.";
 
-const VAGUE_TRIGGER: Rule = Rule {
-    name: "vague-trigger",
-    severity: Severity::Warning,
-    summary: "A card's `When` is no moment that the agent can notice",
-    explanation: "A habit is set off by a command, a file or a step, such as \"I am about to commit\". \
-        \"Always\" and \"when it matters\" set off nothing. A card with a gate is passed over, since \
-        the gate finds the moment.",
-};
+    GATEABLE_CARD = Warning("gateable-card"),
+        summary: "A card is only written, and a gate could hold it",
+        explanation: "A written rule is followed most of the time, and a gate every time. `habits \
+            enforce` shows what the drafted gate would have caught before it writes anything.";
 
-const GATEABLE_CARD: Rule = Rule {
-    name: "gateable-card",
-    severity: Severity::Warning,
-    summary: "A card is only written, and a gate could hold it",
-    explanation: "A written rule is followed most of the time, and a gate every time. \
-        `habits enforce` shows what the drafted gate would have caught before it writes anything.",
-};
+    SERVED_PROBATION = Warning("served-probation"),
+        summary: "A card on probation has had no lapse in 30 days and 10 sessions",
+        explanation: "The repair has held. The board shows the card as active already, and `habits \
+            resume` writes that in its file, for those who do not have your transcripts.";
 
-const SERVED_PROBATION: Rule = Rule {
-    name: "served-probation",
-    severity: Severity::Warning,
-    summary: "A card on probation has had no lapse in 30 days and 10 sessions",
-    explanation: "The repair has held. The board shows the card as active already, and \
-        `habits resume` writes that in its file, for those who do not have your transcripts.",
-};
-
-const SESSION_CARD: Rule = Rule {
-    name: "session-card",
-    severity: Severity::Warning,
-    summary: "A card will end with its session",
-    explanation: "If it should hold next time too, move it to the project. Otherwise there is nothing to do.",
-};
+    SESSION_CARD = Warning("session-card"),
+        summary: "A card will end with its session",
+        explanation: "If it should hold next time too, move it to the project. Otherwise there is \
+            nothing to do.";
+}
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let standing = CardStatusReader::of(subject.workspace);

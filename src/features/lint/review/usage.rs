@@ -12,7 +12,7 @@ use super::{Subject, drop_command};
 use crate::agent::transcript::Reader;
 use crate::card::{Scope, Stakes};
 use crate::change::last_written;
-use crate::features::lint::{Finding, Rule, Severity};
+use crate::features::lint::{Finding, rules};
 use crate::gate::{Action, Gate, quote_operand};
 use crate::prose::draft;
 use crate::rules::cards::LiveCard;
@@ -21,24 +21,18 @@ use crate::sessions::backtest::{self, Options};
 use crate::store::Workspace;
 use crate::text::count;
 
-pub const RULES: &[&Rule] = &[&DEAD_WEIGHT, &NARROW_CARD];
+rules! {
+    DEAD_WEIGHT = Warning("dead-weight"),
+        summary: "A card's moment has not come in 90 days",
+        explanation: "It takes context and a place in the budget from cards that do apply. Drop it, \
+            or if it has a gate, keep the gate and take the card out of the context. The card and \
+            the transcripts must both reach back 90 days, and hold 5 sessions in that time.";
 
-const DEAD_WEIGHT: Rule = Rule {
-    name: "dead-weight",
-    severity: Severity::Warning,
-    summary: "A card's moment has not come in 90 days",
-    explanation: "It takes context and a place in the budget from cards that do apply. Drop it, or if \
-        it has a gate, keep the gate and take the card out of the context. The card and the \
-        transcripts must both reach back 90 days, and hold 5 sessions in that time.",
-};
-
-const NARROW_CARD: Rule = Rule {
-    name: "narrow-card",
-    severity: Severity::Warning,
-    summary: "A system card's moment comes in one project only",
-    explanation: "Every other project loads it for nothing. This takes a card that is 30 days old, 3 \
-        moments in one project in the last 90 days, and 5 sessions elsewhere with none.",
-};
+    NARROW_CARD = Warning("narrow-card"),
+        summary: "A system card's moment comes in one project only",
+        explanation: "Every other project loads it for nothing. This takes a card that is 30 days \
+            old, 3 moments in one project in the last 90 days, and 5 sessions elsewhere with none.";
+}
 
 const WINDOW_DAYS: i32 = 90;
 const YOUNGEST_DAYS: i32 = 30;
