@@ -2,20 +2,8 @@
 
 use jiff::civil::Date;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+const MONTHS: &str = "january february march april may june july august september october november \
+    december";
 
 /// The date, or what is wrong with it.
 pub fn parse(text: &str) -> Result<Date, &'static str> {
@@ -58,7 +46,7 @@ fn month(word: &str) -> Option<i16> {
     let word = word.to_lowercase();
     let is_it = |name: &str| word.len() >= 3 && name.starts_with(&word);
     (1..)
-        .zip(MONTHS)
+        .zip(MONTHS.split(' '))
         .find_map(|(number, name)| is_it(name).then_some(number))
 }
 

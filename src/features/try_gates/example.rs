@@ -6,21 +6,8 @@ use crate::shell;
 use crate::text;
 use crate::world::{ProjectContext, Unknown};
 
-const FLAGS: [&str; 13] = [
-    "--edit",
-    "--content",
-    "--append",
-    "--read",
-    "--tool",
-    "--input",
-    "--stop",
-    "--branch",
-    "--by",
-    "--prompt",
-    "--edited",
-    "--ran",
-    "--failed",
-];
+const FLAGS: &str = "--edit --content --append --read --tool --input --stop --branch --by --prompt \
+    --edited --ran --failed";
 
 impl Scenario {
     pub fn of_example(example: &str, project: &ProjectContext) -> Result<Self, Failure> {
@@ -90,6 +77,6 @@ fn words(example: &str, project: &ProjectContext) -> Result<Vec<String>, Failure
 }
 
 fn unknown(flag: &str) -> Failure {
-    let hint = text::hint(flag, FLAGS, "`");
+    let hint = text::hint(flag, FLAGS.split(' '), "`");
     Failure::invalid(format!("an example takes no `{flag}`{hint}"))
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::code::{CodeLine, has_marker, names};
+use crate::text::listed;
 
 /// Each list is of markers (see [`super::code::count_marker`]), separated by commas.
 const DEBUGGERS: &str = "^debugger$,dbg!(,^breakpoint(),pdb.set_trace(,ipdb.set_trace(,^import pdb$,^import ipdb$,\
@@ -26,40 +27,9 @@ const UNFINISHED: &[&str] = &[
     "todo",
 ];
 /// Words in the path of a file whose job may be to print.
-const PRINTING_PLACES: &[&str] = &[
-    "main",
-    "cli",
-    "cmd",
-    "bin",
-    "script",
-    "scripts",
-    "tool",
-    "tools",
-    "command",
-    "commands",
-    "example",
-    "examples",
-    "demo",
-    "bench",
-    "benches",
-    "benchmark",
-    "benchmarks",
-    "log",
-    "logger",
-    "logging",
-    "console",
-    "report",
-    "reporter",
-    "output",
-    "seed",
-    "migrate",
-    "server",
-    "program",
-    "build",
-    "setup",
-    "tasks",
-    "run",
-];
+const PRINTING_PLACES: &str = "main cli cmd bin script scripts tool tools command commands example \
+    examples demo bench benches benchmark benchmarks log logger logging console report reporter \
+    output seed migrate server program build setup tasks run";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Debris {
@@ -192,7 +162,7 @@ pub fn is_printing_place(path: &Path) -> bool {
     let path = path.with_extension("").to_string_lossy().to_lowercase();
     // `src/main/java` is no entry point.
     let path = path.replace("src/main/", "").replace('_', " ");
-    names(&path).any(|word| PRINTING_PLACES.contains(&word))
+    names(&path).any(|word| listed(PRINTING_PLACES, word))
 }
 
 /// Whether a file's text shows that it is run as a program.

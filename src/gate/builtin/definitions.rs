@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::code::{self, is_name_character, names};
 use crate::evidence::paths;
+use crate::text::listed;
 
 /// A shorter search term is part of too many names to count for one that it only resembles.
 const SHORTEST_PART: usize = 5;
@@ -11,45 +12,9 @@ const SHORTEST_PART: usize = 5;
 /// Files that go by their folder's name.
 const FOLDER_MODULES: &[&str] = &["index", "mod", "__init__", "lib", "main", "page", "route"];
 /// Words that stand before the name that they define.
-const DEFINERS: &[&str] = &[
-    "function",
-    "def",
-    "defp",
-    "defmodule",
-    "class",
-    "fn",
-    "struct",
-    "enum",
-    "trait",
-    "type",
-    "interface",
-    "const",
-    "let",
-    "var",
-    "val",
-    "func",
-    "fun",
-    "module",
-    "object",
-    "record",
-    "namespace",
-    "macro_rules",
-    "static",
-    "protocol",
-    "typedef",
-    "typealias",
-    "define",
-    "union",
-    "package",
-    "mod",
-    "actor",
-    "mixin",
-    "extension",
-    "sub",
-    "proc",
-    "attr_reader",
-    "attr_accessor",
-];
+const DEFINERS: &str = "function def defp defmodule class fn struct enum trait type interface \
+    const let var val func fun module object record namespace macro_rules static protocol typedef \
+    typealias define union package mod actor mixin extension sub proc attr_reader attr_accessor";
 /// Words that stand between those and the name.
 const QUALIFIERS: &[&str] = &["mut", "self", "async", "final", "readonly", "unsafe"];
 /// Words that begin a line which only uses names.
@@ -69,7 +34,7 @@ pub fn search_terms(pattern: &str) -> Vec<String> {
         }
         plain.push(character);
     }
-    let is_term = |name: &&str| !DEFINERS.contains(name) && !USERS.contains(name);
+    let is_term = |name: &&str| !listed(DEFINERS, name) && !USERS.contains(name);
     names(&plain).filter(is_term).map(fold).collect()
 }
 
@@ -118,12 +83,12 @@ pub fn defined_names(text: &str, path: &Path) -> Vec<String> {
         if is_import || words.first().is_none_or(|first| USERS.contains(first)) {
             continue;
         }
-        let is_name = |word: &&&str| !DEFINERS.contains(word) && !QUALIFIERS.contains(word);
+        let is_name = |word: &&&str| !listed(DEFINERS, word) && !QUALIFIERS.contains(word);
         let is_indented = line.text.starts_with(char::is_whitespace);
         let is_local = is_indented && matches!(words[0], "let" | "const");
         let after_definer = words
             .iter()
-            .skip_while(|word| !DEFINERS.contains(word))
+            .skip_while(|word| !listed(DEFINERS, word))
             .find(is_name);
         let found = [
             after_definer.copied().filter(|_| !is_local),
@@ -165,7 +130,7 @@ fn declared(code: &str, is_indented: bool) -> Option<&str> {
         Some(':') => !rest.starts_with("::") && !rest.starts_with(":="),
         _ => is_typed || name.starts_with(char::is_uppercase),
     };
-    (is_declared && !DEFINERS.contains(&name)).then_some(name)
+    (is_declared && !listed(DEFINERS, name)).then_some(name)
 }
 
 /// The same for `user_card`, `user-card` and `UserCard`.

@@ -14,20 +14,8 @@ use crate::text::{line_at, nearest};
 
 /// Events beside those that `habits` listens to. Claude Code gains more, so only a near miss of one
 /// of these is called a mistake.
-const OTHER_EVENTS: [&str; 12] = [
-    "InstructionsLoaded",
-    "Notification",
-    "PermissionRequest",
-    "PostCompact",
-    "PostToolBatch",
-    "PreCompact",
-    "SessionEnd",
-    "Setup",
-    "StopFailure",
-    "SubagentStart",
-    "TaskCompleted",
-    "TeammateIdle",
-];
+const OTHER_EVENTS: &str = "InstructionsLoaded Notification PermissionRequest PostCompact \
+    PostToolBatch PreCompact SessionEnd Setup StopFailure SubagentStart TaskCompleted TeammateIdle";
 
 /// At these, a hook that cannot be loaded voids its whole file, since it may guard a permission.
 const GUARDING_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
@@ -210,7 +198,7 @@ impl Reader<'_> {
     }
 
     fn event(&mut self, event: &str, groups: &Value) {
-        let known = EVENTS.into_iter().chain(OTHER_EVENTS);
+        let known = EVENTS.into_iter().chain(OTHER_EVENTS.split(' '));
         if let Some(meant) = nearest(event, known).filter(|meant| *meant != event) {
             let written = event.to_owned();
             return self.note(

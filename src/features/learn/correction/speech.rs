@@ -13,56 +13,9 @@ const MACHINE_OPENINGS: &str = "you are a|you are an|you are the|you are perform
     another claude session|verify each finding";
 
 /// How a line of pasted output, code or quotation begins, in lower case.
-const PASTED_STARTS: &[&str] = &[
-    ">",
-    "$ ",
-    "#",
-    "//",
-    "/*",
-    "|",
-    "+ ",
-    "@@",
-    "at ",
-    "[",
-    "{",
-    "}",
-    "<",
-    "⎿",
-    "⏺",
-    "❯",
-    "●",
-    "✗",
-    "✖",
-    "×",
-    "│",
-    "npm warn",
-    "npm err",
-    "npm error",
-    "error:",
-    "error[",
-    "error ts",
-    "warning:",
-    "warn ",
-    "warn:",
-    "fatal:",
-    "hint:",
-    "note:",
-    "help:",
-    "remote:",
-    "panic:",
-    "traceback",
-    "failed ",
-    "fail ",
-    "e   ",
-    "uncaught ",
-    "info ",
-    "debug ",
-    "file \"",
-    "caused by",
-    "thread '",
-    "todo:",
-    "in `@",
-];
+const PASTED_STARTS: &str = ">|$ |#|//|/*|+ |@@|at |[|{|}|<|⎿|⏺|❯|●|✗|✖|×|│|npm warn|npm err|\
+    npm error|error:|error[|error ts|warning:|warn |warn:|fatal:|hint:|note:|help:|remote:|panic:|\
+    traceback|failed |fail |e   |uncaught |info |debug |file \"|caused by|thread '|todo:|in `@";
 /// What a line of output holds, as it is spelt there.
 const PASTED_MARKS: &[&str] = &[
     "Error:",
@@ -79,29 +32,8 @@ const PASTED_MARKS: &[&str] = &[
     "hook error",
 ];
 /// What a line ends in when all that follows it is someone else's text.
-const INTRODUCTIONS: &[&str] = &[
-    "says:",
-    "said:",
-    "wrote:",
-    "output:",
-    "log:",
-    "logs:",
-    "error:",
-    "message:",
-    "this:",
-    "comment:",
-    "comments:",
-    "feedback:",
-    "review:",
-    "following:",
-    "text:",
-    "ticket:",
-    "issue:",
-    "readme:",
-    "got:",
-    "get:",
-    "prints:",
-];
+const INTRODUCTIONS: &str = "says:|said:|wrote:|output:|log:|logs:|error:|message:|this:|comment:|\
+    comments:|feedback:|review:|following:|text:|ticket:|issue:|readme:|got:|get:|prints:";
 
 /// The same, anywhere in a line that ends in a colon.
 const NAMED_OUTPUTS: &str = "this error|this warning|this message|this feedback|here is what|\
@@ -154,7 +86,7 @@ fn introduces_paste(line: &str) -> bool {
     let lower = line.trim_end().to_lowercase();
     let names_output = lower.ends_with(':') && english::tokens(&lower).has(NAMED_OUTPUTS);
     !lower.contains("remember")
-        && (names_output || INTRODUCTIONS.iter().any(|end| lower.ends_with(end)))
+        && (names_output || INTRODUCTIONS.split('|').any(|end| lower.ends_with(end)))
 }
 
 fn is_pasted(line: &str) -> bool {
@@ -166,10 +98,14 @@ fn is_pasted(line: &str) -> bool {
     let is_prose = ["at least", "at the", "at no"]
         .iter()
         .any(|start| lower.starts_with(start));
-    line.starts_with(['\t'])
+    line.starts_with('\t')
+        || lower.starts_with('|')
         || line.starts_with("   ")
         || lower.ends_with(['{', ';'])
         || is_place_or_time
-        || (!is_prose && PASTED_STARTS.iter().any(|start| lower.starts_with(start)))
+        || (!is_prose
+            && PASTED_STARTS
+                .split('|')
+                .any(|start| lower.starts_with(start)))
         || PASTED_MARKS.iter().any(|mark| line.contains(mark))
 }

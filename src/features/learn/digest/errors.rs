@@ -12,69 +12,21 @@ const LONGEST_LINE: usize = 200;
 const LOOKED_AT: usize = 200;
 
 /// What a program prints when the command is at fault, and not the code that it works on.
-const MISUSE: &[&str] = &[
-    "command not found",
-    ": not found",
-    "is not recognized as",
-    "no module named",
-    "externally-managed-environment",
-    "missing script",
-    "script not found",
-    "no rule to make target",
-    "no task ",
-    "no such command",
-    "no such option",
-    "is not a git command",
-    "is not a docker command",
-    "unknown command",
-    "unknown option",
-    "unknown flag",
-    "unknown shorthand flag",
-    "unknown json field",
-    "unrecognized subcommand",
-    "unrecognized option",
-    "unrecognized argument",
-    "unexpected argument",
-    "invalid option",
-    "illegal option",
-    "could not determine executable",
-    "is being deprecated",
-];
+const MISUSE: &str = "command not found|: not found|is not recognized as|no module named|\
+    externally-managed-environment|missing script|script not found|no rule to make target|no task |\
+    no such command|no such option|is not a git command|is not a docker command|unknown command|\
+    unknown option|unknown flag|unknown shorthand flag|unknown json field|unrecognized subcommand|\
+    unrecognized option|unrecognized argument|unexpected argument|invalid option|illegal option|\
+    could not determine executable|is being deprecated";
 /// What a shell prints when it reads an argument as a pattern, or as its own syntax.
-const UNQUOTED: &[&str] = &[
-    "no matches found",
-    "bad pattern",
-    "unknown file attribute",
-    "syntax error near unexpected token",
-];
-const TROUBLE: &[&str] = &[
-    "error",
-    "fatal",
-    "fail",
-    "panic",
-    "exception",
-    "denied",
-    "refused",
-    "cannot",
-    "can't",
-    "could not",
-    "unable",
-    "not found",
-    "no such",
-    "err!",
-];
+const UNQUOTED: &str =
+    "no matches found|bad pattern|unknown file attribute|syntax error near unexpected token";
+const TROUBLE: &str = "error|fatal|fail|panic|exception|denied|refused|cannot|can't|could not|\
+    unable|not found|no such|err!";
 
 /// What a runner adds to any failure, and which so tells none from another.
-const SUMMARIES: &[&str] = &[
-    "task failed",
-    "exited with code",
-    "exit status",
-    "were emitted",
-    "elifecycle",
-    "command failed",
-    "[build failed]",
-    "[setup failed]",
-];
+const SUMMARIES: &str = "task failed|exited with code|exit status|were emitted|elifecycle|\
+    command failed|[build failed]|[setup failed]";
 
 pub struct CommandError {
     pub lines: Vec<String>,
@@ -179,9 +131,9 @@ fn most_telling<'a>(named: impl Iterator<Item = &'a str>, lines: &[&'a str]) -> 
     telling
 }
 
-fn has_any(line: &str, marks: &[&str]) -> bool {
+fn has_any(line: &str, marks: &str) -> bool {
     let line = line[..line.floor_char_boundary(LONGEST_LINE)].to_lowercase();
-    marks.iter().any(|mark| line.contains(mark))
+    marks.split('|').any(|mark| line.contains(mark))
 }
 
 /// The status, the script that a runner echoes, or a numbered line of source. Each may hold the

@@ -19,7 +19,7 @@ use super::segment::{Bytes, IndexEntry, Segment, SegmentSource, Texts};
 use crate::change::{Durability, create_private_folder, replace_file};
 use crate::features::learn::digest;
 use crate::project::Env;
-use crate::text::stable_hash;
+use crate::text::{FileName, stable_hash};
 
 /// Goes up with any change to the layout, or to how terms are made.
 const LAYOUT: u32 = 1;
@@ -35,8 +35,7 @@ pub struct Index {
 
 /// Where the index of a project is kept, or with `None` that of all projects.
 pub fn path(env: &Env, root: Option<&Path>) -> Option<PathBuf> {
-    let hash = root.map(|root| stable_hash(root.as_os_str().as_encoded_bytes()));
-    let name = hash.map_or_else(|| "all".to_owned(), |hash| format!("{hash:016x}"));
+    let name = root.map_or_else(|| "all".to_owned(), FileName::key);
     Some((env.state_dir.as_ref()?).join(format!("recall/{name}.index")))
 }
 

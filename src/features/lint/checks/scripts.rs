@@ -11,6 +11,7 @@ use crate::change::read_text;
 use crate::english::{Phrase, similarity};
 use crate::features::lint::{Finding, rules};
 use crate::text;
+use crate::text::listed;
 
 rules! {
     MISSING_SCRIPT = Warning("missing-script"),
@@ -54,17 +55,7 @@ const RUNNERS: [Runner; 3] = [
 /// On a line with one of these, a command is an example or a warning.
 const NOT_AN_ORDER: &str =
     "no|not|never|avoid|instead|example|e g|eg|removed|deprecated|old|formerly";
-const PLACEHOLDERS: [&str; 9] = [
-    "foo",
-    "bar",
-    "x",
-    "xxx",
-    "script",
-    "script-name",
-    "target",
-    "command",
-    "name",
-];
+const PLACEHOLDERS: &str = "foo bar x xxx script script-name target command name";
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let known: [OnceCell<Option<BTreeSet<String>>>; RUNNERS.len()] = Default::default();
@@ -153,7 +144,7 @@ impl Runner {
         let is_a_call = words
             .next()
             .is_none_or(|next| !next.chars().all(char::is_alphabetic));
-        (is_name && is_a_call && !PLACEHOLDERS.contains(&name) && !command.contains("--if-present"))
+        (is_name && is_a_call && !listed(PLACEHOLDERS, name) && !command.contains("--if-present"))
             .then_some(name)
     }
 
