@@ -3,21 +3,28 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::card::{self, splice};
+use serde::Deserialize;
+
+use crate::card::{self, Card, splice};
 use crate::evidence::{self, Call, ParsedCall, Session, Tool};
-use crate::gate::{Builtin, EvalContext, Gate, Moment, Verdict};
+use crate::features::adopt::{Drafts, GivenCard};
+use crate::features::try_gates::Scenario;
+use crate::gate::{Builtin, EvalContext, Gate, Moment, RegexBudget, Verdict};
 use crate::rules::gates::Gates;
 use crate::sessions::backtest;
-use crate::text;
-use crate::world::{ProjectContext, Unknown};
+use crate::shell::PatchedFile;
+use crate::text::{self, Shared};
+use crate::world::{PathKind, ProjectContext, Unknown, World};
 
 pub type Reader = fn(&[u8]);
 
-pub const READERS: [(&str, Reader); 5] = [
+pub const READERS: [(&str, Reader); 7] = [
     ("card", cards),
     ("gate", gate),
     ("shell", shell),
+    ("patch", patch),
     ("claim", claim),
+    ("drafts", drafts),
     ("transcript", transcript),
 ];
 
@@ -30,6 +37,7 @@ static GATES: LazyLock<Gates> = LazyLock::new(|| {
     let lines = [
         "deny run npm, git push --force",
         "deny edit db/**",
+        "deny edit adding /DROP/",
         "deny commit",
     ];
     let written = lines.into_iter().flat_map(Gate::parse);
@@ -63,7 +71,7 @@ fn gate(input: &[u8]) {
             assert_eq!(Gate::parse(&gate.to_string()).as_ref(), Ok(&gate));
             drop((gate.never_fires(), gate.slow_regex()));
             let line = "npm i -D é && echo a >> db/1.sql; git commit -am 'Add it'";
-            judge(&Gates::alone([gate]), line);
+            judge(&Gates::alone([gate]), Tool::shell(line.into()), &Unknown);
         }
     }
 }
@@ -71,18 +79,58 @@ fn gate(input: &[u8]) {
 fn shell(input: &[u8]) {
     let line = String::from_utf8_lossy(input);
     text::mask(&line);
-    judge(&GATES, &line);
+    judge(&GATES, Tool::shell(line.into()), &Unknown);
 }
 
-fn judge(gates: &Gates, line: &str) {
-    let tool = Tool::Shell {
-        command: line.to_owned(),
-        background: false,
-    };
+/// A world in which every file has the same text.
+struct Filled(Shared);
+
+impl World for Filled {
+    fn entry(&self, _path: &Path) -> Option<PathKind> {
+        Some(PathKind::File)
+    }
+
+    fn contents(&self, _file: &Path) -> Option<Shared> {
+        Some(self.0.clone())
+    }
+}
+
+/// What stands before the patch is the text that it is applied to.
+fn patch(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    let (before, patch) = text.split_at(text.find("***").unwrap_or(0));
+    let files = PatchedFile::all_in(patch, &SITE.root);
+    judge(&GATES, Tool::Patch(files), &Filled(before.into()));
+}
+
+fn judge(gates: &Gates, tool: Tool, world: &dyn World) {
     let call = Call::supposed(tool, &SITE.root);
-    let (parsed, session) = (ParsedCall::of(&call, &SITE, &Unknown), Session::default());
-    let context = EvalContext::new(&SITE, &Unknown).with_session(&session);
+    let (parsed, session) = (ParsedCall::of(&call, &SITE, world), Session::default());
+    let context = EvalContext::new(&SITE, world).with_session(&session);
     gates.judge(Moment::Call(&parsed), &context);
+}
+
+/// A draft's words can add no card and no gate to those that were proven.
+fn drafts(input: &[u8]) {
+    let drafts = Drafts::read(&String::from_utf8_lossy(input)).unwrap_or_default();
+    for given in drafts.drafts.iter().flat_map(GivenCard::deserialize) {
+        let mut card = card::parse("### PRJ-01 · A\n**When** B.\n**Do** C.")
+            .cards
+            .remove(0)
+            .card;
+        let (Ok(gates), Ok(wording)) = (given.gates(&RegexBudget::default()), given.wording())
+        else {
+            continue;
+        };
+        (wording.examples.iter()).for_each(|it| drop(Scenario::of_example(&it.text, &SITE)));
+        if wording.put_on(&mut card).is_ok() {
+            card.set_gates(gates.iter().map(ToString::to_string));
+            let lines = |card: &Card| Vec::from_iter(card.gates.iter().map(|it| it.text.clone()));
+            let again = card::parse(&card.render()).cards;
+            let read = Vec::from_iter(again.iter().map(|it| lines(&it.card)));
+            assert_eq!(read, [lines(&card)], "{}", card.render());
+        }
+    }
 }
 
 fn claim(input: &[u8]) {
