@@ -71,7 +71,7 @@ fn gate(input: &[u8]) {
             assert_eq!(Gate::parse(&gate.to_string()).as_ref(), Ok(&gate));
             drop((gate.never_fires(), gate.slow_regex()));
             let line = "npm i -D é && echo a >> db/1.sql; git commit -am 'Add it'";
-            judge(&Gates::alone([gate]), Tool::shell(line.into()), &Unknown);
+            judge(&Gates::alone([gate]), Tool::shell(line), &Unknown);
         }
     }
 }
@@ -79,7 +79,7 @@ fn gate(input: &[u8]) {
 fn shell(input: &[u8]) {
     let line = String::from_utf8_lossy(input);
     text::mask(&line);
-    judge(&GATES, Tool::shell(line.into()), &Unknown);
+    judge(&GATES, Tool::shell(line), &Unknown);
 }
 
 /// A world in which every file has the same text.
