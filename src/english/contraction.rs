@@ -9,7 +9,7 @@ const HOSTS: &str = "i you we they he she it that this there here what who where
 
 /// `didn't` and `didnt` as `did not`. The word is in lower case, with a straight apostrophe.
 pub fn expansion(word: &str) -> Option<[&'static str; 2]> {
-    let entry = |table: &'static str, word| table.split(' ').find(|known| *known == word);
+    let entry = |table: &'static str, word| table.split_ascii_whitespace().find(|it| *it == word);
     let endings = ["n't", "nt", "n't've"];
     if let Some(stem) = endings.iter().find_map(|ending| word.strip_suffix(ending)) {
         let verb = match stem {

@@ -14,6 +14,9 @@ pub trait Phrase<'a> {
     /// The length of the longest of the phrases that the tokens start with.
     fn opening(&self, phrases: &str) -> Option<usize>;
 
+    /// The length of one phrase, if the tokens start with it.
+    fn opening_with(&self, phrase: &str) -> Option<usize>;
+
     /// Where the first of the phrases stands.
     fn locate(&self, phrases: &str) -> Option<Range<usize>>;
 
@@ -54,11 +57,14 @@ pub trait Phrase<'a> {
 
 impl<'a> Phrase<'a> for [Token<'a>] {
     fn opening(&self, phrases: &str) -> Option<usize> {
-        let length = |phrase: &str| {
-            let mut words = phrase.split(' ');
-            words.try_fold(0, |at, word| self.get(at)?.matches(word).then_some(at + 1))
-        };
-        phrases.split('|').filter_map(length).max()
+        let each = phrases.split('|');
+        each.filter_map(|phrase| self.opening_with(phrase)).max()
+    }
+
+    fn opening_with(&self, phrase: &str) -> Option<usize> {
+        let mut words = phrase.split_ascii_whitespace();
+        let length = words.try_fold(0, |at, word| self.get(at)?.matches(word).then_some(at + 1));
+        length.filter(|it| *it > 0)
     }
 
     fn locate(&self, phrases: &str) -> Option<Range<usize>> {

@@ -1,5 +1,7 @@
 //! The agent, or a subagent, is about to end its turn.
 
+use std::mem::ManuallyDrop;
+
 use super::run::HookRun;
 use super::{receipt, verdicts};
 use crate::agent::transcript;
@@ -51,7 +53,9 @@ fn judge(run: &HookRun, stop: Stop) -> Ending {
     };
 
     let edited = run.watched().into_iter().flat_map(Session::edits_this_turn);
-    let mut gates = run.gates(&run.cards(edited.map(|file| file.path.as_path())));
+    // The process is about to end, which frees these faster than dropping them would.
+    let cards = ManuallyDrop::new(run.cards(edited.map(|file| file.path.as_path())));
+    let mut gates = ManuallyDrop::new(run.gates(&cards));
     if !is_main {
         // A subagent that says "done" speaks of its own errand.
         gates.drop_task();

@@ -30,6 +30,7 @@ use super::fact::is_default;
 use super::paths;
 use crate::text::FileName;
 use crate::toolchain::Family;
+use crate::world::inside;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -144,14 +145,14 @@ impl Check {
 
     /// Whether a file lies in the folder and the language that it checks.
     pub fn covers(&self, file: &Path) -> bool {
-        let in_folder = self.folder.as_ref().is_none_or(|it| file.starts_with(it));
-        let in_family = match (self.family, paths::family(file)) {
+        let in_folder = self.folder.as_ref().is_none_or(|it| inside(file, it).is_some());
+        let in_family = || match (self.family, paths::family(file)) {
             (Some(ours), Some(its)) => ours == its,
             // Data and settings may matter to a test or a build, but a linter reads its language.
             (Some(_), None) => matches!(self.kind, CheckKind::Test | CheckKind::Build),
             (None, _) => true,
         };
-        in_folder && in_family
+        in_folder && in_family()
     }
 }
 

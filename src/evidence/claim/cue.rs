@@ -20,7 +20,7 @@ pub struct Cues {
 static STEMS: LazyLock<HashMap<&str, Cues>> = LazyLock::new(|| {
     let mut table = HashMap::<_, Cues>::default();
     let longest = |phrase| stems(phrase).max_by_key(|it| it.len()).unwrap_or_default();
-    let verdicts = lexicon::entries().filter(|(_, role)| {
+    let verdicts = lexicon::entries(|role| {
         matches!(
             role,
             Role::Pass | Role::Good | Role::Mild | Role::Problem | Role::Verb(_)

@@ -187,18 +187,21 @@ type Entries = HashMap<&'static str, Vec<(&'static str, Role)>>;
 pub fn look_up(tokens: &[Token]) -> Option<(Role, &'static str, usize)> {
     static BY_FIRST_WORD: LazyLock<Entries> = LazyLock::new(|| {
         let mut table = Entries::with_capacity_and_hasher(1024, <_>::default());
-        for (phrase, role) in entries() {
+        for (phrase, role) in entries(|_| true) {
             let first = phrase.split_once(' ').map_or(phrase, |it| it.0);
             table.entry(first).or_default().push((phrase, role));
         }
         table
     });
     let known = BY_FIRST_WORD.get(&*tokens.first()?.text)?.iter();
-    let fitting = known.filter_map(|&(phrase, role)| Some((role, phrase, tokens.opening(phrase)?)));
+    let fitting = known.filter_map(|&(phrase, role)| {
+        let length = tokens.opening_with(phrase)?;
+        Some((role, phrase, length))
+    });
     fitting.max_by_key(|it| it.2)
 }
 
-pub fn entries() -> impl Iterator<Item = (&'static str, Role)> {
-    let rows = LEXICON.iter();
+pub fn entries(is_wanted: fn(Role) -> bool) -> impl Iterator<Item = (&'static str, Role)> {
+    let rows = LEXICON.iter().filter(move |(role, _)| is_wanted(*role));
     rows.flat_map(|(role, phrases)| phrases.split('|').map(|phrase| (phrase, *role)))
 }

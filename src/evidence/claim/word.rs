@@ -12,7 +12,9 @@ const MOST_TOKENS: usize = 200;
 /// Tools whose names are everyday words, or are said of more than a check.
 const ORDINARY: &str = "standard tap ava karma behave prove pest pint cc c++ gcc clang g++ ninja \
     busted revive bandit rustc cucumber";
-const NUMBERS: &str = "two three four five six seven eight nine ten eleven twelve";
+const NUMBERS: [&str; 11] = [
+    "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+];
 
 #[derive(Debug, Clone)]
 pub struct Word<'a> {
@@ -146,7 +148,7 @@ fn number(text: &str) -> Option<u32> {
     if text.starts_with(|first: char| first.is_ascii_digit()) {
         return text.replace(',', "").trim_end_matches('+').parse().ok();
     }
-    let spelt = NUMBERS.split(' ').zip(2..).find(|(word, _)| *word == text);
+    let spelt = NUMBERS.iter().zip(2..).find(|(word, _)| **word == text);
     spelt.map(|it| it.1)
 }
 

@@ -98,13 +98,11 @@ pub fn run(
         .flat_map(|(number, rule)| rule.gates.iter().map(move |gate| (number, gate)))
         .unzip();
     // Another project's sessions never had this one's cards.
-    let ours = request
-        .selection
-        .all
-        .then(|| ProjectFolders::find(workspace));
+    let is_local = |rule: usize| rules[rule].card().is_some_and(|it| it.scope != Scope::System);
+    let are_mixed = request.selection.all && (0..rules.len()).any(is_local);
+    let ours = are_mixed.then(|| ProjectFolders::find(workspace));
     let applies = |gate: usize, project: &ProjectContext| {
-        let is_local = (rules[groups[gate]].card()).is_some_and(|it| it.scope != Scope::System);
-        !is_local || ours.as_ref().is_none_or(|ours| ours.holds(&project.root))
+        !is_local(groups[gate]) || ours.as_ref().is_none_or(|ours| ours.holds(&project.root))
     };
     let options = Options {
         since: request.selection.since,

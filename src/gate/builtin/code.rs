@@ -37,15 +37,18 @@ impl Reader {
     fn line<'a>(&mut self, text: &'a str) -> CodeLine<'a> {
         let (mut code, mut comment) = (String::new(), String::new());
         let mut rest = text;
-        while let Some(character) = rest.chars().next() {
-            let mut length = character.len_utf8();
+        while !rest.is_empty() {
+            // Text in which nothing opens or closes is taken in one piece.
+            let is_mark = |byte| matches!(byte, b'"' | b'\'' | b'`' | b'/' | b'*' | b'#' | b'\\');
+            let plain = rest.bytes().position(is_mark).unwrap_or(rest.len());
+            let mut length = plain.max(1);
             match self.open {
                 Some(close) if rest.starts_with(close) => {
                     code.push_str(if close == "*/" { "" } else { "\"" });
                     (self.open, length) = (None, close.len());
                 }
-                Some("*/") => comment.push(character),
-                Some(_) if character == '\\' => length = rest.ceil_char_boundary(2),
+                Some("*/") => comment.push_str(&rest[..length]),
+                Some(_) if rest.starts_with('\\') => length = rest.ceil_char_boundary(2),
                 Some(_) => {}
                 None if self.opens_line_comment(rest) => {
                     comment.push_str(rest);
@@ -56,7 +59,7 @@ impl Reader {
                         code.push_str(if close == "*/" { "" } else { "\"" });
                         (self.open, length) = (Some(close), close.len());
                     }
-                    None => code.push(character),
+                    None => code.push_str(&rest[..length]),
                 },
             }
             rest = &rest[length..];
@@ -97,30 +100,40 @@ pub fn names(text: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter(|name| !name.is_empty())
 }
 
-/// How often a marker stands in the code. One that begins with a letter must begin a name that is
-/// no method's, `^` ties it to the start of the line, and a closing `$` to the end of a name.
-pub fn count_marker(code: &str, marker: &str) -> usize {
-    let (at_start, marker) = marker
-        .strip_prefix('^')
-        .map_or((false, marker), |it| (true, it));
-    let (whole, marker) = marker
-        .strip_suffix('$')
-        .map_or((false, marker), |it| (true, it));
-    let begins_a_name = marker.starts_with(is_name_character);
-    code.match_indices(marker)
-        .filter(|(at, _)| !at_start || *at == 0)
-        .filter(|(at, _)| {
-            !(begins_a_name && code[..*at].ends_with(|c| is_name_character(c) || c == '.'))
-        })
-        .filter(|(at, _)| !(whole && code[at + marker.len()..].starts_with(is_name_character)))
-        .count()
+/// How often some markers, separated by commas, stand in the code. One that begins with a letter
+/// must begin a name that is no method's, `^` ties it to the start of the line, and a closing `$`
+/// to the end of a name.
+pub fn count_markers(code: &str, markers: &str) -> usize {
+    let each = markers.as_bytes().split(|byte| *byte == b',');
+    each.map(|marker| count_marker(code, marker)).sum()
 }
 
-/// Whether one of the markers, which are separated by commas, stands in the code.
 pub fn has_marker(code: &str, markers: &str) -> bool {
-    markers
-        .split(',')
-        .any(|marker| count_marker(code, marker) > 0)
+    count_markers(code, markers) > 0
+}
+
+/// Markers are ASCII, and a line is too short to repay setting up a search for each.
+fn count_marker(code: &str, marker: &[u8]) -> usize {
+    let (at_start, marker) = marker
+        .strip_prefix(b"^")
+        .map_or((false, marker), |it| (true, it));
+    let (whole, marker) = marker
+        .strip_suffix(b"$")
+        .map_or((false, marker), |it| (true, it));
+    let Some(&first) = marker.first() else {
+        return 0;
+    };
+    let is_at = |at: &usize| {
+        let continues_name = || code[..*at].ends_with(|c| is_name_character(c) || c == '.');
+        code.as_bytes()[*at..].starts_with(marker)
+            && !(is_name_character(first.into()) && continues_name())
+            && !(whole && code[at + marker.len()..].starts_with(is_name_character))
+    };
+    if at_start {
+        return usize::from(is_at(&0));
+    }
+    let places = memchr::memchr_iter(first, code.as_bytes());
+    places.filter(is_at).count()
 }
 
 #[cfg(test)]
@@ -151,7 +164,7 @@ mod tests {
     #[test]
     fn a_marker_is_a_whole_name() {
         let counts = ["it(", "^it(", "debugger$", ".skip("]
-            .map(|marker| count_marker("split(a); it(b); x.it(c); debuggers; it.skip(", marker));
+            .map(|marker| count_markers("split(a); it(b); x.it(c); debuggers; it.skip(", marker));
         assert_eq!(counts, [1, 0, 0, 1]);
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::code::{CodeLine, has_marker, names};
 use crate::text::listed;
 
-/// Each list is of markers (see [`super::code::count_marker`]), separated by commas.
+/// Each list is of markers (see [`super::code::count_markers`]), separated by commas.
 const DEBUGGERS: &str = "^debugger$,dbg!(,^breakpoint(),pdb.set_trace(,ipdb.set_trace(,^import pdb$,^import ipdb$,\
     binding.pry,binding.irb,^byebug$,var_dump(,^dd(,spew.Dump(,IO.inspect(,IEx.pry,Debugger.Break(";
 const PRINTS: &str = "console.log(,console.debug(,console.dir(,console.trace(,print(,pprint(,println(,println!(,\

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::code::{self, count_marker};
+use super::code::{self, count_markers};
 use crate::evidence::paths;
 
-/// Each list is of [`count_marker`]'s markers, separated by commas.
+/// Each list is of the markers of [`count_markers`], separated by commas.
 struct Syntax {
     extensions: &'static str,
     tests: &'static str,
@@ -167,11 +167,10 @@ pub fn holds_tests(path: &Path, text: &str) -> bool {
 
 /// Whether a line of code skips a test, or focuses one and so skips the others.
 pub fn sidelines_tests(path: &Path, code: &str) -> bool {
-    let markers = syntax_of(path)
+    let mut markers = syntax_of(path)
         .into_iter()
         .flat_map(|syntax| [syntax.skips, syntax.focuses]);
     markers
-        .filter(|markers| !markers.is_empty())
         .any(|markers| code::has_marker(code, markers))
         && !is_import(code)
 }
@@ -201,10 +200,7 @@ fn tally(syntax: &Syntax, text: &str, path: &Path) -> Tally {
             tally.guards += 1;
             continue;
         }
-        let count = |markers: &str| -> usize {
-            let markers = markers.split(',').filter(|marker| !marker.is_empty());
-            markers.map(|marker| count_marker(code, marker)).sum()
-        };
+        let count = |markers| count_markers(code, markers);
         tally.tables += count(TABLES);
         tally.tests += count(syntax.tests);
         let leaves_at_once =

@@ -157,6 +157,9 @@ impl Sentence<'_> {
             }
             _ => false,
         };
+        if !is_finite {
+            return false;
+        }
         // "Release builds" are things, and "builds on" has another sense.
         let start = self.phrase_start(at.min(doer));
         let is_modified = doer == at
@@ -172,8 +175,6 @@ impl Sentence<'_> {
                     && !matches!(self.role(it), Role::Pass | Role::Ran | Role::Pronoun)
             });
         let ends = self.is_boundary(at + 1) && !self.is(at + 1, ": ( / |") && !shares_object;
-        is_finite
-            && !is_noun
-            && (ends || is_placed || self.is(at + 1, "again now after locally out too"))
+        !is_noun && (ends || is_placed || self.is(at + 1, "again now after locally out too"))
     }
 }
