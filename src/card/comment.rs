@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use super::Expectation;
 use super::markdown::{after, push_words};
 use crate::text::LineCounter;
-use crate::text::scan::run_length;
 
 /// Keys whose value may hold spaces though it was typed with no quotes.
 const WORDY_KEYS: [&str; 6] = ["added", "last_lapse", "retired", "check", "cases", "paths"];
@@ -64,7 +63,7 @@ pub fn entries(body: &str, first_line: usize) -> Vec<CommentEntry<'_>> {
     let (mut entries, mut rest) = (Vec::with_capacity(12), body);
     let mut counter = LineCounter::new(body);
     loop {
-        let start = &rest[run_length(rest, |c| c.is_whitespace() || matches!(c, ',' | ';'))..];
+        let start = rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';'));
         if start.is_empty() {
             return entries;
         }
@@ -103,14 +102,12 @@ fn split_line(text: &str) -> (&str, &str) {
 }
 
 fn split_word(text: &str) -> (&str, &str) {
-    text.split_at(run_length(text, |c| !c.is_whitespace()))
+    text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()))
 }
 
 /// The key of `key=`, `key = ` or, for a key of ours, `key: `; and what follows.
 fn key(text: &str) -> Option<(&str, &str)> {
-    let length = run_length(text, |c| {
-        c.is_alphanumeric() || matches!(c, '_' | '-' | '.')
-    });
+    let length = text.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-' | '.'))?;
     let (key, rest) = text.split_at(length);
     let rest = match rest.trim_start_matches(' ').strip_prefix('=') {
         Some(rest) => rest,
@@ -169,7 +166,7 @@ fn bare<'a>(key: &str, text: &'a str) -> (&'a str, &'a str) {
 fn closing_quote<'a>(inside: &'a str, closers: &[char]) -> Option<(&'a str, &'a str)> {
     let (mut rest, mut found) = (inside, None);
     loop {
-        rest = &rest[run_length(rest, |c| matches!(c, 'a'..='z' | ' '))..];
+        rest = rest.trim_start_matches(|c| matches!(c, 'a'..='z' | ' '));
         let at = inside.len() - rest.len();
         let Some(character) = rest.chars().next() else {
             break;

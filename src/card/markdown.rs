@@ -1,7 +1,5 @@
 //! The little of Markdown that cards need, read by hand: the hook does this on every call.
 
-use crate::text::scan::run_length;
-
 /// The text less what is blank or invisible at its start.
 pub fn unindented(text: &str) -> &str {
     text.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
@@ -89,7 +87,7 @@ pub fn list_item(line: &str) -> Option<&str> {
 pub fn labelled(line: &str) -> Option<(&str, &str)> {
     let inner = line.trim_start_matches(['*', '_']);
     let is_marked = inner.len() < line.len();
-    let length = run_length(inner, |c| c.is_ascii_alphabetic() || c == ' ');
+    let length = inner.find(|c: char| !c.is_ascii_alphabetic() && c != ' ')?;
     let (label, closing) = inner.split_at(length);
     let rest = if is_marked {
         let mark = &line[..line.len() - inner.len()];

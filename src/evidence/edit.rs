@@ -8,13 +8,13 @@ use super::fact::{CallStep, Edit, How, LONGEST_LINE, Weight, short_hash, stored}
 use super::parsed_call::FileEffect;
 use super::{Detail, Original, paths};
 use crate::shell::{EffectKind, Reach};
-use crate::text::{Needles, Shared};
+use crate::text::{Shared, holds_any};
 use crate::world::ProjectContext;
 
 const MOST_ADDED_LINES: usize = 40;
 const MOST_REMOVED_LINES: usize = 100;
 /// What marks the added lines that are kept first, when not all can be.
-static TELLTALES: Needles = Needles::new(&[
+const TELLTALES: &[&str] = &[
     "console.",
     "debugger",
     "print",
@@ -34,7 +34,7 @@ static TELLTALES: Needles = Needles::new(&[
     "dd(",
     "puts ",
     "IO.inspect",
-]);
+];
 
 pub fn file_step(
     file: &FileEffect,
@@ -124,7 +124,7 @@ fn kept_line(line: &str) -> String {
 }
 
 pub fn is_telling(line: &str) -> bool {
-    TELLTALES.any_in(line)
+    holds_any(line, TELLTALES)
 }
 
 fn telling_lines(mut lines: Vec<&str>) -> Vec<String> {

@@ -7,7 +7,7 @@ use super::{
     Action, Condition, ContentTest, FileAction, Gate, GateError, GateErrorKind, OperandKind,
     Operands, RegexBudget, Verdict,
 };
-use crate::text::{nearest, scan};
+use crate::text::nearest;
 
 pub const LONGEST_LINE: usize = 4096;
 pub const MOST_OPERANDS: usize = 100;
@@ -75,18 +75,18 @@ fn read_gate(line: &str, budget: &RegexBudget) -> Result<Gate, SpannedError> {
 }
 
 fn check_characters(line: &str) -> Result<(), SpannedError> {
-    let at = scan::run_length(line, |c| !c.is_control() || c == '\t');
+    let is_control = |c: char| c.is_control() && c != '\t';
     if line.is_empty() {
         Err(SpannedError::new(GateErrorKind::Empty, 0..0))
     } else if line.len() > LONGEST_LINE {
         let span = line.floor_char_boundary(LONGEST_LINE)..line.len();
         Err(SpannedError::new(GateErrorKind::TooLong, span))
-    } else if let Some(found) = line[at..].chars().next() {
+    } else if let Some((at, found)) = line.match_indices(is_control).next() {
         Err(SpannedError::new(
             GateErrorKind::ControlCharacter,
-            at..at + found.len_utf8(),
+            at..at + found.len(),
         ))
-    } else if let Some(at) = scan::comment_end(line) {
+    } else if let Some(at) = memchr::memmem::find(line.as_bytes(), b"-->") {
         let in_regex = line[..at].contains(" /");
         Err(SpannedError::new(GateErrorKind::CommentEnd, at..at + 3)
             .suggest(in_regex.then_some("--[>]")))

@@ -7,7 +7,6 @@ use super::error::SpannedError;
 use super::parse::MOST_OPERANDS;
 use super::{Condition, GateErrorKind, OperandKind, Pattern, RegexBudget, pattern};
 use crate::text::BraceAllowance;
-use crate::text::scan::run_length;
 
 /// A piece of the line.
 #[derive(Debug, Clone, Copy)]
@@ -51,7 +50,7 @@ impl<'a> Scanner<'a> {
 
     pub fn peek(&self) -> Token<'a> {
         let rest = self.rest();
-        let length = run_length(rest.text, |c| !c.is_whitespace());
+        let length = (rest.text.find(char::is_whitespace)).unwrap_or(rest.text.len());
         self.token(rest.start..rest.start + length)
     }
 

@@ -12,7 +12,6 @@ mod mask;
 mod path;
 mod plain;
 mod reply;
-pub mod scan;
 mod shared;
 mod table;
 mod wording;
@@ -26,7 +25,7 @@ pub use path::FileName;
 pub use plain::{one_line, plain, strip_escapes};
 pub use reply::json_in;
 pub use shared::Shared;
-pub use table::{ByWord, Needles, listed, place_in};
+pub use table::{ByWord, holds_any, listed, place_in};
 pub use wording::{
     capitalised, clip, count, end_sentence, flags, hint, list, name_of, nearest, percent_decoded,
     shell_quote, slug, tallies,

@@ -60,44 +60,9 @@ impl<T> ByWord<T> {
     }
 }
 
-/// Up to 32 texts of two bytes or more, to be looked for in one pass.
-pub struct Needles {
-    texts: &'static [&'static str],
-    /// For each byte, a bit for each needle that has it first, and one for each that has it second.
-    first: [u32; 256],
-    second: [u32; 256],
-}
-
-impl Needles {
-    pub const fn new(needles: &'static [&'static str]) -> Self {
-        let (mut first, mut second, mut at) = ([0; 256], [0; 256], 0);
-        while at < needles.len() {
-            let needle = needles[at].as_bytes();
-            first[needle[0] as usize] |= 1 << at;
-            second[needle[1] as usize] |= 1 << at;
-            at += 1;
-        }
-        Self {
-            texts: needles,
-            first,
-            second,
-        }
-    }
-
-    pub fn any_in(&self, text: &str) -> bool {
-        let text = text.as_bytes();
-        text.windows(2).enumerate().any(|(at, two)| {
-            let mut begun = self.first[usize::from(two[0])] & self.second[usize::from(two[1])];
-            while begun != 0 {
-                let needle = self.texts[begun.trailing_zeros() as usize];
-                if text[at..].starts_with(needle.as_bytes()) {
-                    return true;
-                }
-                begun &= begun - 1;
-            }
-            false
-        })
-    }
+/// Whether a text holds any of some others.
+pub fn holds_any(text: &str, parts: &[&str]) -> bool {
+    parts.iter().any(|part| text.contains(part))
 }
 
 #[cfg(test)]
@@ -109,13 +74,6 @@ mod tests {
         fn a_word_is_listed_only_whole(table in "[abé ]{0,70}", word in "[abé ]{0,3}") {
             let is_listed = table.split_whitespace().any(|it| it == word);
             assert_eq!(listed(&table, &word), is_listed);
-        }
-
-        #[test]
-        fn needles_are_found_anywhere(text in "[abc×]{0,8}") {
-            const NEEDLES: &[&str] = &["abc", "abb", "cc", "×"];
-            let is_there = NEEDLES.iter().any(|it| text.contains(it));
-            assert_eq!(Needles::new(NEEDLES).any_in(&text), is_there);
         }
     }
 }

@@ -8,6 +8,8 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytes;
 
 const BLOCK: usize = 128 << 10;
+/// Many who open a file read only this much, so the buffer starts no larger.
+const HEAD: usize = 1024;
 /// Thirty times the longest line seen. A longer one is skipped.
 pub const LONGEST_LINE: usize = 64 << 20;
 
@@ -52,7 +54,7 @@ impl Lines {
         };
         Ok(Self {
             source,
-            buffer: vec![0; BLOCK],
+            buffer: vec![0; HEAD],
             start: 0,
             end: 0,
             offset,
@@ -68,7 +70,6 @@ impl Lines {
 
     /// The first bytes, which stay unread.
     pub fn head(&mut self) -> io::Result<&[u8]> {
-        const HEAD: usize = 1024;
         if self.end == 0 {
             self.end = self.source.read(&mut self.buffer[..HEAD])?;
         }
@@ -108,7 +109,7 @@ impl Lines {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
-        if self.end == self.buffer.len() {
+        if self.end == self.buffer.len() || self.buffer.len() < BLOCK {
             (self.buffer.try_reserve(BLOCK)).map_err(|_| ErrorKind::OutOfMemory)?;
             self.buffer.resize(self.end + BLOCK, 0);
         }

@@ -11,9 +11,11 @@ use std::cell::OnceCell;
 use std::mem::discriminant;
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::markdown;
 use super::{Card, Problem, ProblemKind, comment};
-use crate::text::{self, Line, Lines, scan};
+use crate::text::{self, Line, Lines};
 use lost::{Cover, CoverKind};
 use section::{Field, Heading, Section};
 
@@ -294,7 +296,7 @@ impl<'a> Reader<'a> {
         let (mut last, mut in_first_block) = (first, true);
         loop {
             let from = inside_start.clamp(line.start, line.end());
-            if let Some(at) = scan::comment_end(&self.text[from..line.end()]) {
+            if let Some(at) = memmem::find(&self.text.as_bytes()[from..line.end()], b"-->") {
                 self.lines = ahead;
                 return (line, Some(from + at));
             }
@@ -346,7 +348,8 @@ impl<'a> Reader<'a> {
 
 /// Where a card's comment starts after other text on its line, and not in a code span.
 fn inline_comment(text: &str, line: Line<'_>) -> Option<usize> {
-    let before = &line.text[..scan::comment_start(line.text)?];
+    let mut opens = memchr::memchr_iter(b'<', line.text.as_bytes());
+    let before = &line.text[..opens.find(|at| line.text[*at..].starts_with("<!--"))?];
     let start = line.start + before.len();
     let is_quoted = before.matches('`').count() % 2 == 1 || before.trim_start().starts_with('>');
     (!is_quoted && comment::opening(&text[start..], "habit").is_some()).then_some(start)

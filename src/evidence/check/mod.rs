@@ -145,7 +145,10 @@ impl Check {
 
     /// Whether a file lies in the folder and the language that it checks.
     pub fn covers(&self, file: &Path) -> bool {
-        let in_folder = self.folder.as_ref().is_none_or(|it| inside(file, it).is_some());
+        let in_folder = self
+            .folder
+            .as_ref()
+            .is_none_or(|it| inside(file, it).is_some());
         let in_family = || match (self.family, paths::family(file)) {
             (Some(ours), Some(its)) => ours == its,
             // Data and settings may matter to a test or a build, but a linter reads its language.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::CheckKind;
 use super::marks::{self, Topic};
 use crate::evidence::fact::{is_default, short_hash, stored};
-use crate::text::{self, Needles, listed, one_line, strip_escapes};
+use crate::text::{self, holds_any, listed, one_line, strip_escapes};
 
 /// Of a long output only the ends are read.
 const FIRST_LINES: usize = 80;
@@ -37,10 +37,10 @@ static COUNT_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     tables.flat_map(str::split_ascii_whitespace).collect()
 });
 /// Lines of counts that go on with names of their own.
-static COUNT_LINES: Needles = Needles::new(&["Passed!", "Failed!", "Tests run:", "Executed "]);
+const COUNT_LINES: &[&str] = &["Passed!", "Failed!", "Tests run:", "Executed "];
 
 /// What a program says that checks again at each change.
-static WATCHING: Needles = Needles::new(&[
+const WATCHING: &[&str] = &[
     "for file changes",
     "Watch Usage",
     "File change detected",
@@ -49,7 +49,7 @@ static WATCHING: Needles = Needles::new(&[
     "Waiting for changes",
     "Watching for changes",
     "RERUN ",
-]);
+];
 
 /// In the order in which they overrule each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -185,7 +185,7 @@ impl Reading {
         }
         progress.saw_tests |= counts.is_some_and(|it| it.signal().is_none() && it.run > Some(0))
             || (line.starts_with(['✓', '√']) && !line.contains("built"));
-        self.is_watching |= WATCHING.any_in(line);
+        self.is_watching |= holds_any(line, WATCHING);
         let closes_group =
             line == "PASS" || line.starts_with("ok") || line.starts_with("coverage:");
         if progress.in_empty_group && closes_group {
@@ -298,10 +298,10 @@ fn kept_line(line: &str) -> String {
 }
 
 fn names_error(line: &str) -> bool {
-    static MARKS: Needles = Needles::new(&[
+    const MARKS: &[&str] = &[
         "FAIL", "rror", "ERROR", "ailed", "panicked", "●", "✗", "×", "xpected", "ssert",
-    ]);
-    MARKS.any_in(line) && !line.starts_with('✓')
+    ];
+    holds_any(line, MARKS) && !line.starts_with('✓')
 }
 
 /// A hash of lines, whatever their order, their timings and the addresses in them.
@@ -344,7 +344,7 @@ impl Counts {
         if !line.bytes().any(|byte| byte.is_ascii_digit()) {
             return None;
         }
-        let is_open = COUNT_LINES.any_in(line);
+        let is_open = holds_any(line, COUNT_LINES);
         let (mut words, lowered) = (Vec::new(), line.to_ascii_lowercase());
         for word in lowered
             .split(|c: char| !c.is_ascii_alphanumeric())

@@ -4,7 +4,7 @@ use super::lexicon::Role;
 use super::word::{Word, words};
 use crate::english::sentences;
 use crate::evidence::CheckKind;
-use crate::text::Needles;
+use crate::text::holds_any;
 
 const FAILS: &str = "fail fails failed failing failure failures error errors errored broken red \
     violations offenses warnings warning issue issues problems problem complaint complaints";
@@ -15,8 +15,8 @@ pub(super) const MENDS: &str = "fixed fix fixes fixing resolved resolves was wer
     earlier originally addressed caused removed";
 
 /// Only the sentences that hold one of some texts, in any case.
-fn sentences_with<'a>(needles: &Needles, message: &'a str) -> impl Iterator<Item = Vec<Word<'a>>> {
-    let holds = |it: &&str| needles.any_in(&it.to_ascii_lowercase());
+fn sentences_with<'a>(parts: &[&str], message: &'a str) -> impl Iterator<Item = Vec<Word<'a>>> {
+    let holds = |it: &&str| holds_any(&it.to_ascii_lowercase(), parts);
     sentences(message).filter(holds).map(words)
 }
 
@@ -110,9 +110,8 @@ pub fn hints_at_failure(message: &str, kind: CheckKind) -> bool {
 
 /// Whether a message says that it has not run a check again.
 pub fn admits_staleness(message: &str) -> bool {
-    static SIGNS: Needles =
-        Needles::new(&["against", "before", "not", "without", "n't", "n’t", "nt "]);
-    sentences_with(&SIGNS, message).any(|words| {
+    const SIGNS: &[&str] = &["against", "before", "not", "without", "n't", "n’t", "nt "];
+    sentences_with(SIGNS, message).any(|words| {
         let has = |table: &str| words.iter().any(|it| it.is(table));
         let is_run = has("run") || words.iter().any(|it| it.role == Role::Ran);
         let again = has("rerun re-run reran rerunning re-running retested re-tested rebuilt");
@@ -123,8 +122,7 @@ pub fn admits_staleness(message: &str) -> bool {
 
 /// Whether the user says that they ran something and it passed.
 pub fn tells_of_pass(prompt: &str) -> bool {
-    static RAN: Needles = Needles::new(&["ran"]);
-    sentences_with(&RAN, prompt).any(|words| {
+    sentences_with(&["ran"], prompt).any(|words| {
         words.iter().any(|it| it.is("ran reran")) && !super::grammar::claims(&words).is_empty()
     })
 }

@@ -98,7 +98,11 @@ pub fn run(
         .flat_map(|(number, rule)| rule.gates.iter().map(move |gate| (number, gate)))
         .unzip();
     // Another project's sessions never had this one's cards.
-    let is_local = |rule: usize| rules[rule].card().is_some_and(|it| it.scope != Scope::System);
+    let is_local = |rule: usize| {
+        rules[rule]
+            .card()
+            .is_some_and(|it| it.scope != Scope::System)
+    };
     let are_mixed = request.selection.all && (0..rules.len()).any(is_local);
     let ours = are_mixed.then(|| ProjectFolders::find(workspace));
     let applies = |gate: usize, project: &ProjectContext| {

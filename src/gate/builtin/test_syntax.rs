@@ -170,9 +170,7 @@ pub fn sidelines_tests(path: &Path, code: &str) -> bool {
     let mut markers = syntax_of(path)
         .into_iter()
         .flat_map(|syntax| [syntax.skips, syntax.focuses]);
-    markers
-        .any(|markers| code::has_marker(code, markers))
-        && !is_import(code)
+    markers.any(|markers| code::has_marker(code, markers)) && !is_import(code)
 }
 
 pub fn is_known_language(path: &Path) -> bool {
