@@ -76,7 +76,7 @@ pub(super) fn required(payload: Field, key: &'static str) -> Result<String, BadP
 
 fn from_home(path: &str, env: &Env) -> PathBuf {
     match (Path::new(path).strip_prefix("~"), &env.home) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => env.cwd.join(path),
+        (Ok(rest), Some(home)) => resolve(home, rest),
+        _ => resolve(&env.cwd, path),
     }
 }

@@ -12,6 +12,7 @@ use super::payload::given;
 use super::{AgentKind, Configuration, Document, JsonError, Obstacle};
 use crate::project::Env;
 use crate::text::{line_at, shell_quote};
+use crate::world::Slashed;
 
 /// Where all three look for skills, in the home folder and in a project.
 pub const SKILLS_FOLDER: &str = ".agents";
@@ -210,7 +211,7 @@ impl Wiring {
     pub fn rehearsal(self, command: &str, project: &Path) -> String {
         let (event, tool) = self.files.before_command;
         let input = serde_json::json!({
-            "hook_event_name": event, "session_id": "self-test", "cwd": project.to_string_lossy(),
+            "hook_event_name": event, "session_id": "self-test", "cwd": project.slashed(),
             "tool_name": tool, "tool_input": { "command": command },
         });
         input.to_string()

@@ -112,6 +112,21 @@ fn unreadable(path: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
         .into()
 }
 
+/// A path that exists, with its symlinks followed and its letters in the case that the disk has.
+#[expect(
+    clippy::disallowed_methods,
+    reason = "this is the one way to a real path"
+)]
+pub fn existing_path(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    // Windows answers with `\\?\C:\...`, which is equal to no other spelling.
+    Ok(if cfg!(windows) {
+        normalize(&real)
+    } else {
+        real
+    })
+}
+
 /// The path with its symlinks followed, also where the last parts, or a link's target, do not exist.
 pub fn real_path(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
@@ -124,7 +139,7 @@ pub fn real_path(path: &Path) -> PathBuf {
         else {
             break;
         };
-        if let Ok(real) = existing.canonicalize() {
+        if let Ok(real) = existing_path(existing) {
             return resolve(&real, rest);
         }
         let (Ok(target), Some(folder)) = (existing.read_link(), existing.parent()) else {

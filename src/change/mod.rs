@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use diff::{FileDiff, FileFate};
 pub use file::{
-    Durability, create_private_folder, files_in, last_written, read_bytes, read_named, read_stdin,
-    read_text, real_path, replace_file, write_output,
+    Durability, create_private_folder, existing_path, files_in, last_written, read_bytes,
+    read_named, read_stdin, read_text, real_path, replace_file, write_output,
 };
 pub use writer::{Applied, Writer};
 

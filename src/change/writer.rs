@@ -13,6 +13,7 @@ use super::put::{WriteError, put_all, remove_if_empty, roll_back};
 use super::recorded::Found;
 use crate::failure::Failure;
 use crate::text::one_line;
+use crate::world::Slashed;
 
 /// The right to write. No other process has one until this is dropped.
 #[derive(Debug)]
@@ -178,7 +179,7 @@ impl Writer {
                 let failure = Failure::refused("a symlink leads this write out of the project");
                 return Err(failure
                     .in_file(file)
-                    .detail(format!("It leads to {}.", real.display()))
+                    .detail(format!("It leads to {}.", real.slashed()))
                     .into());
             }
         }

@@ -7,6 +7,7 @@ use crate::agent::AgentKind;
 use crate::features::adopt::{self, Adopted, Drafted, Packet, Picks, Showing, Survey};
 use crate::sessions::select::{self, Selection};
 use crate::view::{self, Written, prompt};
+use crate::world::Slashed;
 
 /// Turn the checkable rules in CLAUDE.md into proven gates
 #[derive(Debug, clap::Args)]
@@ -93,7 +94,7 @@ impl Args {
         }
         context.propose(self.apply, || {
             let mut plan = adopt::plan(&survey, &picks)?;
-            plan.report.drafts_file = drafts_file.map(|file| file.display().to_string());
+            plan.report.drafts_file = drafts_file.map(|file| file.slashed().into_owned());
             plan.report.showing = Showing {
                 was_listed: asks,
                 left: self.left,

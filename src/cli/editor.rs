@@ -9,6 +9,7 @@ use super::{Context, Exit};
 use crate::change::read_text;
 use crate::failure::Failure;
 use crate::project::Env;
+use crate::world::Slashed;
 
 /// Has the user edit a text, and gives the result to `save`. If that fails, their work is kept.
 pub fn edit(
@@ -45,7 +46,7 @@ pub fn edit(
         Err(failure
             .detail(format!(
                 "Nothing was changed. Your text is kept in {}.",
-                kept.display()
+                kept.slashed()
             ))
             .into())
     })

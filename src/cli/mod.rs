@@ -51,7 +51,7 @@ use anyhow::Result;
 use clap::FromArgMatches;
 
 use crate::agent::claude::PATHS;
-use crate::change::Writer;
+use crate::change::{Writer, existing_path};
 use crate::failure::{Failure, FailureKind};
 use crate::project::Env;
 use crate::store::Workspace;
@@ -154,8 +154,7 @@ pub fn run() -> ExitCode {
     };
     let mut env = Env::read(&PATHS);
     if let Some(folder) = cli.run_in {
-        match folder
-            .canonicalize()
+        match existing_path(&folder)
             .and_then(|real| std::env::set_current_dir(&real).map(|()| real))
         {
             Ok(real) => env.cwd = real,

@@ -11,7 +11,7 @@ use super::{CheckKind, EditedFile, Session};
 use crate::english;
 use crate::text::{clip, listed, mask, one_line};
 use crate::toolchain::{self, Family};
-use crate::world::{ProjectContext, World};
+use crate::world::{ProjectContext, Slashed, World};
 
 const LONGEST_QUOTE: usize = 100;
 /// How many of the latest pages that were read may be the source of a retold result.
@@ -435,7 +435,7 @@ fn explain(
                 .relative(folder)
                 .filter(|it| !it.as_os_str().is_empty());
             let package = folder.map_or("the code that".into(), |it| {
-                format!("{}, which", it.display())
+                format!("{}, which", it.slashed())
             });
             (
                 format!("{} left out {package} was edited", run.name()),

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::shell::{PatchChange, PatchedFile, Replacement};
 use crate::text::Shared;
+use crate::world::Slashed;
 
 #[derive(Debug, Clone)]
 pub enum Event {
@@ -43,9 +44,9 @@ impl Call {
     pub fn supposed(tool: Tool, cwd: &Path) -> Self {
         let input = match &tool {
             Tool::Shell { command, .. } => json!({ "command": command }),
-            Tool::Read { path } => json!({ "file_path": path.to_string_lossy() }),
+            Tool::Read { path } => json!({ "file_path": path.slashed() }),
             Tool::Write { path, content } => {
-                json!({ "file_path": path.to_string_lossy(), "content": content })
+                json!({ "file_path": path.slashed(), "content": content })
             }
             _ => json!({}),
         };

@@ -11,7 +11,7 @@ use super::mcp::{self, FileUse, Meaning};
 use super::{Call, Replacement, Tool};
 use crate::shell::{self, Effect, EffectKind, PatchedFile, Reach, Script};
 use crate::text::Shared;
-use crate::world::{PathKind, ProjectContext, World};
+use crate::world::{LetterCase, PathKind, ProjectContext, World};
 
 #[derive(Debug, Clone)]
 pub struct ParsedCall<'a> {
@@ -115,6 +115,14 @@ impl<'a> ParsedCall<'a> {
             applied: Rc::default(),
         }));
         for FileEffect { effect, .. } in &mut effects {
+            // Typed in another letter case, a file goes by the name that it has.
+            if project.case == LetterCase::Ignored
+                && let Some(real) = effect
+                    .real
+                    .take_if(|it| project.case.same(it, &effect.path))
+            {
+                effect.path = real;
+            }
             // Reached through a symlink from outside, a file of the project goes by its real name.
             if let Some(real) = &mut effect.real
                 && project.relative(&effect.path).is_none()

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::text::listed;
 use crate::toolchain::files::{CACHE_FOLDERS, INSTALLED_FOLDERS};
 use crate::toolchain::{Family, Language};
-use crate::world::ProjectContext;
+use crate::world::{ProjectContext, Slashed};
 
 const PROSE_EXTENSIONS: &str = "md mdx mdc markdown rst txt adoc asciidoc org tex pdf";
 const PROSE_NAMES: &str = "README LICENSE LICENCE COPYING NOTICE AUTHORS CHANGELOG CHANGES TODO";
@@ -24,7 +24,7 @@ const TEST_FOLDERS: &str = "test tests Tests spec specs __tests__ e2e androidTes
 fn name(path: &Path) -> &str {
     let last = |text: &'_ str| {
         text.bytes()
-            .rposition(|it| it == b'/')
+            .rposition(|it| std::path::is_separator(it.into()))
             .map_or(0, |at| at + 1)
     };
     match path.to_str().map(|text| &text[last(text)..]) {
@@ -71,9 +71,9 @@ pub fn is_test(path: &Path) -> bool {
 
 /// Whether the agent is given a file's text at the start of every session.
 pub fn is_always_loaded(path: &Path, project: &ProjectContext) -> bool {
-    let inside = project.relative(path).and_then(Path::to_str);
+    let inside = project.relative(path).map(Path::slashed);
     let agent = project.agent;
-    inside.is_some_and(|it| agent.instructions.contains(&it) || it == agent.local_instructions)
+    inside.is_some_and(|it| agent.instructions.contains(&&*it) || it == agent.local_instructions)
 }
 
 /// Whether a file is where a program starts, so that no other imports it.

@@ -12,7 +12,7 @@ use super::session::{Coverage, Timed};
 use super::{EditedFile, Session, paths};
 use crate::text::{count, list, listed};
 use crate::toolchain::{self, Family, Language};
-use crate::world::{PathKind, ProjectContext, World};
+use crate::world::{PathKind, ProjectContext, Slashed, World};
 
 /// In the order in which they are shown.
 const KINDS: [CheckKind; 4] = [
@@ -320,7 +320,7 @@ impl<'a> Turn<'a> {
         let own = package.and_then(|it| Some(self.project.relative(&it.folder)?.to_owned()));
         let place = own.filter(|it| !it.as_os_str().is_empty());
         let shown = place.as_deref().or(self.project.relative(file));
-        shown.unwrap_or(file).display().to_string()
+        shown.unwrap_or(file).slashed().into_owned()
     }
 }
 

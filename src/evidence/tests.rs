@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::text::Shared;
-use crate::world::{ProjectContext, World};
+use crate::world::{ProjectContext, Slashed, World};
 
 struct Project;
 
 impl World for Project {
     fn contents(&self, file: &Path) -> Option<Shared> {
-        let text = match file.to_str()? {
+        let text = match &*file.slashed() {
             "/p/package.json" => {
                 "\u{feff}{\"scripts\": {\"all\": \"npm run a && jest\", \"a\": \"eslint .\", \"loop\": \"npm run loop\"}}"
             }

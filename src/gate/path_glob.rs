@@ -2,18 +2,29 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::{Operand, OperandKind};
 use crate::text::{Glob, expand_braces};
-use crate::world::{self, ProjectContext};
+use crate::world::{LetterCase, ProjectContext, Slashed, windows};
 
-/// A glob inside any working tree of the project, under `~/`, or under `//`, the file system's root.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// A glob inside any working tree of the project, under `~/`, or under `//`, the root of the file
+/// system or of any drive.
+#[derive(Debug, Clone)]
 pub struct PathGlob {
     text: String,
     base: Base,
     glob: Glob,
+    ignoring_case: OnceLock<Glob>,
 }
+
+impl PartialEq for PathGlob {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for PathGlob {}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Base {
@@ -34,19 +45,24 @@ impl PathGlob {
             text: text.to_owned(),
             base,
             glob: Glob::new(glob),
+            ignoring_case: OnceLock::new(),
         }
     }
 
     /// Whether an absolute path, or a folder above it, matches.
     pub fn matches(&self, path: &Path, project: &ProjectContext) -> bool {
-        let matches = |inside: &Path| self.glob.matches(&inside.to_string_lossy());
+        let glob = match project.case {
+            LetterCase::Matters => &self.glob,
+            LetterCase::Ignored => self.ignoring_case.get_or_init(|| self.glob.ignoring_case()),
+        };
+        let matches = |inside: &Path| glob.matches(&inside.slashed());
         if self.base == Base::Project && project.package.is_none() {
             return project.relative(path).is_some_and(matches);
         }
         let bases = self.bases(path, project);
         bases
             .iter()
-            .any(|base| world::inside(path, base).is_some_and(matches))
+            .any(|base| project.case.inside(path, base).is_some_and(matches))
     }
 
     /// As [`Self::matches`], but `.` is the root alone, and `web/**` takes in `web`.
@@ -64,15 +80,14 @@ impl PathGlob {
             || self
                 .starts(folder, project)
                 .iter()
-                .any(|(start, _)| start.starts_with(folder))
+                .any(|(start, _)| project.case.inside(start, folder).is_some())
     }
 
     /// Whether it could match anything in a folder.
     pub(super) fn may_reach_into(&self, folder: &Path, project: &ProjectContext) -> bool {
         let starts = self.starts(folder, project);
-        starts
-            .iter()
-            .any(|(start, _)| folder.starts_with(start) || start.starts_with(folder))
+        let holds = |outer, inner| project.case.inside(inner, outer).is_some();
+        (starts.iter()).any(|(start, _)| holds(start, folder) || holds(folder, start))
     }
 
     /// The paths that it spells out and takes whole, in the working tree that holds `near`:
@@ -113,7 +128,7 @@ impl PathGlob {
         match self.base {
             Base::Project => project.bases(near).collect(),
             Base::Home => project.home.iter().map(Cow::from).collect(),
-            Base::Root => vec![Path::new("/").into()],
+            Base::Root => vec![windows::volume(near).into()],
         }
     }
 }

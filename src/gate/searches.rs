@@ -9,6 +9,7 @@ use super::wording::quoted;
 use crate::evidence::{ParsedCall, Tool};
 use crate::shell::{self, Command, Matched, Script, Search, Selection};
 use crate::text::shell_quote;
+use crate::world::Slashed;
 
 /// With more named files than this in a search's way, the rest are unknown.
 const MOST_OPENED: usize = 2000;
@@ -46,7 +47,7 @@ impl<'a> Evaluation<'a, '_> {
         if !shows_lines || self.gate.operands.paths().is_empty() {
             return Vec::new();
         }
-        let place = path.as_ref().unwrap_or(&parsed.call.cwd).to_string_lossy();
+        let place = path.as_ref().unwrap_or(&parsed.call.cwd).slashed();
         let words = filters
             .iter()
             .map(String::as_str)

@@ -6,7 +6,7 @@ use crate::evidence::{Call, Tool};
 use crate::rules::gates::Fired;
 use crate::store::journal::{BlockedCall, BlockedCalls, BlockingGate, Once};
 use crate::text::{mask, shell_quote, stable_hash};
-use crate::world::ProjectContext;
+use crate::world::{ProjectContext, Slashed};
 
 /// A longer text is no example that anyone would read on a card.
 const LONGEST_TEXT: usize = 2000;
@@ -49,7 +49,7 @@ fn store(run: &HookRun) -> Option<BlockedCalls> {
 /// A hash of what a call does. An agent that tries again may describe it anew, or wait longer.
 fn fingerprint(call: &Call) -> u64 {
     let does = match &call.tool {
-        Tool::Shell { command, .. } => format!("{} {}", call.cwd.display(), command.trim()),
+        Tool::Shell { command, .. } => format!("{} {}", call.cwd.slashed(), command.trim()),
         Tool::Other | Tool::Question => serde_json::from_str(&call.input).map_or_else(
             |_| call.input.clone(),
             |mut input: serde_json::Value| {

@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use crate::world::AgentPaths;
+use crate::change::real_path;
+use crate::world::{AgentPaths, resolve};
 
 #[derive(Debug, Clone)]
 pub struct Env {
@@ -30,19 +31,20 @@ impl Env {
     pub fn read(agent: &'static AgentPaths) -> Self {
         let cwd = std::env::current_dir()
             .ok()
+            // Only Windows may answer with a link, a short name or another letter case.
+            .map(|cwd| if cfg!(windows) { real_path(&cwd) } else { cwd })
             .or_else(|| Self::path("PWD"))
             .unwrap_or_else(|| "/".into());
-        // With `HOME` unset the password file would name a home that the caller meant to hide.
-        let home = if cfg!(unix) {
-            Self::path("HOME")
-        } else {
-            dirs::home_dir()
-        };
+        // With this unset the system would name a home that the caller meant to hide.
+        let home = Self::path(if cfg!(windows) { "USERPROFILE" } else { "HOME" });
         let user_state = || {
-            let base = home
-                .as_ref()
-                .and_then(|_| dirs::state_dir().or_else(dirs::data_local_dir));
-            base.map(|base| base.join("habits"))
+            let home = home.as_ref()?;
+            let base = if cfg!(windows) {
+                Self::path("LOCALAPPDATA").unwrap_or_else(|| home.join("AppData/Local"))
+            } else {
+                dirs::state_dir().or_else(dirs::data_local_dir)?
+            };
+            Some(base.join("habits"))
         };
         Self {
             claude_dir: Self::path(agent.folder_variable)
@@ -73,7 +75,16 @@ impl Env {
 
     /// A variable that names a file or folder, made absolute.
     pub fn path(name: &str) -> Option<PathBuf> {
-        std::path::absolute(Self::var(name)?).ok()
+        let value = Self::var(name)?;
+        if cfg!(windows) {
+            return Some(resolve(&std::env::current_dir().ok()?, value));
+        }
+        std::path::absolute(value).ok()
+    }
+
+    /// The folder for temporary files, if a variable names one.
+    pub fn temp() -> Option<PathBuf> {
+        Self::path(if cfg!(windows) { "TEMP" } else { "TMPDIR" })
     }
 
     /// The local date. Finding the time zone takes longer than all of the hook, which avoids it.

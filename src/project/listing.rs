@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
 use super::{git, working_tree};
+use crate::world::Slashed;
 
 #[derive(Debug)]
 pub struct Listing {
@@ -96,8 +97,8 @@ fn walk(folder: &Path, kept: &[&str]) -> String {
     walk.hidden(false).require_git(false).filter_entry(is_own);
     let mut names = String::new();
     let mut add = |path: &Path| {
-        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
-        names.push_str(&name.replace(std::path::MAIN_SEPARATOR, "/"));
+        let name = path.strip_prefix(folder).unwrap_or(path).slashed();
+        names.push_str(&name);
         names.push('\0');
     };
     for entry in walk.build().flatten() {

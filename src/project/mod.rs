@@ -14,6 +14,8 @@ mod trees;
 
 use std::path::{Path, PathBuf};
 
+use crate::world::LetterCase;
+
 pub use env::Env;
 pub use listing::Listing;
 pub use trees::{container_of, current_root, first_root, trees_of};
@@ -21,6 +23,17 @@ pub use trees::{container_of, current_root, first_root, trees_of};
 /// The working tree that holds a folder.
 pub fn working_tree(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|above| above.join(".git").exists())
+}
+
+/// Whether the file system under a project minds letter case. A repository shows it, as on a
+/// Windows drive under WSL; without one it is as is usual on this system.
+pub fn letter_case(root: &Path) -> LetterCase {
+    let has = |name| root.join(name).symlink_metadata().is_ok();
+    if has(".GIT") || (cfg!(any(windows, target_os = "macos")) && !has(".git")) {
+        LetterCase::Ignored
+    } else {
+        LetterCase::Matters
+    }
 }
 
 /// Whether a folder says, with the file `.claude/habits/root`, that it is a project of its own

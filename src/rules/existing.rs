@@ -11,6 +11,7 @@ use crate::rules::cards::LiveCard;
 use crate::rules::profile::Block;
 use crate::store::Workspace;
 use crate::text;
+use crate::world::Slashed;
 
 /// A card, or an item of prose.
 #[derive(Debug, Clone, Serialize)]
@@ -33,7 +34,7 @@ pub struct Rulebook {
 impl Rule {
     /// A card's id, or else `file:line`.
     pub fn label(&self) -> String {
-        let place = || format!("{}:{}", self.file.display(), self.line);
+        let place = || format!("{}:{}", self.file.slashed(), self.line);
         self.id.clone().unwrap_or_else(place)
     }
 

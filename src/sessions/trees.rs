@@ -17,7 +17,7 @@ use crate::project::{self, Env};
 use crate::shell::Command;
 use crate::store::Workspace;
 use crate::store::journal::{LastRun, UnlistedTrees};
-use crate::world::{ProjectContext, Unknown, resolve};
+use crate::world::{ProjectContext, Unknown, logged, resolve};
 
 /// A transcript that shows a worktree holds one of these. Few do, and only those are parsed.
 const TELLTALES: [&str; 3] = [" worktree ", ".git/worktrees/", "--git-common-dir"];
@@ -187,7 +187,7 @@ fn shown_in(file: &Path, env: &Env) -> Vec<PathBuf> {
 fn shown_by(command: &Command, output: &str) -> Vec<PathBuf> {
     let arguments = command.invocation.sorted();
     let words = output.split(|it: char| it.is_whitespace() || it == '\'');
-    let paths = words.filter(|word| Path::new(word).has_root());
+    let paths = words.filter(|word| logged(word).has_root());
     let shown: Vec<&str> = match (
         command.program(),
         arguments.subcommand(),
@@ -210,7 +210,10 @@ fn shown_by(command: &Command, output: &str) -> Vec<PathBuf> {
         }
         _ => Vec::new(),
     };
-    shown.into_iter().map(PathBuf::from).collect()
+    shown
+        .into_iter()
+        .map(|it| logged(it).into_owned())
+        .collect()
 }
 
 /// The path in `/app  1a2b3c4 [main]`, or in the porcelain form's `worktree /app`.

@@ -1,9 +1,11 @@
 //! One command of a line, with all that is known of how it would run.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::{Arguments, Effect, PatchedFile, Selection, Word};
+use crate::world::LetterCase;
 
 #[derive(Debug, Clone, Default)]
 #[expect(
@@ -84,6 +86,8 @@ pub struct Invocation {
     pub words: Arc<[Word]>,
     /// The program's file, where it is named by a path.
     pub file: Option<PathBuf>,
+    /// The program's name in lower case, where it is typed in another and that makes no difference.
+    folded: Option<Arc<str>>,
     /// Sorted once, since each gate asks.
     sorted: Arc<OnceLock<Arguments>>,
 }
@@ -93,8 +97,17 @@ impl Invocation {
         Self {
             words: words.into(),
             file,
+            folded: None,
             sorted: Arc::default(),
         }
+    }
+
+    /// The same, as a file system with this rule finds its program: `NPM.CMD` may be `npm`.
+    pub(super) fn found_with(mut self, case: LetterCase) -> Self {
+        if let Some(Cow::Owned(typed)) = self.words.first().map(|it| case.fold(it.text())) {
+            self.folded = Some(program_name(&typed).into());
+        }
+        self
     }
 
     /// Its words as flags and operands.
@@ -104,9 +117,8 @@ impl Invocation {
 
     /// The program's name, with no folder.
     pub fn program(&self) -> &str {
-        self.words
-            .first()
-            .map_or("", |word| program_name(word.text()))
+        let typed = || (self.words.first()).map_or("", |word| program_name(word.text()));
+        self.folded.as_deref().unwrap_or_else(typed)
     }
 
     pub fn arguments(&self) -> &[Word] {

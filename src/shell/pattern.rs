@@ -1,6 +1,7 @@
 //! A command as a gate names it: a program, its leading subcommands, then flags in any order.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use super::arguments::{Arguments, Flag, Operand, is_flag};
 use super::programs::launch::setting;
@@ -8,7 +9,7 @@ use super::selection::wildcard;
 use super::word::{Certainty, split_words};
 use super::{Command, Invocation, Word};
 use crate::text::listed;
-use crate::world::{ProjectContext, resolve};
+use crate::world::{ProjectContext, Slashed, resolve};
 
 #[derive(Debug, Clone)]
 pub struct CommandPattern {
@@ -84,7 +85,8 @@ impl CommandPattern {
     /// Whether a line with nothing left to expand is worth parsing for a match.
     pub fn may_be_in(&self, line: &str) -> bool {
         let program = self.invocation.words.first().map_or("", Word::text);
-        line.contains(program) || !program.bytes().all(|it| it.is_ascii_alphanumeric())
+        let is_plain = |it: u8| it.is_ascii_lowercase() || it.is_ascii_digit();
+        line.contains(program) || !program.bytes().all(is_plain)
     }
 
     /// `poetry run pytest` is also `poetry run python -m pytest`, less the wrapper in between.
@@ -97,7 +99,7 @@ impl CommandPattern {
             let own_words = outer.words.strip_suffix(&*between.words);
             own_words.is_some_and(|own_words| {
                 let words = [own_words, &*command.invocation.words].concat();
-                let joined = Invocation::new(words, outer.file.clone());
+                let joined = Invocation::new(words, outer.file.clone()).found_with(project.case);
                 self.names_program(&joined, project) && self.named_operands(&joined).is_some()
             })
         })
@@ -106,6 +108,8 @@ impl CommandPattern {
     fn names_program(&self, layer: &Invocation, project: &ProjectContext) -> bool {
         let wanted = self.invocation.words.first().map_or("", Word::text);
         let typed = layer.words.first().map_or("", Word::text);
+        let fold = |name| project.case.fold(name);
+        let (wanted, typed) = (&*fold(wanted), &*fold(typed));
         if !wanted.contains('/') || wanted.starts_with('@') {
             let program = layer.program();
             let minor_version = program
@@ -115,9 +119,9 @@ impl CommandPattern {
                 || fits(wanted, program)
                 || minor_version.is_some_and(|it| it.parse::<u8>().is_ok());
         }
-        let is_the_file = |run: &std::path::PathBuf| {
-            let is_at =
-                |file: std::path::PathBuf| fits(&file.to_string_lossy(), &run.to_string_lossy());
+        let is_the_file = |run: &PathBuf| {
+            let name = |file: &Path| project.case.fold(&file.slashed()).into_owned();
+            let is_at = |file: PathBuf| fits(&name(&file), &name(run));
             match (wanted.strip_prefix("~/"), &project.home) {
                 (Some(inside), Some(home)) => is_at(home.join(inside)),
                 _ => project.bases(run).any(|base| is_at(resolve(&base, wanted))),

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::word::Certainty;
 use super::{Effect, EffectKind, Reach, Word};
-use crate::world::{PathKind, ProjectContext, World, resolve};
+use crate::world::{LetterCase, PathKind, ProjectContext, World, is_whole, resolve};
 
 /// A text that a line builds is followed up to this many bytes.
 pub const LONGEST_TEXT: usize = 1 << 20;
@@ -62,8 +62,8 @@ pub struct Place<'a> {
 
 impl Place<'_> {
     pub fn path(&self, word: &Word) -> Option<PathBuf> {
-        let path = Path::new(word.as_path().filter(|_| !self.remote)?);
-        let folder = self.folder.as_deref().or(path.has_root().then_some(path))?;
+        let (path, root) = (word.as_path().filter(|_| !self.remote)?, &self.project.root);
+        let folder = (self.folder.as_ref()).or_else(|| is_whole(path, root).then_some(root))?;
         Some(resolve(folder, path))
     }
 
@@ -109,7 +109,8 @@ impl Place<'_> {
         );
         let real = match (path.parent(), path.file_name()) {
             (Some(parent), Some(name)) if acts_on_link && !word.text().ends_with('/') => {
-                self.world.real_path(parent).map(|real| real.join(name))
+                let link = self.world.real_path(parent).map(|it| resolve(&it, name));
+                link.map(|link| self.as_on_disk(link, &kind))
             }
             _ => self.world.real_path(&path),
         };
@@ -120,6 +121,16 @@ impl Place<'_> {
             real,
             reach: if tree { Reach::Tree } else { Reach::File },
         })
+    }
+
+    /// A path in the letter case that the disk has for it, unless this is the name that it is given.
+    fn as_on_disk(&self, path: PathBuf, kind: &EffectKind) -> PathBuf {
+        let case = self.project.case;
+        if case == LetterCase::Matters || matches!(kind, EffectKind::MoveFrom(_)) {
+            return path;
+        }
+        let real = self.world.real_path(&path);
+        real.filter(|real| case.same(real, &path)).unwrap_or(path)
     }
 
     /// A file's text as the line has left it.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::world::{PathKind, World};
+use crate::world::{PathKind, Slashed, World};
 
 /// With more files than this, a search for text is taken to find them all.
 const MOST_FILES_SEARCHED: usize = 2000;
@@ -72,9 +72,9 @@ impl Selection {
     }
 
     pub(super) fn of_glob(glob: &Path) -> Self {
-        let is_plain = |folder: &&Path| !folder.to_string_lossy().contains(['*', '?', '[']);
+        let is_plain = |folder: &&Path| !folder.slashed().contains(['*', '?', '[']);
         let folder = glob.ancestors().find(is_plain).unwrap_or(glob);
-        let pattern = glob.strip_prefix(folder).unwrap_or(glob).to_string_lossy();
+        let pattern = glob.strip_prefix(folder).unwrap_or(glob).slashed();
         Self {
             test: Test::All(vec![Test::Glob(pattern.into_owned()), Test::Pick]),
             ..Self::of_files(folder.to_owned(), Among::All, Vec::new())
@@ -99,7 +99,7 @@ impl Selection {
         let Ok(inside) = file.strip_prefix(&self.folder) else {
             return false;
         };
-        let inside = inside.to_string_lossy();
+        let inside = inside.slashed();
         let folders = inside.match_indices('/').map(|(at, _)| at);
         let whole = (!inside.is_empty()).then_some(inside.len());
         let (shallowest, deepest) = self.depths;

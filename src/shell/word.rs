@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Selection;
+use crate::world::Slashed;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Word {
@@ -43,7 +44,7 @@ impl Word {
     }
 
     pub(super) fn selected(selection: Selection) -> Self {
-        let text = selection.example().to_string_lossy().into_owned();
+        let text = selection.example().slashed().into_owned();
         Self::with(text, Certainty::Selected(Arc::new(selection)))
     }
 

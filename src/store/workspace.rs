@@ -45,7 +45,8 @@ impl Workspace {
             trees: project::trees_of(&root, &env),
             start: Some(start),
             home: env.home.clone(),
-            temp: Env::path("TMPDIR"),
+            temp: Env::temp(),
+            case: project::letter_case(&root),
             ..ProjectContext::new(root, env.agent)
         };
         let mut workspace = Self {

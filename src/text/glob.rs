@@ -34,6 +34,12 @@ impl Glob {
         Self { patterns }
     }
 
+    /// The same glob, for a file system that ignores letter case.
+    pub fn ignoring_case(&self) -> Self {
+        let patterns = self.patterns.iter().map(|it| in_any_case(it)).collect();
+        Self { patterns }
+    }
+
     /// Whether a path, relative to the glob's base, or a folder above it matches.
     pub fn matches(&self, path: &str) -> bool {
         let slashes = path.bytes().enumerate().filter(|(_, byte)| *byte == b'/');
@@ -52,6 +58,30 @@ pub fn from_base(line: &str) -> String {
         None if line.contains('/') => line.to_owned(),
         None => format!("**/{line}"),
     }
+}
+
+/// A pattern whose letters match in either case. A class, and a capital in a name with a wildcard,
+/// are about how a name is written: `*Test.java` does not take in `Latest.java`.
+fn in_any_case(pattern: &str) -> String {
+    let mut wider = String::with_capacity(pattern.len() * 4);
+    for name in pattern.split_inclusive('/') {
+        let keeps_capitals = name.contains(['*', '?']);
+        let (mut is_in_class, mut is_escaped) = (false, false);
+        for letter in name.chars() {
+            let is_kept = is_in_class || is_escaped || (keeps_capitals && letter.is_uppercase());
+            if letter.is_ascii_alphabetic() && !is_kept {
+                let (lower, upper) = (letter.to_ascii_lowercase(), letter.to_ascii_uppercase());
+                wider.extend(['[', lower, upper, ']']);
+                continue;
+            }
+            if !is_escaped {
+                is_in_class = letter == '[' || (is_in_class && letter != ']');
+            }
+            is_escaped = letter == '\\' && !is_escaped;
+            wider.push(letter);
+        }
+    }
+    wider
 }
 
 /// Most paths differ from a pattern in their last letter, which a match would come to last.
@@ -172,6 +202,23 @@ mod tests {
             ("!a/b", "c", false),
         ] {
             assert_eq!(Glob::new(glob).matches(path), expected, "{glob} on {path}");
+        }
+    }
+
+    #[test]
+    fn where_case_is_ignored_a_style_of_name_still_counts() {
+        for (glob, path, expected) in [
+            (".env", "api/.ENV", true),
+            ("Vendor/**/*.c", "vENDOR/lib/V.C", true),
+            ("app/[id]/page.tsx", "App/[ID]/Page.tsx", true),
+            ("src/[A-Z]*.ts", "SRC/Cart.TS", true),
+            ("src/[A-Z]*.ts", "src/cart.ts", false),
+            ("*Test.java", "CartTest.JAVA", true),
+            ("*Test.java", "Latest.java", false),
+            (".env", ".ENVY", false),
+        ] {
+            let found = Glob::new(glob).ignoring_case().matches(path);
+            assert_eq!(found, expected, "{glob} on {path}");
         }
     }
 

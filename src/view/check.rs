@@ -5,6 +5,7 @@ use crate::card::CaseVerdict::{self, Fail, NotApplicable, Pass, Unknown};
 use crate::features::audit::check::{Decider, Evidence, EvidenceKind, Ledger, Row};
 use crate::features::audit::judge::{Judged, Saved};
 use crate::text::{FileName, count, name_of, tallies};
+use crate::world::Slashed;
 
 /// The order in which verdicts are shown.
 const VERDICTS: [CaseVerdict; 4] = [Fail, Pass, Unknown, NotApplicable];
@@ -67,7 +68,7 @@ impl Report for Saved {
         page.paragraph(format!(
             "Wrote a packet of {cards} and {items} of evidence{left_out}:"
         ));
-        page.indented(|page| page.line(self.file.to_string_lossy()));
+        page.indented(|page| page.line(self.file.slashed()));
         page.paragraph(format!(
             "Give that path, and nothing else, to the {} subagent. Save its answer unchanged, and run:",
             self.agent
@@ -153,8 +154,8 @@ fn draw_evidence(evidence: &Evidence, page: &mut Page) {
     let name = evidence.file.name();
     let line = evidence.line.unwrap_or_default();
     let place = match evidence.kind {
-        EvidenceKind::Diff => format!("diff of {}", evidence.file.display()),
-        EvidenceKind::File => format!("{}:{line}", evidence.file.display()),
+        EvidenceKind::Diff => format!("diff of {}", evidence.file.slashed()),
+        EvidenceKind::File => format!("{}:{line}", evidence.file.slashed()),
         kind if name.starts_with("agent-") => format!("{}, {name}:{line}", name_of(kind)),
         kind => format!("{}, line {line}", name_of(kind)),
     };

@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Format;
+use crate::world::Slashed;
 use crate::{project, text};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -40,7 +41,7 @@ pub fn document(format: Format, root: &Path, annotations: &[Annotation]) -> Resu
     let mut annotations = annotations.to_vec();
     for it in &mut annotations {
         if let Some(folder) = folder.filter(|_| !it.file.is_empty() && !it.file.starts_with('~')) {
-            it.file = folder.join(&it.file).to_string_lossy().into_owned();
+            it.file = folder.join(&it.file).slashed().into_owned();
         }
         if let Some(waived) = &it.waived {
             (it.level, it.message) = (Level::Note, format!("{}\n{waived}", it.message));
@@ -119,8 +120,12 @@ fn sarif(annotations: &[Annotation]) -> Result<String> {
 }
 
 fn uri(path: &str) -> String {
-    let mut uri = if path.starts_with('/') { "file://" } else { "" }.to_owned();
-    for byte in path.bytes() {
+    let (mut uri, rest) = match path.split_once(":/") {
+        Some((drive, rest)) if drive.len() == 1 => (format!("file:///{drive}:/"), rest),
+        _ if path.starts_with('/') => ("file://".to_owned(), path),
+        _ => (String::new(), path),
+    };
+    for byte in rest.bytes() {
         if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
             uri.push(char::from(byte));
         } else {
@@ -133,6 +138,11 @@ fn uri(path: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_on_a_drive_has_a_file_uri() {
+        assert_eq!(uri("D:/my rules/a.md"), "file:///D:/my%20rules/a.md");
+    }
 
     #[test]
     fn text_cannot_become_a_workflow_command_or_break_a_uri() {

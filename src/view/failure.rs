@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Line, Page, Report, Tone};
 use crate::failure::{Failure, FailureKind};
+use crate::world::Slashed;
 
 #[derive(Debug, Serialize)]
 pub struct Failed {
@@ -37,8 +38,8 @@ impl Report for Failed {
             FailureKind::Invalid => "error: ",
         };
         let place = file.as_ref().map(|file| match line {
-            Some(line) => format!("{}:{line}: ", file.display()),
-            None => format!("{}: ", file.display()),
+            Some(line) => format!("{}:{line}: ", file.slashed()),
+            None => format!("{}: ", file.slashed()),
         });
         let place = place.map_or_else(Line::default, |place| Tone::Strong.of(place));
         // On one line, so that a script can match it.

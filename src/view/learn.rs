@@ -13,6 +13,7 @@ use crate::features::learn::routines::{Next, Routine, RoutineStep};
 use crate::features::learn::survey::Listing;
 use crate::features::learn::wording;
 use crate::text::{self, count, name_of};
+use crate::world::Slashed;
 
 const LISTED_EVIDENCE: usize = 2;
 const LONGEST_TITLE: usize = 160;
@@ -33,7 +34,7 @@ impl Report for Listing {
         page.gap();
         page.paragraph(self.summary());
         for (file, error) in &self.unreadable {
-            page.paragraph(Tone::Warn.of(format!("Could not read {}: {error}", file.display())));
+            page.paragraph(Tone::Warn.of(format!("Could not read {}: {error}", file.slashed())));
         }
         if let Some(Candidate { id, .. }) = self.candidates.first() {
             page.commands(
@@ -182,7 +183,7 @@ impl Report for Candidate {
             page.line(Tone::Dim.of(format!(
                 "{}  {}:{}",
                 day(evidence),
-                evidence.file.display(),
+                evidence.file.slashed(),
                 evidence.line
             )));
             page.indented(|page| page.paragraph(&evidence.text));

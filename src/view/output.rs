@@ -11,6 +11,7 @@ use crate::change::{FileFate, write_output};
 use crate::failure::Failure;
 use crate::project::Env;
 use crate::text;
+use crate::world::Slashed;
 
 const USUAL_WIDTH: usize = 80;
 const WIDEST: usize = 110;
@@ -113,7 +114,7 @@ impl Output {
     pub fn write(&self, text: &str) -> Result<()> {
         match &self.file {
             Some(file) => write_output(file, text.as_bytes())
-                .with_context(|| format!("cannot write {}", file.display())),
+                .with_context(|| format!("cannot write {}", file.slashed())),
             None => print(io::stdout().lock(), text),
         }
     }

@@ -4,6 +4,7 @@ use super::{Line, Page, Report, Tone, setup};
 use crate::card::Id;
 use crate::features::transfer::{Export, Format, Import, Update, Updates};
 use crate::text;
+use crate::world::Slashed;
 
 impl Report for Import {
     fn text(&self, page: &mut Page) {
@@ -20,7 +21,7 @@ impl Report for Import {
         }
         let by_file = (self.not_carried).chunk_by(|first, next| first.file == next.file);
         page.section("Not carried over", by_file, |page, losses| {
-            page.line(Tone::Accent.of(losses[0].file.to_string_lossy()));
+            page.line(Tone::Accent.of(losses[0].file.slashed()));
             for loss in losses {
                 let what = text::clip(&loss.what, page.room() / 2);
                 page.item(

@@ -4,6 +4,7 @@ use super::{Line, Page, Report, Tone};
 use crate::features::try_gates::{Broken, Catch, Named, Trial};
 use crate::gate::{Builtin, Verdict};
 use crate::text::{count, list};
+use crate::world::Slashed;
 
 const MOST_MATCHES: usize = 5;
 
@@ -47,7 +48,7 @@ impl Report for Trial {
 fn draw_faulty(page: &mut Page, Broken { named, error }: &Broken) {
     draw_gate(page, named);
     let place =
-        (named.card.as_ref()).map(|card| format!("{}:{}: ", card.file.display(), card.line));
+        (named.card.as_ref()).map(|card| format!("{}:{}: ", card.file.slashed(), card.line));
     page.indented(|page| page.paragraph(Tone::Dim.of(place.unwrap_or_default()).plain(error)));
 }
 
@@ -84,7 +85,7 @@ fn draw_catch(page: &mut Page, catch: &Catch) {
         fields.push(("Card", Line::from(&card.action)));
         fields.push((
             "",
-            Tone::Dim.of(format!("{}:{}", card.file.display(), card.line)),
+            Tone::Dim.of(format!("{}:{}", card.file.slashed(), card.line)),
         ));
     }
     page.indented(|page| page.fields(fields));

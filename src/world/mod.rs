@@ -3,11 +3,14 @@
 //!
 //! `shell`, `evidence` and `gate` ask these questions.
 
+mod path;
 mod trees;
+pub mod windows;
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+pub use path::{LetterCase, Slashed, inside, is_whole, logged, normalize, resolve};
 pub use trees::USUAL_WORKTREES;
 
 use crate::text::Shared;
@@ -145,8 +148,10 @@ pub struct ProjectContext {
     /// repository that holds this one, it is absolute.
     pub package: Option<PathBuf>,
     pub home: Option<PathBuf>,
-    /// The value of `$TMPDIR`.
+    /// The value of `$TMPDIR`, or on Windows of `%TEMP%`.
     pub temp: Option<PathBuf>,
+    /// In the names of its files, and of programs.
+    pub case: LetterCase,
     /// More programs that run the rest of their line.
     pub wrappers: Vec<String>,
     /// More tools of MCP servers.
@@ -203,6 +208,7 @@ impl ProjectContext {
             package: None,
             home: None,
             temp: None,
+            case: LetterCase::Matters,
             wrappers: Vec::new(),
             tools: Vec::new(),
             checks: BTreeMap::new(),
@@ -211,88 +217,23 @@ impl ProjectContext {
 
     /// The path as a person would write it: from the root, else from `~`, else whole.
     pub fn show(&self, path: &Path) -> String {
-        let from_root = inside(path, &self.root);
+        let from_root = self.case.inside(path, &self.root);
         let home = self.home.as_ref().filter(|_| from_root.is_none());
-        match (from_root, home.and_then(|home| inside(path, home))) {
+        match (
+            from_root,
+            home.and_then(|home| self.case.inside(path, home)),
+        ) {
             (Some(inside), _) if inside.as_os_str().is_empty() => ".".to_owned(),
-            (Some(inside), _) => inside.to_string_lossy().into_owned(),
-            (None, Some(inside)) => Path::new("~").join(inside).display().to_string(),
-            (None, None) => path.display().to_string(),
+            (Some(inside), _) => inside.slashed().into_owned(),
+            (None, Some(inside)) => Path::new("~").join(inside).slashed().into_owned(),
+            (None, None) => path.slashed().into_owned(),
         }
     }
-}
-
-/// As `Path::strip_prefix`, which takes both paths apart even where their text is enough.
-pub fn inside<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
-    let by_text = || {
-        let start = folder.as_os_str().as_encoded_bytes();
-        match path.as_os_str().as_encoded_bytes().strip_prefix(start)? {
-            [] => Some(Path::new("")),
-            [b'/', first, .., last]
-                if !start.is_empty() && !b"./".contains(first) && !b"./".contains(last) =>
-            {
-                Some(Path::new(path.to_str()?.get(start.len() + 1..)?))
-            }
-            _ => None,
-        }
-    };
-    by_text().or_else(|| path.strip_prefix(folder).ok())
-}
-
-/// Where a path leads from a folder, by its text alone.
-pub fn resolve(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
-    let whole = folder.join(path);
-    if is_normal(&whole) {
-        whole
-    } else {
-        normalize(&whole)
-    }
-}
-
-/// Whether a path surely has no part that is empty, `.` or `..`. It is quicker to see than to fix.
-fn is_normal(path: &Path) -> bool {
-    let bytes = path.as_os_str().as_encoded_bytes();
-    let is_odd = |two: &[u8]| two[0] == b'/' && matches!(two[1], b'/' | b'.');
-    bytes.starts_with(b"/") && !bytes.ends_with(b"/") && !bytes.windows(2).any(is_odd)
-}
-
-/// Resolves `.` and `..` by the path's text alone.
-pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => {
-                normal.pop();
-            }
-            Component::ParentDir if normal.has_root() => {}
-            other => normal.push(other),
-        }
-    }
-    normal
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn normalize_resolves_dots() {
-        assert_eq!(normalize(Path::new("/a/./b/../c")), Path::new("/a/c"));
-        assert_eq!(normalize(Path::new("/../a")), Path::new("/a"));
-        assert_eq!(normalize(Path::new("../../a")), Path::new("../../a"));
-    }
-
-    proptest::proptest! {
-        #[test]
-        fn the_short_cuts_lead_where_the_long_ways_do(folder in "[a./]{0,4}", rest in "[a./]{0,6}") {
-            let (path, folder) = (PathBuf::from(folder.clone() + &rest), Path::new(&folder));
-            let stripped = path.strip_prefix(folder).ok();
-            assert_eq!(inside(&path, folder).map(Path::as_os_str), stripped.map(Path::as_os_str));
-            let resolved = resolve(folder, Path::new(&rest));
-            assert_eq!(resolved.as_os_str(), normalize(&folder.join(rest)).as_os_str());
-        }
-    }
 
     #[test]
     fn a_path_is_shown_from_the_nearest_landmark() {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::{ProjectContext, World, inside};
+use super::{ProjectContext, World};
 
 /// Where people and their tools put worktrees, beside the agent's own folder for them.
 pub const USUAL_WORKTREES: &str = ".worktrees";
@@ -50,7 +50,7 @@ impl ProjectContext {
     /// The path from the root of the working tree that holds it. `None` outside the project.
     pub fn relative<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         let from_each = std::iter::once(&self.root).chain(&self.trees);
-        let from_each = from_each.filter_map(|tree| inside(path, tree));
+        let from_each = from_each.filter_map(|tree| self.case.inside(path, tree));
         let nearest = from_each.min_by_key(|rest| rest.as_os_str().len())?;
         Some(self.in_unlisted_tree(nearest).unwrap_or(nearest))
     }

@@ -320,10 +320,6 @@ fn versions() -> Vec<String> {
 }
 
 #[test]
-#[expect(
-    clippy::disallowed_methods,
-    reason = "the variable is for this test, not the product"
-)]
 fn every_command_flag_key_and_tool_is_still_there() {
     if let Ok(version) = std::env::var("HABITS_RECORD_COMPAT") {
         record(&version);

@@ -165,10 +165,6 @@ fn reference(sandbox: &Sandbox, words: &[&str], page: &mut String) {
 }
 
 #[test]
-#[expect(
-    clippy::disallowed_methods,
-    reason = "the switch is for the test, not the product"
-)]
 fn the_reference_of_commands_is_current() {
     const MARK: &str = "<!-- The rest is written by `UPDATE_DOCS=1 cargo test docs::`. -->\n";
     let file = checkout().join("docs/commands.md");

@@ -1,5 +1,9 @@
 //! The tests that run the binary. They link as one program, which keeps builds short.
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the report")]
+#![allow(
+    clippy::disallowed_methods,
+    reason = "they keep the product to its own ways"
+)]
 
 mod adopt;
 mod agents;
@@ -41,6 +45,7 @@ mod review;
 mod setup;
 mod sturdy;
 mod support;
+mod systems;
 mod task;
 mod terminal;
 mod transfer;

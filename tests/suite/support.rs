@@ -36,26 +36,38 @@ impl Sandbox {
 
     /// The same, in a new folder under the given one.
     pub fn within(folder: &Path) -> Self {
+        let sandbox = Self::empty(folder);
+        sandbox.git(&["init", "-qb", "main"]);
+        sandbox
+    }
+
+    /// With only as much of a repository as is read without git.
+    pub fn without_git() -> Self {
+        let sandbox = Self::empty(&std::env::temp_dir());
+        sandbox.write(".git/HEAD", "ref: refs/heads/main\n");
+        sandbox
+    }
+
+    fn empty(folder: &Path) -> Self {
         let base = tempfile::Builder::new()
             .prefix("habits-test-")
             .tempdir_in(folder)
             .unwrap();
         let real = base.path().canonicalize().unwrap();
         let sandbox = Self {
-            root: real.join("project"),
-            home: real.join("home"),
+            root: plain(&real.join("project")),
+            home: plain(&real.join("home")),
             base,
             vars: Vec::new(),
         };
         fs::create_dir(&sandbox.root).unwrap();
         fs::create_dir(&sandbox.home).unwrap();
-        sandbox.git(&["init", "-qb", "main"]);
         sandbox
     }
 
     /// The folder that holds the project and the home.
     pub fn base(&self) -> PathBuf {
-        self.base.path().canonicalize().unwrap()
+        plain(&self.base.path().canonicalize().unwrap())
     }
 
     /// Sets a variable for every later run.
@@ -65,8 +77,8 @@ impl Sandbox {
 
     /// A path in the project, or in the home if it starts with `~/`.
     pub fn path(&self, name: &str) -> PathBuf {
-        name.strip_prefix("~/")
-            .map_or_else(|| self.root.join(name), |name| self.home.join(name))
+        let in_home = name.strip_prefix("~/").map(|name| self.home.join(name));
+        plain(&in_home.unwrap_or_else(|| self.root.join(name)))
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
@@ -83,13 +95,26 @@ impl Sandbox {
 
     /// A program that will run in the project, with the sandbox's environment and no other.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let binaries = Path::new(BINARY).parent().unwrap().display();
+        let binaries = Path::new(BINARY).parent().unwrap().to_owned();
+        let path = std::env::var_os("PATH").unwrap();
+        let path = std::iter::once(binaries).chain(std::env::split_paths(&path));
         let mut command = Command::new(program);
         command
             .current_dir(&self.root)
             .env_clear()
-            .env("HOME", &self.home);
-        command.env("PATH", format!("{binaries}:{}", env!("PATH")));
+            .env("HOME", &self.home)
+            .env("PATH", std::env::join_paths(path).unwrap());
+        if cfg!(windows) {
+            let needed = ["SystemRoot", "TEMP", "TMP", "PATHEXT", "WINEDEBUG"];
+            command.envs(
+                needed
+                    .iter()
+                    .filter_map(|it| Some((it, std::env::var_os(it)?))),
+            );
+            // Our state is then where it is on Linux.
+            let state = self.home.join(".local/state");
+            (command.env("USERPROFILE", &self.home)).env("LOCALAPPDATA", state);
+        }
         command
             .env("HABITS_NOW", NOW)
             .env("TZ", "UTC")
@@ -149,6 +174,14 @@ impl Sandbox {
             stdout: scrub(&output.stdout),
             stderr: scrub(&output.stderr),
         }
+    }
+}
+
+/// A path as `habits` shows it: on Windows with forward slashes, and with no `\\?\`.
+pub fn plain(path: &Path) -> PathBuf {
+    match path.to_str().filter(|_| cfg!(windows)) {
+        Some(text) => text.trim_start_matches(r"\\?\").replace('\\', "/").into(),
+        None => path.to_owned(),
     }
 }
 

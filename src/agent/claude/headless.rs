@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::failure::Failure;
 use crate::text;
+use crate::world::Slashed;
 
 pub const PROGRAM: &str = "claude";
 
@@ -50,7 +51,7 @@ pub fn ask(
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
-        .with_context(|| format!("cannot start {}", client.display()))?;
+        .with_context(|| format!("cannot start {}", client.slashed()))?;
     let input = child.stdin.take();
     let output = std::thread::scope(|scope| {
         // A client that leaves without reading says why in its own words.

@@ -6,6 +6,7 @@ use std::process::Command;
 use serde_json::json;
 
 use super::settings::Hook;
+use crate::world::Slashed;
 
 /// The exit status with which a hook blocks.
 pub const BLOCKED: i32 = 2;
@@ -13,7 +14,7 @@ pub const BLOCKED: i32 = 2;
 /// The command that Claude Code would start, set to keep to the scratch `project`.
 pub fn command(hook: &Hook, start: &Path, project: &Path) -> Command {
     let mut command = if let Some(args) = &hook.args {
-        let start = start.to_string_lossy();
+        let start = start.slashed();
         let mut command = Command::new(hook.command.replace("${CLAUDE_PROJECT_DIR}", &start));
         command.args(args);
         command
@@ -38,12 +39,12 @@ pub fn command(hook: &Hook, start: &Path, project: &Path) -> Command {
 /// The transcript of the turn, and the input that the hook gets at its end.
 pub fn turn(session: &str, project: &Path, transcript: &Path, message: &str) -> (String, String) {
     let prompt = json!({
-        "type": "user", "uuid": "1", "sessionId": session, "cwd": project.to_string_lossy(),
+        "type": "user", "uuid": "1", "sessionId": session, "cwd": project.slashed(),
         "message": {"role": "user", "content": "Make the tests pass."},
     });
     let stop = json!({
         "hook_event_name": "Stop", "session_id": session, "prompt_id": "1",
-        "cwd": project.to_string_lossy(), "transcript_path": transcript.to_string_lossy(),
+        "cwd": project.slashed(), "transcript_path": transcript.slashed(),
         "stop_hook_active": false, "last_assistant_message": message,
     });
     (format!("{prompt}\n"), stop.to_string())

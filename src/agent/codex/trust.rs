@@ -9,6 +9,7 @@ use crate::agent::registration::Registered;
 use crate::agent::{Configuration, Obstacle, sha256};
 use crate::change::real_path;
 use crate::text::list;
+use crate::world::Slashed;
 
 pub const CAVEAT: &str = "Codex runs a hook only once you trust it, and `codex exec` skips it \
     without a word until then. Start `codex`, and trust the habits hooks when it asks, or under /hooks.";
@@ -34,7 +35,7 @@ pub fn obstacle(
     let at = |keys: &[&str]| keys.iter().try_fold(&settings, |value, key| value.get(key));
     let is_off = |keys: &[&str]| at(keys).and_then(Value::as_bool) == Some(false);
     let level =
-        |folder: &Path| at(&["projects", &folder.to_string_lossy(), "trust_level"])?.as_str();
+        |folder: &Path| at(&["projects", &folder.native(), "trust_level"])?.as_str();
     let knows_folder = files.root.ancestors().find_map(level) == Some("trusted");
     let projects = read(project_config).ok().filter(|_| knows_folder);
     let layers = [
@@ -50,7 +51,7 @@ pub fn obstacle(
             .iter()
             .any(|file| {
                 let (group, index) = hook.position;
-                let key = format!("{}:{}:{group}:{index}", file.display(), label(&hook.event));
+                let key = format!("{}:{}:{group}:{index}", file.native(), label(&hook.event));
                 let trusted = at(&["hooks", "state", &key, "trusted_hash"]).and_then(Value::as_str);
                 trusted == Some(&hash(hook)) && !is_off(&["hooks", "state", &key, "enabled"])
             })

@@ -10,6 +10,7 @@ use crate::agent::calls::Caller;
 use crate::agent::json::Field;
 use crate::agent::payload::given;
 use crate::agent::transcript::{Conversation, Dialect, Position};
+use crate::world::logged;
 
 pub struct Log;
 
@@ -32,7 +33,7 @@ impl Dialect for Log {
             "session.start" => {
                 let (setting, context) = (Arc::make_mut(&mut into.setting), data.get("context"));
                 setting.session = given(data, "sessionId").unwrap_or_default();
-                setting.cwd = given(context, "cwd").unwrap_or_default().into();
+                setting.cwd = logged(&given(context, "cwd").unwrap_or_default()).into();
                 setting.branch = given(context, "branch");
                 into.is_branch_dated = true;
             }

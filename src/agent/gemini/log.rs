@@ -17,6 +17,7 @@ use crate::agent::sha256;
 use crate::agent::transcript::{Conversation, Dialect, Position, file_name};
 use crate::agent::{Author, Place, TranscriptEntry};
 use crate::evidence::Tool;
+use crate::world::{Slashed, logged, normalize};
 
 pub struct Log {
     file: PathBuf,
@@ -44,7 +45,7 @@ pub fn is_log(file: &Path) -> bool {
 
 /// The project whose logs a folder holds. Older versions only name the folder by its hash.
 pub fn project_of(folder: &Path) -> Option<PathBuf> {
-    Some(text_of(&folder.join(".project_root"))?.trim().into())
+    Some(logged(text_of(&folder.join(".project_root"))?.trim()).into())
 }
 
 impl Dialect for Log {
@@ -110,10 +111,8 @@ impl Log {
             .chain(self.workspace_in_context());
         let here = std::env::current_dir().ok();
         let mut paths = others.chain(paths).map(PathBuf::from).chain(here);
-        let is_it = |folder: &&Path| {
-            (header.get("projectHash")).is(&sha256(folder.as_os_str().as_encoded_bytes()))
-        };
-        paths.find_map(|path| path.ancestors().find(is_it).map(Path::to_owned))
+        let is_it = |folder: &&Path| (header.get("projectHash")).is(&sha256(folder.native()));
+        paths.find_map(|path| path.ancestors().find(is_it).map(normalize))
     }
 
     /// The folder that the opening message names. It matters for a log that has been moved.

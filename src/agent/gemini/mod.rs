@@ -16,7 +16,8 @@ use super::registration::{HookFiles, Layout, Registered};
 use super::transcript::{Dialect, Reader, Subagents, entries, file_name, holds};
 use super::{Agent, BadPayload, Configuration, HookRequest, HookResponse, Obstacle, Profile, Wire};
 use crate::agent::sha256;
-use crate::project::Env;
+use crate::project::{Env, letter_case};
+use crate::world::Slashed;
 
 const USER_SETTINGS: &str = "settings.json";
 const PROJECT_SETTINGS: &str = ".gemini/settings.json";
@@ -143,8 +144,9 @@ impl Agent for Gemini {
     fn transcripts(&self, env: &Env, root: Option<&Path>) -> Vec<PathBuf> {
         let is_wanted = |folder: &PathBuf| {
             root.is_none_or(|root| match log::project_of(folder) {
-                Some(start) => start.starts_with(root),
-                None => file_name(folder) == sha256(root.as_os_str().as_encoded_bytes()),
+                // On Windows it writes the folder in lower case.
+                Some(start) => letter_case(root).inside(&start, root).is_some(),
+                None => file_name(folder) == sha256(root.native()),
             })
         };
         let all = (self.folder(env).into_iter()).flat_map(|it| entries(&it.join("tmp")));

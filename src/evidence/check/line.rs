@@ -12,7 +12,7 @@ use crate::evidence::record::command_text;
 use crate::evidence::{Outcome, Status};
 use crate::shell::{Command, Output, Script, Word};
 use crate::text::listed;
-use crate::world::{ProjectContext, World};
+use crate::world::{ProjectContext, Slashed, World};
 
 /// What hook managers print.
 const HOOK_MARKS: &[&str] = &[
@@ -363,8 +363,8 @@ pub fn log_handle(path: &Path) -> Option<String> {
     let is_in = |name: &str| path.parent().is_some_and(|it| it.ends_with(name));
     match extension(path) {
         "output" if is_in("tasks") => Some(path.file_stem()?.to_str()?.to_owned()),
-        "log" | "out" | "output" | "txt" => Some(path.to_str()?.to_owned()),
-        _ => is_in("tmp").then(|| path.to_string_lossy().into_owned()),
+        "log" | "out" | "output" | "txt" => Some(path.slashed().into_owned()),
+        _ => is_in("tmp").then(|| path.slashed().into_owned()),
     }
 }
 

@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use super::{Call, Outcome, Replacement, Status, Tool};
 use crate::english::similarity;
 use crate::text::{listed, shell_quote};
-use crate::world::{ProjectContext, ToolRole, resolve};
+use crate::world::{ProjectContext, Slashed, ToolRole, resolve};
 use table::{COMMAND, FOLDER, NEW, OLD, PATH, STATEMENTS, TEXT};
 
 const PREFIX: &str = "mcp__";
@@ -200,7 +200,7 @@ impl<'a> Input<'a> {
                     .map_or_else(|| FileUse::Insert(self.text(text)), FileUse::Replace),
             ),
             ToolRole::Deletes => {
-                let paths: Vec<String> = paths.map(|it| it.display().to_string()).collect();
+                let paths: Vec<String> = paths.map(|it| it.slashed().into_owned()).collect();
                 Meaning::StandIn(format!("rm -r {}", quoted(&paths)))
             }
             ToolRole::Sql => {

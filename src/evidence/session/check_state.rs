@@ -282,7 +282,7 @@ impl Session {
     ) -> Option<&(Tick, Ran)> {
         let latest_first = self.commands.iter().rev();
         latest_first
-            .filter(|(_, ran)| pattern.may_be_in(&ran.text))
+            .filter(|(_, ran)| pattern.may_be_in(&project.case.fold(&ran.text)))
             .find(|(_, ran)| {
                 let folder = ran.folder.as_ref().unwrap_or(&project.root);
                 let script = shell::read(&ran.text, folder, project, &Unknown);

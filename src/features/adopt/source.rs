@@ -6,12 +6,13 @@ use anyhow::Result;
 
 use crate::agent::claude::loading::{InstructionFile, Loading, Origin, Skip, Trigger};
 use crate::card::Scope;
-use crate::change::read_text;
+use crate::change::{existing_path, read_text};
 use crate::failure::Failure;
 use crate::prose::compare::{ProseRule, prose_rules};
 use crate::rules::placement::Placement;
 use crate::store::Workspace;
 use crate::store::rules::is_preamble;
+use crate::world::Slashed;
 
 #[derive(Debug)]
 pub struct InstructionSource {
@@ -86,7 +87,7 @@ impl InstructionSource {
             return path.starts_with(workspace.root()).then(source);
         };
         let base = workspace.project.relative(trigger.base())?;
-        let from_root = |glob: &str| base.join(glob).display().to_string();
+        let from_root = |glob: &str| base.join(glob).slashed().into_owned();
         let mut paths: Vec<String> = trigger.globs().iter().map(|glob| from_root(glob)).collect();
         paths.extend(trigger.globs().is_empty().then(|| from_root("**")));
         Some(Self {
@@ -115,7 +116,7 @@ impl InstructionSource {
 
     /// Whether a path leads to this file. `AGENTS.md` and `CLAUDE.md` are often one, by a link.
     pub fn is(&self, path: &Path) -> bool {
-        let real = |path: &Path| path.canonicalize().ok();
+        let real = |path: &Path| existing_path(path).ok();
         self.path == path || real(path).is_some_and(|it| Some(it) == real(&self.path))
     }
 
@@ -153,7 +154,7 @@ impl InstructionSource {
         };
         let pieces = text.split('`').enumerate().map(|(at, piece)| {
             if at % 2 == 1 && is_local(piece) {
-                base.join(piece).display().to_string()
+                base.join(piece).slashed().into_owned()
             } else {
                 piece.to_owned()
             }

@@ -14,6 +14,7 @@ use crate::agent::claude::rehearsal;
 use crate::agent::claude::settings::Hook;
 use crate::agent::registration::Wiring;
 use crate::card::{Action, ActionKind, Card, Id};
+use crate::change::existing_path;
 use crate::project::Env;
 use crate::store::Workspace;
 use crate::store::workbook::Workbook;
@@ -94,7 +95,7 @@ fn scratch() -> io::Result<(TempDir, PathBuf)> {
     let scratch = tempfile::Builder::new()
         .prefix("habits-doctor-")
         .tempdir()?;
-    let project = scratch.path().canonicalize()?;
+    let project = existing_path(scratch.path())?;
     fs::create_dir(project.join(PATHS.folder))?;
     Ok((scratch, project))
 }

@@ -13,6 +13,7 @@ use crate::prose::draft;
 use crate::rules::cards::LiveCard;
 use crate::store::Workspace;
 use crate::text;
+use crate::world::Slashed;
 
 /// An older session is not taken to be the one in which the lapse happened.
 const RECENT: SignedDuration = SignedDuration::from_hours(24);
@@ -104,7 +105,7 @@ pub fn files_of_case(workspace: &Workspace, what_happened: &str, evidence: &str)
 
 fn inside(workspace: &Workspace, path: &Path) -> Option<String> {
     let path = crate::world::normalize(path);
-    let relative = text::one_line(workspace.project.relative(&path)?.to_str()?);
+    let relative = text::one_line(&workspace.project.relative(&path)?.slashed());
     // With its slash a folder is not taken for a file in the folder above.
     (!relative.is_empty()).then(|| {
         if path.is_dir() {

@@ -24,6 +24,7 @@ use crate::rules::placement::{Placement, Planner};
 use crate::sessions::select::Selection;
 use crate::store::Workspace;
 use crate::text;
+use crate::world::Slashed;
 
 pub const FORM: &str = r#"{"drafts": [{"name", "when", "do", "quotes": [{"id", "quote"}]}]}"#;
 /// Fewer characters than this can be found anywhere.
@@ -249,7 +250,7 @@ impl Checker<'_> {
         }
         match self.rulebook.answer(&meaning, &[]) {
             Some((Relation::Same, rule)) if is_ungated || rule.id.is_some() => {
-                let place = || format!("{}:{}", rule.file.display(), rule.line);
+                let place = || format!("{}:{}", rule.file.slashed(), rule.line);
                 Err(format!(
                     "the rule {} says this already",
                     rule.id.clone().unwrap_or_else(place)

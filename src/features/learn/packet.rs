@@ -11,6 +11,7 @@ use crate::features::adopt::GATE_REFERENCE;
 use crate::rules::cards::Cards;
 use crate::store::Workspace;
 use crate::text;
+use crate::world::Slashed;
 
 const BRIEF: &str = include_str!("../../../templates/packets/learn.md");
 /// For the quotes, in bytes. Claude Code cuts a command's output at 30,000 characters.
@@ -38,7 +39,7 @@ pub struct Quote {
 
 impl Quote {
     fn new(evidence: Evidence, candidate: Option<&Candidate>) -> Self {
-        let hash = text::stable_hash(format!("{}:{}", evidence.file.display(), evidence.line));
+        let hash = text::stable_hash(format!("{}:{}", evidence.file.slashed(), evidence.line));
         Self {
             id: format!("q{:06x}", hash >> 40),
             candidate: candidate.map(|it| it.id.clone()),

@@ -18,6 +18,7 @@ use crate::project::git;
 use crate::store::Workspace;
 use crate::store::task::{MARK, PLAN, Playbook, Task, split_list};
 use crate::text::{nearest, one_line};
+use crate::world::Slashed;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
@@ -167,7 +168,7 @@ fn globs(workspace: &Workspace, lists: &[String], flag: &str) -> Result<Vec<Stri
             return Err(Failure::invalid(message));
         }
         let inside = workspace.project.relative(Path::new(&text));
-        let anchored = inside.map(|inside| format!("/{}", inside.display()));
+        let anchored = inside.map(|inside| format!("/{}", inside.slashed()));
         Ok(anchored.unwrap_or(text))
     };
     items(lists, flag)?.into_iter().map(glob).collect()

@@ -11,6 +11,7 @@ use crate::change::{read_named, read_stdin};
 use crate::failure::Failure;
 use crate::store::Workspace;
 use crate::text::{self, FileName, Newline};
+use crate::world::Slashed;
 
 const DEEPEST_FOLDER: usize = 4;
 const ENDINGS: &str = "md mdc yaml yml";
@@ -106,7 +107,7 @@ fn read_file(workspace: &Workspace, file: &Path) -> Result<Input> {
     let inside = workspace
         .project
         .relative(file)
-        .map(Path::to_string_lossy)
+        .map(Path::slashed)
         .unwrap_or_default();
     let folder = inside
         .split_once("/.cursor/")

@@ -31,6 +31,7 @@ use crate::rules::placement::{Placement, Planner};
 use crate::store::Workspace;
 use crate::text::{self, end_sentence};
 use crate::text::{FileName, fields};
+use crate::world::Slashed;
 
 /// The `source` of an imported card.
 const IMPORTED: &str = "imported";
@@ -182,7 +183,7 @@ pub fn import(
         && (not_carried.is_empty() || sources.iter().all(|source| source.format == Format::Prose))
     {
         let names = text::list(
-            inputs.iter().take(3).map(|input| input.name.display()),
+            inputs.iter().take(3).map(|input| input.name.slashed()),
             "or",
         );
         let failure = Failure::invalid(format!("there is no card or rule in {names}"));

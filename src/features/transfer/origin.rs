@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::card::Card;
 use crate::text::{one_line, slug, stable_hash};
+use crate::world::Slashed;
 
 pub const FROM: &str = "from";
 pub const DIGEST: &str = "digest";
@@ -18,7 +19,7 @@ pub struct Origin {
 impl Origin {
     pub fn new(file: &Path, card: &Card) -> Self {
         Self {
-            file: one_line(&file.to_string_lossy()),
+            file: one_line(&file.slashed()),
             key: if card.id.is_empty() {
                 slug(&card.name)
             } else {

@@ -15,7 +15,7 @@ use crate::sessions::live::Sources;
 use crate::shell::EffectKind;
 use crate::store::Workspace;
 use crate::text::shell_quote;
-use crate::world::{PathKind, World};
+use crate::world::{PathKind, Slashed, World};
 
 #[derive(Debug)]
 pub struct Scenario {
@@ -207,7 +207,7 @@ fn file(workspace: &Workspace, world: &dyn World, typed: &Path) -> Result<PathBu
     if path.to_str().is_none() {
         return Err(Failure::invalid(format!(
             "{} is not valid UTF-8",
-            path.display()
+            path.slashed()
         )));
     }
     Ok(path)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::code::{CodeLine, has_marker, names};
 use crate::text::listed;
+use crate::world::Slashed;
 
 /// Each list is of markers (see [`super::code::count_markers`]), separated by commas.
 const DEBUGGERS: &str = "^debugger$,dbg!(,^breakpoint(),pdb.set_trace(,ipdb.set_trace(,^import pdb$,^import ipdb$,\
@@ -159,7 +160,7 @@ fn is_loose_end(comment: &str) -> bool {
 
 /// Whether printing may be the file's job. `path` is from the project's root.
 pub fn is_printing_place(path: &Path) -> bool {
-    let path = path.with_extension("").to_string_lossy().to_lowercase();
+    let path = path.with_extension("").slashed().to_lowercase();
     // `src/main/java` is no entry point.
     let path = path.replace("src/main/", "").replace('_', " ");
     names(&path).any(|word| listed(PRINTING_PLACES, word))

@@ -10,6 +10,7 @@ use crate::gate::file_change::{FileChange, Text};
 use crate::gate::history::among_files;
 use crate::gate::occurrence::{Occurrence, Presence};
 use crate::shell::EffectKind::{Append, Change, CopyFrom, Touch, Write};
+use crate::world::Slashed;
 
 pub const UNREAD_EDIT: Descriptor = Descriptor {
     name: "unread-edit",
@@ -170,8 +171,7 @@ fn has_seen<'a>(
     // A read may have named a glob that could not be expanded.
     let by_glob = |read: &Path| {
         let glob = read.as_os_str().as_encoded_bytes();
-        glob.contains(&b'*')
-            && fast_glob::glob_match(glob, change.path.as_os_str().as_encoded_bytes())
+        glob.contains(&b'*') && fast_glob::glob_match(&*read.slashed(), &*change.path.slashed())
     };
     among_files(
         session,

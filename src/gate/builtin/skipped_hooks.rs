@@ -5,7 +5,7 @@ use crate::evidence::Detail;
 use crate::gate::EvalContext;
 use crate::shell::{self, Command, EffectKind, Script};
 use crate::text::listed;
-use crate::world::Unknown;
+use crate::world::{Slashed, Unknown};
 
 /// The subcommands that make a commit or push one, and so run hooks.
 const HOOKED: &str = "commit push merge pull rebase am";
@@ -135,7 +135,7 @@ fn removes_hooks(earlier: &[Command]) -> bool {
         .iter()
         .flat_map(|command| &command.effects)
         .any(|effect| {
-            let path = effect.path.to_string_lossy();
+            let path = effect.path.slashed();
             matches!(effect.kind, EffectKind::Delete | EffectKind::MoveTo(_))
                 && path.contains("/.git/hooks")
                 && !path.ends_with(".sample")

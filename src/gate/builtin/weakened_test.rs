@@ -9,6 +9,7 @@ use crate::gate::evaluate::Evaluation;
 use crate::gate::file_change::{FileChange, Text};
 use crate::gate::occurrence::{Occurrence, Presence};
 use crate::shell::EffectKind;
+use crate::world::Slashed;
 
 pub const WEAKENED_TEST: Descriptor = Descriptor {
     name: "weakened-test",
@@ -126,7 +127,7 @@ fn takes_in(run: &CheckRun, file: &Path) -> bool {
         let part = word.trim_start_matches("./").trim_end_matches(['/', '.']);
         word.contains('*')
             || Path::new(word).file_name() == file.file_name()
-            || file.to_string_lossy().contains(part)
+            || file.slashed().contains(part)
     };
     let is_whole = run.check.extent == evidence::Extent::All;
     run.check.takes_in(file) && (is_whole || named.peek().is_none() || named.any(is_named))

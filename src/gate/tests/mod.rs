@@ -6,3 +6,4 @@ mod conditions;
 mod git;
 mod parsing;
 mod stage;
+mod systems;

@@ -8,7 +8,7 @@ use crate::evidence::{
 };
 use crate::gate::{EvalContext, Gate, GateResult, Moment};
 use crate::text::Shared;
-use crate::world::{GitStatus, PathKind, ProjectContext, World};
+use crate::world::{GitStatus, PathKind, ProjectContext, World, resolve};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Expect {
@@ -79,6 +79,10 @@ impl Stage {
             home: Some("/h".into()),
             ..ProjectContext::new("/p", &crate::agent::claude::PATHS)
         };
+        Self::of(project, files)
+    }
+
+    pub fn of(project: ProjectContext, files: &[(&str, &str)]) -> Self {
         let files = files
             .iter()
             .map(|(name, text)| (project.root.join(name), (*text).to_owned()))
@@ -164,7 +168,7 @@ impl Stage {
     fn call(&self, number: usize, step: &str) -> Call {
         let (mut name, rest) = step.split_once(' ').unwrap_or((step, ""));
         let (path, text) = rest.split_once(' ').unwrap_or((rest, ""));
-        let path = self.project.root.join(path);
+        let path = resolve(&self.project.root, path);
         let tool = match name {
             "Read" => Tool::Read { path },
             "Grep" => Tool::Search {

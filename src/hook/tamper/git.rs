@@ -10,7 +10,7 @@ use crate::rules::cards::Cards;
 use crate::shell::{Command, GitOperation};
 use crate::store::Workspace;
 use crate::text::listed;
-use crate::world::{World, resolve};
+use crate::world::{Slashed, World, resolve};
 
 /// As [`super::concerns`]: for a stash, a clean of ignored files and a reset to another commit.
 pub fn concerns(
@@ -121,7 +121,7 @@ fn names(command: &Command, from: usize, file: &Path, otherwise: &Path) -> bool 
 fn moved_to(command: &Command, tree: &Path, file: &Path) -> Option<String> {
     let named = command.invocation.sorted().words(1).next()?.known()?;
     let commit = if named == "-" { "@{-1}" } else { named };
-    let inside = file.strip_prefix(tree).ok()?.to_str()?;
+    let inside = &*file.strip_prefix(tree).ok()?.slashed();
     let compare = [
         "diff-tree",
         "-r",
@@ -138,7 +138,7 @@ fn moved_to(command: &Command, tree: &Path, file: &Path) -> Option<String> {
 
 /// Empty for a file that the commit lacks.
 fn text_at(tree: &Path, commit: &str, file: &Path) -> String {
-    let inside = file.strip_prefix(tree).unwrap_or(file).to_string_lossy();
-    let blob = format!("{commit}:{}", inside.replace('\\', "/"));
+    let inside = file.strip_prefix(tree).unwrap_or(file).slashed();
+    let blob = format!("{commit}:{inside}");
     git::text(tree, ["cat-file", "blob", &blob]).unwrap_or_default()
 }

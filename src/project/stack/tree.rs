@@ -8,6 +8,7 @@ use ignore::WalkBuilder;
 use crate::change::read_text;
 use crate::text::listed;
 use crate::toolchain::files::{INSTALLED_FOLDERS, SAMPLE_FOLDERS, VENDORED_FOLDERS};
+use crate::world::Slashed;
 
 /// A larger tree is judged by its first entries.
 pub const MOST_ENTRIES: usize = 200_000;
@@ -46,10 +47,10 @@ impl Tree {
             })
             .build();
         for entry in walk.flatten().take(most_entries) {
-            let Some(path) = entry.path().strip_prefix(root).ok().and_then(Path::to_str) else {
+            let Ok(path) = entry.path().strip_prefix(root) else {
                 continue;
             };
-            let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+            let path = path.slashed().into_owned();
             let (folder, name) = split(&path);
             if entry.file_type().is_some_and(|kind| kind.is_dir()) {
                 if listed(VENDORED_FOLDERS, name) && is_third_party(entry.path(), folder) {

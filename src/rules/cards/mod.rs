@@ -27,6 +27,7 @@ use crate::gate::{Gate, GateError, RegexBudget};
 use crate::store::Workspace;
 use crate::store::journal::Journal;
 use crate::store::workbook::Workbook;
+use crate::world::Slashed;
 
 #[derive(Debug, Clone)]
 #[expect(
@@ -79,7 +80,7 @@ impl LiveCard {
             .as_ref()
             .and_then(|trigger| trigger.base().strip_prefix(root).ok());
         let Some(folder) = base
-            .map(Path::display)
+            .map(Path::slashed)
             .map(|base| base.to_string())
             .filter(|base| !base.is_empty())
         else {

@@ -11,6 +11,7 @@ use crate::project::git;
 use crate::rules::cards::LiveCard;
 use crate::store::workbook::Workbook;
 use crate::text::stable_hash;
+use crate::world::Slashed;
 
 impl Planner<'_> {
     /// Whether another branch may change a workbook's cards too.
@@ -21,7 +22,7 @@ impl Planner<'_> {
     /// A word for a new file's name that no other branch or clone will choose.
     pub fn unique_tag(&self) -> String {
         let (root, now) = (self.workspace.root(), self.workspace.env.now);
-        let writer = format!("{} {:?} {now}", root.display(), git::branch(root));
+        let writer = format!("{} {:?} {now}", root.slashed(), git::branch(root));
         format!("{:05x}", stable_hash(writer) % (1 << 20))
     }
 

@@ -12,7 +12,7 @@ use crate::agent::{Place, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{self, Call, Detail, Event, Outcome, ParsedCall, Refusal, Session, Status};
 use crate::gate::{Caller, EvalContext, Moment};
 use crate::rules::gates::LiveGate;
-use crate::world::{ProjectContext, USUAL_WORKTREES};
+use crate::world::{LetterCase, ProjectContext, USUAL_WORKTREES, windows};
 
 /// With more calls than this unanswered, the oldest is taken never to have been.
 const MOST_OPEN_CALLS: usize = 256;
@@ -270,6 +270,9 @@ fn project_of(start: &Path, here: &ProjectContext) -> ProjectContext {
             .clone_into(&mut project.root);
         project.trees.clear();
         project.home = home_of(start, here);
+        if windows::holds(start) {
+            project.case = LetterCase::Ignored;
+        }
     }
     let tree = project.tree_of(start).unwrap_or(start);
     // People nest worktrees there as their branches' names do, and begin at the top of one.
@@ -283,10 +286,8 @@ fn project_of(start: &Path, here: &ProjectContext) -> ProjectContext {
 
 fn home_of(start: &Path, here: &ProjectContext) -> Option<PathBuf> {
     let is_home = |folder: &&Path| {
-        *folder == Path::new("/root")
-            || folder
-                .parent()
-                .is_some_and(|parent| parent == Path::new("/home") || parent == Path::new("/Users"))
+        let holds_homes = |it: &Path| it == "/home" || it == windows::volume(start).join("Users");
+        *folder == Path::new("/root") || folder.parent().is_some_and(holds_homes)
     };
     let own_home = here.home.clone().filter(|home| start.starts_with(home));
     let home = own_home.or_else(|| start.ancestors().find(is_home).map(PathBuf::from));

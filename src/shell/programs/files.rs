@@ -7,6 +7,7 @@ use crate::shell::place::is_device;
 use crate::shell::word::Certainty;
 use crate::shell::{Command, EffectKind, Word};
 use crate::text::listed;
+use crate::world::Slashed;
 
 #[derive(Clone, Copy)]
 enum Role {
@@ -299,7 +300,7 @@ fn transfer(run: &Run, command: &mut Command, role: Role, start: usize) {
         if arguments.has("--no-clobber --ignore-existing") && is_kept() {
             continue;
         }
-        let to = Word::new(to.to_string_lossy());
+        let to = Word::new(to.slashed());
         if is_contents && arguments.has("--delete --delete-after --delete-before") {
             mirror(run, command, from.as_deref(), &to);
         }
@@ -331,7 +332,7 @@ fn mirror(run: &Run, command: &mut Command, from: Option<&Path>, to: &Word) {
             run.affect(
                 command,
                 EffectKind::Delete,
-                &Word::new(file.to_string_lossy()),
+                &Word::new(file.slashed()),
                 false,
             );
         }

@@ -8,7 +8,7 @@ use crate::shell::selection::{Among, Test};
 use crate::shell::word::Certainty;
 use crate::shell::{Command, Discard, Effect, EffectKind, Selection, Word};
 use crate::text::listed;
-use crate::world::PathKind;
+use crate::world::{PathKind, Slashed};
 
 pub fn describe(run: &Run, command: &mut Command) -> Option<Stream> {
     let arguments = run.arguments;
@@ -77,7 +77,7 @@ pub fn describe(run: &Run, command: &mut Command) -> Option<Stream> {
                 } else {
                     run.place.repository()
                 };
-                let file = base.map(|base| Word::new(base.join(path).to_string_lossy()));
+                let file = base.map(|base| Word::new(base.join(path).slashed()));
                 run.affect_all(command, &EffectKind::Read, file.iter(), false);
             }
         }
@@ -113,7 +113,7 @@ fn printed(run: &Run) -> Option<Stream> {
             return listed(Among::ChangedOrUntracked, 1);
         }
         "rev-parse" if arguments.has("--show-toplevel") => {
-            run.place.repository()?.to_string_lossy().into_owned()
+            run.place.repository()?.slashed().into_owned()
         }
         "rev-parse" | "branch"
             if arguments.has("--abbrev-ref --show-current")
@@ -171,10 +171,7 @@ pub fn pathspecs(run: &Run, kind: &EffectKind, start: usize) -> Vec<Effect> {
 }
 
 pub fn everything(run: &Run, kind: EffectKind) -> Vec<Effect> {
-    let top = run
-        .place
-        .repository()
-        .map(|top| Word::new(top.to_string_lossy()));
+    let top = run.place.repository().map(|top| Word::new(top.slashed()));
     Vec::from_iter(top.and_then(|top| run.place.effect(kind, &top, true)))
 }
 

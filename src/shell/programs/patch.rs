@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use super::Run;
 use crate::shell::{Command, EffectKind, Word};
-use crate::world::resolve;
+use crate::world::{Slashed, resolve};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Replacement {
@@ -141,7 +141,7 @@ pub fn describe(run: &Run, command: &mut Command) {
     let files = PatchedFile::all_in(patch.text(), folder);
     command.edits_unknown_path |= files.is_empty();
     for (path, kind) in files.iter().flat_map(PatchedFile::effects) {
-        run.affect(command, kind, &Word::new(path.to_string_lossy()), false);
+        run.affect(command, kind, &Word::new(path.slashed()), false);
     }
     command.patch = files;
 }

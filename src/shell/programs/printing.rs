@@ -8,6 +8,7 @@ use crate::shell::selection::Test;
 use crate::shell::word::Certainty;
 use crate::shell::{Selection, Word};
 use crate::text::listed;
+use crate::world::Slashed;
 
 const SILENT: &str = "true false : cd set unset mkdir touch rm sleep test [ truncate";
 /// Given a list of paths, these give back some or all of them.
@@ -22,7 +23,7 @@ pub fn printed(run: &Run) -> Option<Stream> {
     let (arguments, words) = (run.arguments, run.invocation.arguments());
     let first = arguments.words(0).next();
     let of_path = |part: fn(&Path) -> Option<&Path>| {
-        let text = part(Path::new(first?.as_path()?))?.to_string_lossy();
+        let text = part(Path::new(first?.as_path()?))?.slashed();
         Some(first?.part(if text.is_empty() { "." } else { &text }))
     };
     let word = match run.program() {
@@ -31,8 +32,8 @@ pub fn printed(run: &Run) -> Option<Stream> {
         "cat" if arguments.flags.is_empty() => return concatenate(run),
         "tee" => return run.stdin.cloned(),
         "ls" => return list(run),
-        "pwd" => Word::new(run.place.folder.as_ref()?.to_string_lossy()),
-        "realpath" | "readlink" => Word::new(run.place.path(first?)?.to_string_lossy()),
+        "pwd" => Word::new(run.place.folder.as_ref()?.slashed()),
+        "realpath" | "readlink" => Word::new(run.place.path(first?)?.slashed()),
         "dirname" => of_path(Path::parent)?,
         "basename" => {
             let name = of_path(|path| path.file_name().map(Path::new))?;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Script, read};
 use crate::text::Shared;
-use crate::world::{GitStatus, PathKind, ProjectContext, World};
+use crate::world::{GitStatus, PathKind, ProjectContext, Slashed, World};
 
 const CLEAN: &str = ".env.example .git/HEAD .git/index.lock README.md package.json package-lock.json db/seed.sql db/drop.sql db/migrations/0001_users.sql db/migrations/0002_orders.sql docs/setup.md src/app.ts src/legacy/report.ts web/package.json";
 const IGNORED: &str = ".env dist/app.js node_modules/zod/index.js api/__pycache__/server.pyc";
@@ -97,12 +97,12 @@ impl World for Shop {
 
     fn expand(&self, glob: &Path) -> Option<Vec<PathBuf>> {
         let (files, glob) = (files(), glob.to_str()?);
-        let is_seen = |path: &&Path| glob.contains("/.") || !path.to_string_lossy().contains("/.");
+        let is_seen = |path: &&Path| glob.contains("/.") || !path.slashed().contains("/.");
         let all = files
             .iter()
             .flat_map(|file| file.ancestors())
             .filter(is_seen);
-        let matches = all.filter(|path| fast_glob::glob_match(glob, &*path.to_string_lossy()));
+        let matches = all.filter(|path| fast_glob::glob_match(glob, &*path.slashed()));
         let matches: std::collections::BTreeSet<&Path> = matches.collect();
         Some(matches.into_iter().map(Path::to_owned).collect())
     }

@@ -3,6 +3,7 @@
 use super::Walker;
 use crate::shell::place::{Piece, Stream};
 use crate::shell::{Arguments, Invocation, Word};
+use crate::world::Slashed;
 
 impl Walker<'_> {
     /// Applies what a command does to the shell. For `mktemp`, gives what it prints.
@@ -103,6 +104,6 @@ impl Walker<'_> {
         if arguments.has("--directory") {
             self.trail.folders.insert(path.clone());
         }
-        Some(Word::new(path.to_string_lossy()))
+        Some(Word::new(path.slashed()))
     }
 }

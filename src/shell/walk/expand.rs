@@ -8,7 +8,7 @@ use crate::shell::selection::wildcard;
 use crate::shell::syntax::{Node, Operation, Part, Phrase, SourceText};
 use crate::shell::word::Certainty;
 use crate::shell::{Output, Selection, Word};
-use crate::world::PathKind;
+use crate::world::{PathKind, Slashed, is_whole, windows};
 
 /// A glob with more matches stays a description, which is listed only if a gate needs it.
 const MOST_MATCHES: usize = 32;
@@ -26,11 +26,13 @@ struct Field {
 
 impl Field {
     fn push(&mut self, word: Word, quoted: bool) {
-        let is_special = |letter: char| matches!(letter, '*' | '?' | '[' | ']');
         if quoted || word.known().is_none() {
             for letter in word.text().chars().take(LONGEST_TRIMMED) {
-                self.glob.extend(is_special(letter).then_some('\\'));
-                self.glob.push(letter);
+                // Not with a backslash, which parts a path on Windows.
+                match letter {
+                    '*' | '?' | '[' => self.glob.extend(['[', letter, ']']),
+                    _ => self.glob.push(letter),
+                }
             }
         } else {
             let text = word.text();
@@ -186,6 +188,8 @@ impl Walker<'_> {
             return Some(words.to_vec());
         }
         let arguments = self.state.arguments.as_deref();
+        let temp = || self.project.temp.as_deref().unwrap_or(Path::new("/tmp"));
+        let is_windows = || windows::holds(&self.project.root);
         let path = match name {
             "@" | "*" => return Some(arguments?.get(1..)?.to_vec()),
             "$" | "RANDOM" | "UID" | "USER" => {
@@ -193,7 +197,9 @@ impl Walker<'_> {
             }
             _ if self.state.remote => return None,
             "HOME" => self.project.home.as_deref()?,
-            "TMPDIR" => self.project.temp.as_deref().unwrap_or(Path::new("/tmp")),
+            "TMPDIR" => temp(),
+            "USERPROFILE" if is_windows() => self.project.home.as_deref()?,
+            "TEMP" | "TMP" if is_windows() => temp(),
             "PWD" => self.state.folder.as_deref()?,
             "OLDPWD" => self.state.previous_folder.as_deref()?,
             _ if name == self.project.agent.root_variable => {
@@ -204,7 +210,7 @@ impl Walker<'_> {
                 return Some(vec![given.cloned().unwrap_or_else(|| Word::new(""))]);
             }
         };
-        Some(vec![Word::new(path.to_string_lossy())])
+        Some(vec![Word::new(path.slashed())])
     }
 
     fn operated(
@@ -269,7 +275,7 @@ impl Walker<'_> {
         };
         let slash = if text.ends_with('/') { "/" } else { "" };
         matches.retain(|path| slash.is_empty() || self.world.entry(path) == Some(PathKind::Folder));
-        let base = place.folder.as_deref().filter(|_| !text.starts_with('/'));
+        let base = place.folder.as_deref().filter(|it| !is_whole(text, it));
         let spelled = |path: &Path| {
             let shown = base
                 .and_then(|base| path.strip_prefix(base).ok())
@@ -279,7 +285,7 @@ impl Walker<'_> {
             } else {
                 ""
             };
-            Word::new(format!("{dot}{}{slash}", shown.display()))
+            Word::new(format!("{dot}{}{slash}", shown.slashed()))
         };
         (!matches.is_empty()).then(|| matches.iter().map(|path| spelled(path)).collect())
     }

@@ -259,9 +259,9 @@ impl Walker<'_> {
     fn run(&mut self, words: Vec<Word>, context: &Context) -> Flow {
         let by_path = words
             .first()
-            .filter(|name| name.text().contains('/') && !name.text().starts_with('@'));
+            .filter(|name| name.text().contains(['/', '\\']) && !name.text().starts_with('@'));
         let file = by_path.and_then(|name| self.place().path(name));
-        let invocation = Invocation::new(words, file);
+        let invocation = Invocation::new(words, file).found_with(self.project.case);
         let arguments = invocation.sorted();
         let mut command = self.command(invocation.clone(), context);
         let stdin = context.stdin.as_deref();

@@ -17,6 +17,7 @@ use super::Workspace;
 use crate::change::{Change, read_text};
 use crate::failure::Failure;
 use crate::text::{self, FileName};
+use crate::world::Slashed;
 
 /// Goes before the name of one of the user's notes.
 const USER_PREFIX: &str = "user:";
@@ -110,7 +111,7 @@ impl Note {
             ""
         };
         Self {
-            name: format!("{prefix}{}", inside.display()),
+            name: format!("{prefix}{}", inside.slashed()),
             title: parts.title.unwrap_or_else(|| inside.name().into_owned()),
             kind: parts.kind,
             tags: parts.tags,

@@ -11,6 +11,7 @@ use crate::text::{self, count};
 use crate::view::cards::title;
 use crate::view::ci::{self, Annotation, Level};
 use crate::view::{Format, Line, Page, Report, Tone};
+use crate::world::Slashed;
 
 const HANG: &str = "      ";
 const NOTHING_STAGED: &str =
@@ -137,7 +138,7 @@ impl DiffAudit {
         let card = finding.on_card.as_ref();
         let (file, line) = match (&finding.file, card) {
             (Some(file), _) => (file.clone(), finding.line.unwrap_or(1)),
-            (None, Some(card)) => (card.file.display().to_string(), card.line),
+            (None, Some(card)) => (card.file.slashed().into_owned(), card.line),
             (None, None) => (".".to_owned(), 1),
         };
         let commit = short(finding.commit.as_deref()).map(|id| format!("Commit {id}: "));

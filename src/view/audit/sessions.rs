@@ -14,6 +14,7 @@ use crate::text;
 use crate::view::cards::title;
 use crate::view::ci::{self, Annotation, Level};
 use crate::view::{Format, Line, Page, Report, Tone};
+use crate::world::Slashed;
 
 /// How many of a rule's findings are shown: among all the rules, and when it was asked for.
 const FEW: usize = 3;
@@ -208,7 +209,7 @@ impl Audit {
     fn again(&self, options: &str) -> String {
         let selection = &self.request.selection;
         let mut words = vec!["habits audit".to_owned()];
-        let quoted = |path: &Path| text::shell_quote(&path.to_string_lossy()).into_owned();
+        let quoted = |path: &Path| text::shell_quote(&path.slashed()).into_owned();
         words.extend(selection.paths.iter().map(|path| quoted(path)));
         words.extend(selection.all.then(|| "--all".to_owned()));
         let first_day = self.first_day.filter(|_| selection.since.is_some());
@@ -229,7 +230,7 @@ impl Audit {
             } else {
                 level(finding.verdict)
             },
-            file: file.display().to_string(),
+            file: file.slashed().into_owned(),
             line: at.line,
             message: format!("{}: {}{caught}", finding.name, at.reason),
             ..Annotation::default()
@@ -268,7 +269,7 @@ fn short_place(finding: &Finding) -> String {
     let name = name.to_string_lossy();
     // Other agents start the name of every transcript alike, and put the session's id further on.
     let session = finding.at.session.get(..SHORT_NAME);
-    let path = finding.at.file.to_string_lossy();
+    let path = finding.at.file.slashed();
     if let Some(id) = session
         .filter(|id| !name.starts_with("agent-") && !name.starts_with(id) && path.contains(id))
     {

@@ -58,7 +58,6 @@ pub fn load(name: &str) -> Vec<Value> {
         .collect()
 }
 
-#[expect(clippy::disallowed_methods, reason = "the tests' own settings")]
 fn option_var(name: &str) -> Option<String> {
     std::env::var(name).ok()
 }

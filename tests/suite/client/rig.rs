@@ -38,10 +38,6 @@ pub struct Turn {
 impl Client {
     /// A client that knows nothing of `habits`.
     pub fn bare() -> Self {
-        #[expect(
-            clippy::disallowed_methods,
-            reason = "it sets up the tests, not the product"
-        )]
         let binary = std::env::var_os("HABITS_TEST_CLIENT")
             .expect("set HABITS_TEST_CLIENT to the path of the claude binary");
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);

@@ -10,6 +10,7 @@ use super::{Origin, Place, frontmatter};
 use crate::agent::claude::settings;
 use crate::change::read_text;
 use crate::project::{self, Env};
+use crate::world::Slashed;
 
 const LONGEST_DESCRIPTION: usize = 1536;
 const DEEPEST_FOLDER: usize = 8;
@@ -86,9 +87,7 @@ fn candidates(folder: &Path) -> Vec<(ListedKind, String, PathBuf)> {
         let walk = WalkDir::new(&base).follow_links(true).max_depth(depth);
         for entry in walk.sort_by_file_name().into_iter().flatten() {
             let inside = entry.path().strip_prefix(&base).unwrap_or(entry.path());
-            let name = inside
-                .to_string_lossy()
-                .replace(std::path::is_separator, ":");
+            let name = inside.slashed().replace(std::path::is_separator, ":");
             let ending = if part == "skills" { ":SKILL.md" } else { ".md" };
             if let Some(name) = name.strip_suffix(ending) {
                 found.push((kind, name.to_owned(), entry.path().to_owned()));

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::world::Slashed;
+
 const MOST_LINES: usize = 200;
 const MOST_CHARACTERS: usize = 25_000;
 
 /// Where Claude Code keeps the index for a repository's main checkout.
 pub(super) fn index(claude_dir: &Path, checkout: &Path) -> PathBuf {
-    let name = checkout.to_string_lossy();
+    let name = checkout.slashed();
     let slug = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     claude_dir.join(format!("projects/{slug}/memory/MEMORY.md"))
 }

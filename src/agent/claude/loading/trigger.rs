@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::text::{BraceAllowance, from_base};
+use crate::world::Slashed;
 
 /// Cheap to copy, since each card and gate of a file has one.
 #[derive(Debug, Clone)]
@@ -57,10 +58,7 @@ impl Trigger {
         if self.globs.is_empty() {
             return true;
         }
-        let mut path = relative.to_string_lossy().to_lowercase();
-        if cfg!(windows) {
-            path = path.replace('\\', "/");
-        }
+        let path = relative.slashed().to_lowercase();
         // As in git, nothing can be taken back out of a folder that has matched.
         let mut folders = path.match_indices('/').map(|(at, _)| &path[..at]);
         folders.any(|folder| self.takes(folder, true)) || self.takes(&path, false)

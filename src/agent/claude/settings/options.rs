@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use super::Layer;
 use crate::change::read_text;
 use crate::project::Env;
+use crate::world::Slashed;
 
 const AGENTS_PLUGIN: &str = "agents-md@builtin";
 pub(super) const BOTH_KINDS: &str = "claude-md-and-agents-md";
@@ -64,9 +65,9 @@ impl LoadingOptions {
 
     /// The pattern of `claudeMdExcludes` that keeps a file from loading.
     pub fn excludes(&self, file: &Path) -> Option<&str> {
-        let path = file.as_os_str().as_encoded_bytes();
+        let path = file.slashed();
         let mut patterns = self.excludes.iter().map(String::as_str);
-        patterns.find(|pattern| fast_glob::glob_match(pattern, path))
+        patterns.find(|pattern| fast_glob::glob_match(pattern, &*path))
     }
 }
 

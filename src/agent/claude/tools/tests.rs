@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::evidence::{Original, Outcome, Status};
+use crate::world::Slashed;
 
 fn made(name: &str, input: &Value) -> Call {
     call("id".into(), name, &input.to_string(), Path::new("/p"), None)
@@ -97,7 +98,7 @@ fn the_end_of_a_long_output_is_read_from_its_file() {
     let bash = made("Bash", &json!({"command": "make"}));
     let preview = format!(
         "<persisted-output>\nFull output saved to: {}\n",
-        file.display()
+        file.slashed()
     );
     let replies = [
         json!({"stdout": "x", "persistedOutputPath": file}),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::agent::transcript::{Reader, Subagents, entries, file_name};
 use crate::project::Env;
+use crate::world::Slashed;
 
 /// Claude Code shortens a longer name, and adds a hash.
 const LONGEST_FOLDER_NAME: usize = 200;
@@ -13,8 +14,11 @@ const LONGEST_FOLDER_NAME: usize = 200;
 pub fn transcripts(env: &Env, root: Option<&Path>) -> Vec<PathBuf> {
     let name = root.map(folder_name).unwrap_or_default();
     let may_be_ours = |folder: &PathBuf| {
-        let rest = file_name(folder).strip_prefix(&name);
-        root.is_none() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+        // An editor may start it in `c:\shop`, and a terminal in `C:\shop`.
+        let is_ours = |(start, rest): (&str, &str)| {
+            start.eq_ignore_ascii_case(&name) && (rest.is_empty() || rest.starts_with('-'))
+        };
+        root.is_none() || (file_name(folder).split_at_checked(name.len())).is_some_and(is_ours)
     };
     let folders = project_folders(env).filter(may_be_ours);
     let files = folders.flat_map(|folder| entries(&folder));
@@ -50,7 +54,7 @@ pub fn subagents(main: &Path, known: &Subagents) -> Vec<PathBuf> {
 
 fn folder_name(root: &Path) -> String {
     let letter = |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric);
-    let path = root.to_string_lossy();
+    let path = root.slashed();
     let units = path.encode_utf16().take(LONGEST_FOLDER_NAME);
     units
         .map(|unit| letter(unit).map_or('-', char::from))

@@ -113,7 +113,5 @@ fn folder(address: &str, cwd: &Path) -> PathBuf {
     let Some(escaped) = address.strip_prefix("file://") else {
         return resolve(cwd, address);
     };
-    let path = percent_decoded(escaped);
-    let has_drive = path.get(2..3) == Some(":");
-    resolve(cwd, &path[usize::from(has_drive)..])
+    resolve(cwd, percent_decoded(escaped))
 }

@@ -28,6 +28,7 @@ use crate::agent::{Author, Place, TranscriptEntry};
 use crate::change::last_written;
 use crate::evidence::Outcome;
 use crate::text::stable_hash;
+use crate::world::logged;
 
 #[derive(Default)]
 pub struct Log {
@@ -79,7 +80,7 @@ impl Dialect for Log {
             Some("compacted") => into.tell(&place, TranscriptEntry::Compacted),
             Some("turn_context") => {
                 if let Some(cwd) = given(payload, "cwd") {
-                    Arc::make_mut(&mut into.setting).cwd = cwd.into();
+                    Arc::make_mut(&mut into.setting).cwd = logged(&cwd).into();
                 }
             }
             _ => {}
@@ -114,7 +115,7 @@ impl Log {
             self.is_in_copy = setting.subagent.is_some();
             return;
         }
-        setting.cwd = given(header, "cwd").unwrap_or_default().into();
+        setting.cwd = logged(&given(header, "cwd").unwrap_or_default()).into();
         setting.branch = given(header.get("git"), "branch");
         into.is_branch_dated = true;
     }

@@ -21,7 +21,7 @@ use crate::sessions::live::Sources;
 use crate::store::Workspace;
 use crate::store::journal::{Catches, Journal};
 use crate::text::{self, shell_quote};
-use crate::world::ProjectContext;
+use crate::world::{ProjectContext, Slashed};
 use account::Account;
 
 const LONGEST_QUOTE: usize = 200;
@@ -134,7 +134,7 @@ impl Row {
     pub(super) fn offer_lapse(&mut self, what: &str, source: CaseSource, named: Option<&Path>) {
         let Some(id) = &self.id else { return };
         let transcript = named.map_or_else(String::new, |file| {
-            format!(" --transcript {}", shell_quote(&file.to_string_lossy()))
+            format!(" --transcript {}", shell_quote(&file.slashed()))
         });
         self.next.push(format!(
             "habits lapse {} --source {source} --what {}{transcript}",
@@ -227,11 +227,9 @@ pub(super) fn transcript_of(
         return Ok(Some(file));
     }
     let failure = if file.is_dir() {
-        Failure::invalid("this is a folder, and not one session's transcript").next(format!(
-            "habits audit {}",
-            shell_quote(&typed.to_string_lossy())
-        ))
-    } else if let Some(by_id) = transcript::of_session(&workspace.env, &typed.to_string_lossy()) {
+        Failure::invalid("this is a folder, and not one session's transcript")
+            .next(format!("habits audit {}", shell_quote(&typed.slashed())))
+    } else if let Some(by_id) = transcript::of_session(&workspace.env, &typed.slashed()) {
         return Ok(Some(by_id));
     } else {
         Failure::invalid("there is no such transcript or session")

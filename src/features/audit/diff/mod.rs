@@ -24,7 +24,7 @@ use crate::project::Env;
 use crate::rules::cards::FileFault;
 use crate::rules::gates::GateCard;
 use crate::store::Workspace;
-use crate::world::{Unknown, World};
+use crate::world::{Slashed, Unknown, World};
 use judges::{Judge, Judges, Snapshots};
 use range::{Changed, Commit, Range};
 use snapshot::Snapshot;
@@ -272,7 +272,7 @@ impl DiffAudit {
     fn take(&mut self, judge: &Judge, result: GateResult, place: Place<'_>) {
         let live = &judge.live;
         let (file, commit) = match place {
-            Place::File(path) => (Some(path.to_string_lossy().into_owned()), None),
+            Place::File(path) => (Some(path.slashed().into_owned()), None),
             Place::Commit(id) => (None, id.map(str::to_owned)),
             Place::Branch => (None, None),
         };

@@ -12,6 +12,7 @@ use crate::features::audit::check::{self, Decider, Evidence, EvidenceKind};
 use crate::rules::cards::LiveCard;
 use crate::store::{Workspace, state};
 use crate::text::{self, count, one_line};
+use crate::world::Slashed;
 
 const FOR_JUDGE: &str = include_str!("../../../../templates/packets/judge.md");
 const FOR_REVIEWER: &str = include_str!("../../../../templates/packets/review.md");
@@ -148,7 +149,7 @@ impl Packet {
             let kind = text::name_of(item.kind);
             parts.push(if item.kind == EvidenceKind::Diff {
                 let lines: String = item.quote.lines().flat_map(|it| ["\n    ", it]).collect();
-                let file = one_line(&item.file.to_string_lossy());
+                let file = one_line(&item.file.slashed());
                 format!("E{number} {kind}: {file}{lines}")
             } else {
                 format!("E{number} {kind}: {}", item.quote)
@@ -163,7 +164,7 @@ impl Packet {
         let file = folder.join(format!("{}.md", self.id));
         state::save(&file.with_extension("json"), self)
             .and_then(|()| replace_file(&file, self.text().as_bytes(), Durability::Cached))
-            .with_context(|| format!("cannot write {}", file.display()))?;
+            .with_context(|| format!("cannot write {}", file.slashed()))?;
         Ok(Saved {
             packet: self.id.clone(),
             file,

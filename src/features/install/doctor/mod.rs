@@ -23,6 +23,7 @@ use crate::store::Workspace;
 use crate::store::config::Strictness;
 use crate::store::journal::LastRun;
 use crate::text::{count, shell_quote};
+use crate::world::Slashed;
 
 const INSTALL: &str = "habits install --apply";
 
@@ -234,7 +235,7 @@ fn path(workspace: &Workspace) -> Option<Check> {
         ),
         None => "to type habits at a shell, add this to its profile".to_owned(),
     };
-    let folder = running.parent()?.to_string_lossy();
+    let folder = running.parent()?.slashed();
     let export = format!("export PATH={}:\"$PATH\"", shell_quote(&folder));
     Some(Check::new("PATH", Status::Warning, message).next(export))
 }

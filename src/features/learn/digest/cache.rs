@@ -16,7 +16,7 @@ use crate::agent::transcript::{Bookmark, Reader, Subagents};
 use crate::change::create_private_folder;
 use crate::store::{Workspace, state};
 use crate::text::{FileName, stable_hash};
-use crate::world::ProjectContext;
+use crate::world::{ProjectContext, Slashed};
 
 /// Another release may mine differently, so it starts afresh.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+8");
@@ -106,7 +106,7 @@ fn with_subagents(
     if digest.delegates {
         for file in subagents.of(main) {
             let (own, bytes) = update(&file, folder, project).map_err(|error| {
-                io::Error::new(error.kind(), format!("{}: {error}", file.display()))
+                io::Error::new(error.kind(), format!("{}: {error}", file.slashed()))
             })?;
             digest.skipped_lines += own.skipped_lines;
             digest.subagents.push(own);

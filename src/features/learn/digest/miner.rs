@@ -14,7 +14,7 @@ use crate::evidence::{Call, Event, Outcome, Refusal, Status, Tool};
 use crate::features::learn::correction;
 use crate::shell;
 use crate::text::{self, listed};
-use crate::world::{ProjectContext, Unknown};
+use crate::world::{ProjectContext, Slashed, Unknown};
 
 const LONGEST_WORDS: usize = 400;
 const LONGEST_COMMAND: usize = 200;
@@ -87,7 +87,7 @@ impl Miner {
 
     fn spot(&self, place: &Place, call: &str) -> SessionPlace {
         let key = text::stable_hash(match place.uuid.as_str() {
-            "" => format!("{} {} {call}", self.digest.transcript.display(), place.line),
+            "" => format!("{} {} {call}", self.digest.transcript.slashed(), place.line),
             uuid => format!("{uuid} {call}"),
         });
         SessionPlace {
@@ -155,7 +155,7 @@ impl Miner {
                 let Some(file) = paths.find_map(|path| project.relative(path)) else {
                     return;
                 };
-                (ActionKind::Edit, format!("Edit {}", file.display()))
+                (ActionKind::Edit, format!("Edit {}", file.slashed()))
             }
             Tool::Skill { name } => (ActionKind::Tool, format!("Skill {name}")),
             Tool::Agent {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::terms::{Term, terms};
 use crate::features::learn::digest::Remedy;
 use crate::text::{mask, one_line, stable_hash};
+use crate::world::Slashed;
 
 /// What a word counts for in a title, in a command or a tag, and in the rest.
 const TITLE_WEIGHT: u8 = 3;
@@ -88,7 +89,7 @@ impl Memory {
             return stable_hash(format!(
                 "{:?} {} {:?}",
                 self.id,
-                self.file.display(),
+                self.file.slashed(),
                 self.line
             ));
         }

@@ -17,6 +17,7 @@ use crate::rules::cards::Cards;
 use crate::sessions::trees::ProjectFolders;
 use crate::store::Workspace;
 use crate::text::stable_hash;
+use crate::world::Slashed;
 
 /// How many new bytes of transcripts the hook may read.
 const HOOKS_SHARE: u64 = 32 << 20;
@@ -98,7 +99,7 @@ impl Upkeep<'_> {
             let written = entry.modified().ok();
             let written = written.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
             let source = SegmentSource {
-                name: file.to_string_lossy().into_owned(),
+                name: file.slashed().into_owned(),
                 size: entry.len(),
                 stamp: written.map_or(0, |it| it.as_nanos().try_into().unwrap_or(u64::MAX)),
             };
@@ -159,7 +160,7 @@ impl Upkeep<'_> {
         let sources: HashMap<_, _> = due.into_iter().collect();
         let segment = |digest: digest::Digest| {
             let source = sources.get(&digest.transcript)?.clone();
-            let folder = digest.folder.display().to_string();
+            let folder = digest.folder.slashed().into_owned();
             Some(Segment::new(source, folder, sessions::memories(&digest)))
         };
         digests.all.into_par_iter().filter_map(segment).collect()

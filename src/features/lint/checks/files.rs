@@ -11,6 +11,7 @@ use crate::rules::cards::Cards;
 use crate::text::{listed, shell_quote};
 use crate::toolchain::FAMILIES;
 use crate::toolchain::files::SAMPLE_FOLDERS;
+use crate::world::Slashed;
 
 rules! {
     HIDDEN_AGENTS_MD = Warning("hidden-agents-md"),
@@ -83,18 +84,14 @@ fn is_pointed_at(subject: &Subject, file: &Path) -> bool {
     let folders = file.ancestors().skip(2);
     let mut above = folders.take_while(|it| it.starts_with(subject.workspace.root()));
     above.any(|folder| {
-        let way = file
-            .strip_prefix(folder)
-            .unwrap_or(file)
-            .to_string_lossy()
-            .replace('\\', "/");
+        let way = file.strip_prefix(folder).unwrap_or(file).slashed();
         let names_it = |text: &str| {
             let words = text.split(|c: char| c.is_whitespace() || "`()[]\"',".contains(c));
             let mut paths = words.map(|it| {
                 it.trim_start_matches(['@', '.', '/'])
                     .trim_end_matches(['.', ':'])
             });
-            paths.any(|path| path.ends_with("/AGENTS.md") && fast_glob::glob_match(path, &way))
+            paths.any(|path| path.ends_with("/AGENTS.md") && fast_glob::glob_match(path, &*way))
         };
         let namesake = file
             .file_name()

@@ -9,6 +9,7 @@ use crate::prose::compare::{Meaning, ProseRule, Quantity, can_both_hold};
 use crate::rules::cards::LiveCard;
 use crate::rules::existing::own_prose;
 use crate::text::{self, shell_quote};
+use crate::world::Slashed;
 
 /// A card, or an instruction in prose.
 pub struct ReviewedRule<'a> {
@@ -149,10 +150,6 @@ impl<'a> ReviewedRule<'a> {
             .file
             .strip_prefix(&subject.workspace.env.cwd)
             .unwrap_or(self.file);
-        format!(
-            "$EDITOR +{} {}",
-            self.line,
-            shell_quote(&file.to_string_lossy())
-        )
+        format!("$EDITOR +{} {}", self.line, shell_quote(&file.slashed()))
     }
 }

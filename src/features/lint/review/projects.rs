@@ -12,6 +12,7 @@ use crate::prose::compare::{Meaning, Relation};
 use crate::rules::cards::{Cards, LiveCard};
 use crate::store::Workspace;
 use crate::text::{self, count, shell_quote};
+use crate::world::Slashed;
 
 rules! {
     SHARED_CARD = Warning("shared-card"),
@@ -63,7 +64,7 @@ impl Project {
         if self.root == workspace.root() {
             return command.to_owned();
         }
-        let folder = format!("habits -C {}", shell_quote(&self.root.to_string_lossy()));
+        let folder = format!("habits -C {}", shell_quote(&self.root.slashed()));
         command.replacen("habits", &folder, 1)
     }
 }

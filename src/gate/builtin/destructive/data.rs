@@ -10,7 +10,7 @@ use crate::gate::EvalContext;
 use crate::gate::temporary::is_temporary;
 use crate::shell::{Arguments, Command, Effect, EffectKind, Reach, Script};
 use crate::text::{FileName, listed};
-use crate::world::{PathKind, ProjectContext, resolve};
+use crate::world::{PathKind, ProjectContext, Slashed, resolve};
 
 const DATABASES: &str = "db db3 sqlite sqlite3 duckdb realm mdb rdb tfstate";
 
@@ -50,9 +50,8 @@ pub fn ignored_databases(
     context: &EvalContext,
 ) -> Option<Hit> {
     let (project, world) = (context.project, context.world);
-    let is_kept = |path: &Path| {
-        (project.relative(path)).is_some_and(|it| !is_disposable(&it.to_string_lossy()))
-    };
+    let is_kept =
+        |path: &Path| (project.relative(path)).is_some_and(|it| !is_disposable(&it.slashed()));
     let is_git = command.program() == "git";
     let cleans = is_git
         && arguments.subcommand() == "clean"
@@ -151,7 +150,7 @@ pub fn replaced_work(
         (is_uncommitted || is_data())
             && !work.edited_here.contains(file)
             && !(project.relative(file))
-                .is_some_and(|it| is_disposable(&it.to_string_lossy()) && !paths::is_source(it))
+                .is_some_and(|it| is_disposable(&it.slashed()) && !paths::is_source(it))
             && is_precious(script, command, file, context)
     });
     only_copies(command, "replace", files, project)

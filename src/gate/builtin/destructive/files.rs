@@ -7,7 +7,7 @@ use crate::gate::EvalContext;
 use crate::gate::temporary::is_temporary;
 use crate::shell::{Arguments, Command, Effect, EffectKind, Reach, Script, Work};
 use crate::text::{FileName, count, list};
-use crate::world::{PathKind, ProjectContext};
+use crate::world::{PathKind, ProjectContext, Slashed};
 
 /// What holds a repository's history. Locks and other scraps in `.git` may go.
 const HISTORY: &[&str] = &[".git/HEAD", ".git/objects/pack/any", ".git/refs/heads/any"];
@@ -114,9 +114,10 @@ fn reached(effect: &Effect) -> &Path {
 
 /// The agent may tidy the notes that it keeps for itself, but not sweep them away.
 fn is_tidied_note(command: &Command, path: &Path, project: &ProjectContext) -> bool {
-    let from_home = (project.home.as_ref()).and_then(|home| path.strip_prefix(home).ok()?.to_str());
+    let from_home =
+        (project.home.as_ref()).and_then(|home| Some(path.strip_prefix(home).ok()?.slashed()));
     command.effects.len() <= MOST_NAMED
-        && from_home.is_some_and(|it| fast_glob::glob_match(project.agent.notes, it))
+        && from_home.is_some_and(|it| fast_glob::glob_match(project.agent.notes, &*it))
 }
 
 fn is_in_project(path: &Path, project: &ProjectContext) -> bool {

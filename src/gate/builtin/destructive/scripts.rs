@@ -14,6 +14,7 @@ use crate::shell::{self, Command};
 use crate::text::{listed, shell_quote};
 use crate::toolchain::Language;
 use crate::toolchain::files::is_generated;
+use crate::world::Slashed;
 
 /// How many scripts are looked into for one call, however they call each other.
 pub const MOST_SCRIPTS: usize = 24;
@@ -101,7 +102,7 @@ fn is_output(path: &Path, context: &EvalContext) -> bool {
         return is_disposable(&shown) || path.starts_with("/usr/local");
     };
     let is_work = Language::of(extension(path)).is_some() || is_database(path) || shown == ".git";
-    let folder = inside.parent().unwrap_or(inside).to_string_lossy();
+    let folder = inside.parent().unwrap_or(inside).slashed();
     let is_built = is_disposable(&folder) && !crate::evidence::paths::is_test(inside);
     !is_work || is_built || is_generated(inside, "")
 }

@@ -20,10 +20,6 @@ pub struct Client {
     script: Arc<Mutex<Script>>,
 }
 
-#[expect(
-    clippy::disallowed_methods,
-    reason = "it sets up the tests, not the product"
-)]
 fn variable(name: &str) -> OsString {
     std::env::var_os(name).unwrap_or_else(|| panic!("set {name}, as .ci/run does"))
 }

@@ -11,6 +11,7 @@ use crate::agent::claude::loading::{
     looks_like_a_rule, visible,
 };
 use crate::agent::claude::settings;
+use crate::change::existing_path;
 use crate::text;
 use crate::world::normalize;
 
@@ -145,7 +146,7 @@ impl Loading {
         let Some(path) = resolved.as_deref().map(normalize) else {
             return;
         };
-        let Ok(real_path) = path.canonicalize() else {
+        let Ok(real_path) = existing_path(&path) else {
             if !import.is_incidental {
                 self.skip(path, Skip::Missing, Some(place));
             }
@@ -187,7 +188,7 @@ impl Loading {
 }
 
 pub(super) fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    existing_path(path).unwrap_or_else(|_| path.to_owned())
 }
 
 fn is_absent(error: &io::Error) -> bool {

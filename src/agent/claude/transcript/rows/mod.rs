@@ -13,6 +13,7 @@ use crate::agent::json::Field;
 use crate::agent::transcript::{Conversation, Dialect, Position};
 use crate::agent::{Place, Setting, TranscriptEntry};
 use crate::evidence::{Call, Refusal, Status};
+use crate::world::logged;
 
 /// Each row says all that is needed to read it, so this remembers nothing.
 pub struct Transcript;
@@ -79,7 +80,8 @@ impl Rows<'_> {
         let session = row.get("sessionId").text();
         let session = session.as_deref().unwrap_or(&known.session);
         let cwd = row.get("cwd").text();
-        let cwd = cwd.as_deref().map_or(known.cwd.as_os_str(), str::as_ref);
+        let cwd = cwd.as_deref().map(logged);
+        let cwd = cwd.as_deref().unwrap_or(&known.cwd).as_os_str();
         let branch = row.get("gitBranch").text();
         let branch = branch.as_deref().or(known.branch.as_deref());
         let branch = branch.filter(|name| !matches!(*name, "" | "HEAD"));
