@@ -31,6 +31,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 pub use answer::LONGEST_TEXT;
+pub use command::System;
 pub use document::{Document, Emptied, JsonError};
 pub use hook::{Decision, HookEvent, HookRequest, HookResponse, Origin, Start, Stop, Wire};
 pub use payload::BadPayload;

@@ -1,11 +1,14 @@
 //! The hook in the files of an agent other than Claude Code: finds it, puts it in, takes it out.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
-use super::command::{names_habits, runs_habits, unquote};
+use super::command::{
+    System, in_shell, names_habits, posix_shell, powershell_call, runs_habits, unquote,
+};
 use super::document::{self, JsonStep, field, quote, text_field};
 use super::json::Index;
 use super::payload::given;
@@ -19,6 +22,8 @@ pub const SKILLS_FOLDER: &str = ".agents";
 /// Keeps a team's hook quiet for a teammate without `habits`.
 const IF_INSTALLED: &str = "command -v habits >/dev/null || exit 0; ";
 const NEVER_FAILS: &str = " || true";
+/// The same to PowerShell, whose version 5 has no `||`, and to a POSIX shell.
+const ENDS_WELL: &str = "; exit 0";
 
 /// How an agent registers hooks.
 pub struct HookFiles {
@@ -106,16 +111,19 @@ impl Wiring {
     }
 
     /// The line that runs this program, or for a team the one on `PATH`.
-    pub fn command(self, program: Option<&str>) -> String {
-        let start = program.map_or(format!("{IF_INSTALLED}habits"), |it| {
-            shell_quote(it).to_string()
-        });
-        let end = if self.files.blocks_on_failure {
-            NEVER_FAILS
-        } else {
-            ""
+    pub fn command(self, program: Option<&str>, system: System) -> String {
+        let (start, end) = match (system, program) {
+            (System::Unix, Some(it)) => (shell_quote(it).into_owned(), NEVER_FAILS),
+            (System::Unix, None) => (format!("{IF_INSTALLED}habits"), NEVER_FAILS),
+            (System::Windows, it) => (powershell_call(it.unwrap_or("habits")), ENDS_WELL),
         };
-        format!("{start}{}{end}", self.arguments())
+        let end = Some(end).filter(|_| self.files.blocks_on_failure);
+        format!("{start}{}{}", self.arguments(), end.unwrap_or_default())
+    }
+
+    /// Starts a registered line as they all do, which on Windows is in PowerShell.
+    pub fn start(line: &str) -> Command {
+        in_shell(posix_shell().filter(|_| System::HERE == System::Unix), line)
     }
 
     fn arguments(self) -> String {
@@ -125,7 +133,8 @@ impl Wiring {
     fn program_in(self, command: &str) -> Option<String> {
         let line = command
             .trim_start_matches(IF_INSTALLED)
-            .trim_end_matches(NEVER_FAILS);
+            .trim_end_matches(NEVER_FAILS)
+            .trim_end_matches(ENDS_WELL);
         unquote(line.strip_suffix(&self.arguments())?).filter(|it| names_habits(it))
     }
 
@@ -243,15 +252,26 @@ impl Wiring {
         self.files.events.iter().copied().filter(is_armed).collect()
     }
 
-    /// Has `command` run at every event. An earlier registration is fixed in place, since Codex
+    /// Has the hook run at every event. An earlier registration is fixed in place, since Codex
     /// knows a trusted hook by its place, and one that the user has written is left to do the job.
-    pub fn register(self, document: &mut Document, command: &str) -> Result<(), JsonError> {
+    pub fn register(
+        self,
+        document: &mut Document,
+        program: Option<&str>,
+        system: System,
+    ) -> Result<(), JsonError> {
         document.has_comments = self.files.has_comments;
         let hooks = self.read(document.source())?;
         let is_grouped = self.files.layout == Layout::Grouped;
+        let command = &self.command(program, system);
+        // A team's line from Windows runs anywhere, so a teammate's install leaves it.
+        let portable = program
+            .is_none()
+            .then(|| self.command(None, System::Windows));
+        let is_current = |line: &String| line == command || Some(line) == portable.as_ref();
         for hook in hooks
             .iter()
-            .filter(|it| it.program.is_some() && it.command != command)
+            .filter(|it| it.program.is_some() && !is_current(&it.command))
         {
             let mut path = hook.path[..3].to_vec();
             if is_grouped {
@@ -292,4 +312,47 @@ impl Wiring {
 fn elements<'a, 'b>(list: Option<&'a Value<'b>>) -> &'a [Value<'b>] {
     list.and_then(Value::as_array)
         .map_or(&[], |it| &it.elements)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::agent::Emptied;
+
+    #[test]
+    fn the_line_of_each_system_is_known_again_and_mended_in_place() {
+        for wiring in Wiring::all() {
+            let mut document = Document::new(None, Emptied::default());
+            for (program, system) in [
+                (r"C:\bin\habits.exe", System::Unix),
+                ("C:/bin/habits.exe", System::Windows),
+                ("C:/Jo O'Neil/habits.exe", System::Windows),
+                ("/Jo O'Neil/habits", System::Unix),
+            ] {
+                wiring
+                    .register(&mut document, Some(program), system)
+                    .unwrap();
+                let hooks = wiring.read(document.source()).unwrap();
+                assert_eq!(hooks.len(), wiring.files.events.len());
+                assert!(
+                    hooks
+                        .iter()
+                        .all(|it| it.program.as_deref() == Some(program))
+                );
+            }
+            assert_eq!(wiring.unregister(&mut document), Ok(Vec::new()));
+            assert_eq!(document.text, None);
+        }
+    }
+
+    #[test]
+    fn a_teams_line_from_windows_is_left_by_a_teammate_elsewhere() {
+        let wiring = Wiring::of(AgentKind::Gemini).unwrap();
+        let mut document = Document::new(None, Emptied::default());
+        for system in [System::Unix, System::Windows, System::Unix] {
+            wiring.register(&mut document, None, system).unwrap();
+        }
+        let hooks = wiring.read(document.source()).unwrap();
+        assert_eq!(hooks[0].command, "habits hook --agent gemini; exit 0");
+    }
 }

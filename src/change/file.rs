@@ -3,6 +3,8 @@
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::Duration;
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
@@ -164,7 +166,29 @@ pub enum Durability {
 
 /// Writes beside the file and renames, so that no reader sees half of it. Keeps the file's mode.
 pub fn replace_file(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
-    Ok(stage(path, bytes, durability)?.persist(path)?)
+    put_in_place(stage(path, bytes, durability)?, path)
+}
+
+/// On Windows `fs::rename` can replace a file that is open, and `TempPath::persist` cannot.
+pub(super) fn put_in_place(staged: TempPath, path: &Path) -> io::Result<()> {
+    let staged = staged.keep()?;
+    once_free(|| fs::rename(&staged, path)).inspect_err(|_| drop(fs::remove_file(&staged)))
+}
+
+/// On Windows a virus scanner or an editor may hold a file for a moment, and let nobody move it.
+pub(super) fn once_free(act: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        error.kind() == ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for pause in [1, 10, 50, 200, 750] {
+        match act() {
+            Err(error) if cfg!(windows) && is_held(&error) => sleep(Duration::from_millis(pause)),
+            outcome => return outcome,
+        }
+    }
+    act()
 }
 
 /// Writes where the user sent a command's output. If that fails, a file there is as it was.

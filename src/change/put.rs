@@ -71,8 +71,8 @@ impl Staged {
 
     fn put(self) -> io::Result<()> {
         match self.version {
-            Some(version) => Ok(version.persist(self.path)?),
-            None => fs::remove_file(self.path),
+            Some(version) => file::put_in_place(version, &self.path),
+            None => file::once_free(|| fs::remove_file(&self.path)),
         }
     }
 }

@@ -12,7 +12,7 @@ use super::history::{History, UndoRecord};
 use super::put::{WriteError, put_all, remove_if_empty, roll_back};
 use super::recorded::Found;
 use crate::failure::Failure;
-use crate::text::one_line;
+use crate::text::{one_line, stable_hash};
 use crate::world::Slashed;
 
 /// The right to write. No other process has one until this is dropped.
@@ -49,14 +49,14 @@ impl Writer {
     pub fn lock(root: &Path, user_folder: Option<&Path>, state: Option<&Path>) -> Self {
         let held = |file: io::Result<File>| file.ok().filter(|file| file.lock().is_ok());
         let state_lock = state.and_then(|state| {
-            held(create_private_folder(state).and_then(|()| File::create(state.join("lock"))))
+            held(create_private_folder(state).and_then(|()| lock_file(&state.join("lock"))))
         });
         // The project's own folder is locked too, for writers with another state folder or none.
-        let root_lock = held(File::open(root));
+        let root_lock = held(lock_of(root));
         // With no state folder, nothing else keeps two projects from one of the user's files.
         let user_lock = user_folder
             .filter(|folder| state_lock.is_none() && real_path(folder) != real_path(root))
-            .and_then(|folder| held(File::open(folder)));
+            .and_then(|folder| held(lock_of(folder)));
         let history = state.filter(|_| state_lock.is_some()).map(History::new);
         if let Some(history) = &history
             && history.pending().is_none_or(|record| roll_back(&record))
@@ -191,6 +191,21 @@ impl Writer {
             .as_ref()
             .is_some_and(|folder| file.starts_with(folder))
     }
+}
+
+/// What stands for a folder among writers. Windows locks only files.
+fn lock_of(folder: &Path) -> io::Result<File> {
+    if !cfg!(windows) {
+        return File::open(folder);
+    }
+    let name = stable_hash(real_path(folder).slashed().as_bytes());
+    lock_file(&std::env::temp_dir().join(format!("habits-{name:016x}.lock")))
+}
+
+/// It is not emptied, which Windows may refuse while another process holds it.
+fn lock_file(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    options.write(true).create(true).truncate(false).open(path)
 }
 
 /// The first file that is no longer as the change found it.

@@ -5,10 +5,20 @@ use std::path::{Path, PathBuf};
 use super::Env;
 
 pub fn on_path(name: &str) -> Option<PathBuf> {
-    let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
     let folders = Env::var("PATH")?;
-    let absolute = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
-    absolute.map(|it| it.join(&name)).find(|it| can_run(it))
+    let mut absolute = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
+    absolute.find_map(|it| program_at(&it.join(name)))
+}
+
+/// The program that a path names. On Windows its ending may be left out.
+pub fn program_at(path: &Path) -> Option<PathBuf> {
+    let endings: &[&str] = if cfg!(windows) {
+        &["exe", "cmd", "bat"]
+    } else {
+        &[]
+    };
+    let files = endings.iter().map(|it| path.with_added_extension(it));
+    files.chain([path.to_owned()]).find(|it| can_run(it))
 }
 
 pub fn can_run(file: &Path) -> bool {

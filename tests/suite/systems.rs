@@ -1,10 +1,16 @@
 //! What differs between Linux, macOS and Windows. These need no git and no shell, so they also
 //! run under Wine.
 
-use serde_json::json;
+use std::fs;
+use std::time::Duration;
+
+use serde_json::{Value, json};
 
 use crate::cases::{Agent, Step};
-use crate::support::Sandbox;
+use crate::support::{BINARY, Sandbox};
+
+const RULES: &str = ".claude/rules/habits.md";
+const SETTINGS: &str = "~/.claude/settings.json";
 
 fn with_gate(gate: &str) -> Sandbox {
     let sandbox = Sandbox::without_git();
@@ -17,6 +23,94 @@ fn with_gate(gate: &str) -> Sandbox {
 
 fn write(path: &str) -> Step {
     Step::call("Write", json!({"file_path": path, "content": "x"}), "")
+}
+
+fn stop_hook(sandbox: &Sandbox) -> Value {
+    let settings: Value = serde_json::from_str(&sandbox.read(SETTINGS)).unwrap();
+    settings["hooks"]["Stop"][0]["hooks"][0].clone()
+}
+
+#[test]
+fn the_installed_hook_runs_with_the_shells_that_the_system_is_sure_to_have() {
+    let sandbox = Sandbox::without_git();
+    sandbox.habits(&["install", "--apply"]).ok();
+    assert_eq!(
+        stop_hook(&sandbox)["args"] == json!(["hook"]),
+        cfg!(windows)
+    );
+    sandbox.habits(&["doctor"]).ok().says("was blocked");
+    sandbox.habits(&["lint"]).ok();
+    sandbox.habits(&["install"]).ok().says("Nothing to change");
+    sandbox.habits(&["uninstall", "--apply"]).ok();
+    assert!(!sandbox.path(SETTINGS).exists());
+}
+
+#[test]
+fn a_hook_in_either_form_is_known_as_ours_and_brought_up_to_date() {
+    let line = json!({"type": "command", "command": r"'C:\old\habits.exe' hook"});
+    let program = json!({"type": "command", "command": "C:/old/habits.exe", "args": ["hook"]});
+    for hook in [line, program] {
+        let sandbox = Sandbox::without_git();
+        let settings = json!({"hooks": {"Stop": [{"hooks": [hook]}]}});
+        sandbox.write(SETTINGS, settings.to_string());
+        sandbox.habits(&["doctor"]).exits(1);
+        sandbox.habits(&["install", "--apply"]).ok();
+        assert!(
+            !sandbox.read(SETTINGS).contains("old/") && !sandbox.read(SETTINGS).contains(r"old\")
+        );
+        sandbox.habits(&["doctor"]).ok().says("was blocked");
+    }
+}
+
+#[test]
+fn writers_with_no_state_in_common_take_turns() {
+    let sandbox = Sandbox::without_git();
+    let add = |name: &str| {
+        let mut add = sandbox.command(BINARY);
+        add.args([
+            "add",
+            name,
+            "--when",
+            name,
+            "--do",
+            name,
+            "--apply",
+            "--scope=project",
+        ]);
+        add.env("HABITS_STATE_DIR", sandbox.base().join(name));
+        sandbox.finish(add, "").ok();
+    };
+    let names = ["Apples", "Bridges", "Candles", "Dunes"];
+    std::thread::scope(|scope| names.map(|name| scope.spawn(move || add(name))).len());
+    let cards = sandbox.read(RULES);
+    assert!(
+        cards.contains("PRJ-04") && names.iter().all(|it| cards.contains(it)),
+        "{cards}"
+    );
+}
+
+#[test]
+fn a_file_that_another_program_is_reading_is_replaced() {
+    let sandbox = with_gate("deny edit vendor");
+    let mut reader = fs::File::open(sandbox.path(RULES)).unwrap();
+    std::thread::scope(|scope| {
+        // It lets go soon after the next version has been written beside the file.
+        let folder = sandbox.path(".claude/rules");
+        let writer =
+            scope.spawn(|| sandbox.habits(&["edit", "PRJ-01", "--name", "Hands off", "--apply"]));
+        while !writer.is_finished() && fs::read_dir(&folder).unwrap().count() == 1 {
+            std::thread::yield_now();
+        }
+        std::thread::sleep(Duration::from_millis(100));
+        assert!(
+            std::io::read_to_string(&mut reader)
+                .unwrap()
+                .contains("### PRJ-01 · Leave")
+        );
+        drop(reader);
+        writer.join().unwrap().ok();
+    });
+    assert!(sandbox.read(RULES).contains("Hands off"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::process::Command;
 use serde_json::json;
 
 use super::settings::Hook;
+use crate::agent::command::{in_shell, posix_shell};
 use crate::world::Slashed;
 
 /// The exit status with which a hook blocks.
@@ -19,9 +20,7 @@ pub fn command(hook: &Hook, start: &Path, project: &Path) -> Command {
         command.args(args);
         command
     } else {
-        let mut command = Command::new(if cfg!(unix) { "/bin/sh" } else { "sh" });
-        command.arg("-c").arg(&hook.command);
-        command
+        in_shell(posix_shell(), &hook.command)
     };
     // A command that is found through this variable needs the real one.
     let names_project = hook.command.contains("CLAUDE_PROJECT_DIR");

@@ -34,8 +34,7 @@ pub fn obstacle(
     };
     let at = |keys: &[&str]| keys.iter().try_fold(&settings, |value, key| value.get(key));
     let is_off = |keys: &[&str]| at(keys).and_then(Value::as_bool) == Some(false);
-    let level =
-        |folder: &Path| at(&["projects", &folder.native(), "trust_level"])?.as_str();
+    let level = |folder: &Path| at(&["projects", &folder.native(), "trust_level"])?.as_str();
     let knows_folder = files.root.ancestors().find_map(level) == Some("trusted");
     let projects = read(project_config).ok().filter(|_| knows_folder);
     let layers = [

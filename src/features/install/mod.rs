@@ -18,9 +18,9 @@ use serde::Serialize;
 pub use kit::{KitFile, KitState};
 pub use remains::Remains;
 
-use crate::agent::claude::settings::{self, Settings, TEAM_COMMAND};
+use crate::agent::claude::settings::{self, Settings};
 use crate::agent::registration::Wiring;
-use crate::agent::{AgentKind, Document};
+use crate::agent::{AgentKind, Document, System};
 use crate::change::{Change, Plan};
 use crate::failure::Failure;
 use crate::store::Workspace;
@@ -148,10 +148,9 @@ pub fn install(workspace: &Workspace, target: Target, parts: Parts) -> Result<Pl
 
     let mut hook = None;
     if parts.hook {
-        let own_command = |program| format!("{} hook", shell_quote(program));
-        let command = program.as_deref().map_or(TEAM_COMMAND.into(), own_command);
+        let command = settings::hook_line(program.as_deref(), System::HERE);
         let ((), changed) = receipt::edit(&mut change, workspace, &places.settings, |it| {
-            it.register_hook(&command)
+            it.register_hook(program.as_deref(), System::HERE)
         })?;
         hook = Some(Registration {
             file: workspace.show(&places.settings),

@@ -10,8 +10,8 @@ use super::{
     Installed, Parts, Registration, Target, Uninstalled, kit, names_us, program, receipt,
     state_folder,
 };
-use crate::agent::AgentKind;
 use crate::agent::registration::{SKILLS_FOLDER, Wiring};
+use crate::agent::{AgentKind, System};
 use crate::change::{Change, Plan, read_text};
 use crate::failure::Failure;
 use crate::store::Workspace;
@@ -55,9 +55,9 @@ pub(super) fn install(
     let skill = kit::put_plain_skill(&mut change, workspace, &skills, program.as_deref())?;
     let mut hook = None;
     if parts.hook {
-        let command = wiring.command(program.as_deref());
+        let command = wiring.command(program.as_deref(), System::HERE);
         let ((), changed) = receipt::edit(&mut change, workspace, &file, |document| {
-            wiring.register(document, &command)
+            wiring.register(document, program.as_deref(), System::HERE)
         })?;
         hook = Some(Registration {
             file: workspace.show(&file),

@@ -8,6 +8,7 @@ use crate::agent::claude::settings::with_root;
 use crate::change::real_path;
 use crate::project::Env;
 use crate::project::program::on_path;
+use crate::world::{Slashed, logged};
 
 /// The path to register for this binary. A package manager's link on `PATH` outlives an upgrade,
 /// and the file behind it does not.
@@ -15,8 +16,10 @@ pub(super) fn own() -> Result<String> {
     let running = std::env::current_exe().context("cannot find the path of this program")?;
     let linked = on_path("habits").filter(|found| is_running(found));
     let path = linked.unwrap_or(running).into_os_string().into_string();
-    path.ok()
-        .context("the path of this program is not UTF-8, so settings cannot name it")
+    let path = path
+        .ok()
+        .context("the path of this program is not UTF-8, so settings cannot name it")?;
+    Ok(logged(&path).slashed().into_owned())
 }
 
 pub(super) fn is_running(program: &Path) -> bool {

@@ -84,8 +84,8 @@ fn before_command(wiring: Wiring, line: &str, command: &str, env: &Env) -> io::R
     let workbook = Workspace::at(project.clone(), env.clone()).workbook();
     fs::create_dir_all(&workbook)?;
     fs::write(Workbook::at(workbook).gates_file(), card.render())?;
-    let mut hook = Command::new("sh");
-    hook.arg("-c").arg(line).current_dir(&project);
+    let mut hook = Wiring::start(line);
+    hook.current_dir(&project);
     hook.env(PATHS.folder_variable, project.join("config"));
     finish(hook, &wiring.rehearsal(command, &project), &project)
 }

@@ -7,7 +7,7 @@ use jsonc_parser::common::Ranged;
 
 use super::switches::{self, Switch};
 use super::{EVENTS, Layer, TEAM_COMMAND, schema};
-use crate::agent::command::{names_habits, runs_habits, unquote};
+use crate::agent::command::{names_habits, posix_shell, runs_habits, unquote};
 use crate::agent::document::{self, JsonStep, field, text_field};
 use crate::project::program::on_path;
 use crate::text::{line_at, nearest};
@@ -31,7 +31,7 @@ pub struct Hook {
     pub event: String,
     pub matcher: Option<String>,
     pub command: String,
-    /// With these, `command` is a program to start. Without, it is a line for `/bin/sh`.
+    /// With these, `command` is a program to start. Without, it is a line for a shell.
     pub args: Option<Vec<String>>,
     pub(super) path: Vec<JsonStep>,
 }
@@ -77,7 +77,8 @@ impl Hook {
 
     /// Whether `install` could have written it. Any other spelling is the user's own.
     pub fn is_installed(&self) -> bool {
-        self.args.is_none() && self.is_habits() && self.program().is_some()
+        let is_plain = |args: &Vec<String>| args.len() == 1 && !self.command.contains('$');
+        self.args.as_ref().is_none_or(is_plain) && self.is_habits() && self.program().is_some()
     }
 
     /// The program that it starts, unless the line does more than that.
@@ -111,8 +112,9 @@ impl Hook {
     fn handicap(&self, entry: &Value) -> Option<String> {
         let is_async = field(entry, "async").and_then(Value::as_boolean_lit);
         let timeout = field(entry, "timeout").and_then(Value::as_number_lit);
-        let under_powershell =
-            self.args.is_none() && text_field(entry, "shell") == Some("powershell");
+        let shell = text_field(entry, "shell");
+        let under_powershell = self.args.is_none()
+            && shell.map_or_else(|| posix_shell().is_none(), |it| it == "powershell");
         let cause = if is_async.is_some_and(|it| it.value) {
             "Claude Code does not wait for a hook with \"async\""
         } else if text_field(entry, "if").is_some_and(|it| !it.is_empty()) {

@@ -15,6 +15,7 @@ use serde::Serialize;
 
 pub use hooks::{Hook, Problem, ProblemKind};
 pub use options::{LoadingOptions, approves_outside_imports, enabled_plugins};
+pub use register::hook_line;
 pub use silencers::{names_a_silencer, silencing};
 pub use switches::{Switch, VARIABLES as SILENCING_VARIABLES};
 
@@ -36,7 +37,7 @@ pub const EVENTS: [&str; 7] = [
 ];
 
 /// Holds no path of one person's machine, and is quiet for a teammate without `habits`.
-pub const TEAM_COMMAND: &str = "command -v habits >/dev/null || exit 0; exec habits hook";
+const TEAM_COMMAND: &str = "command -v habits >/dev/null || exit 0; exec habits hook";
 
 /// In a hook's arguments, the folder in which the session began.
 pub const ROOT_PLACEHOLDER: &str = "${CLAUDE_PROJECT_DIR}";

@@ -3,19 +3,32 @@
 use std::path::Path;
 
 use super::hooks::{self, Hook, ProblemKind};
-use super::{EVENTS, Layer};
-use crate::agent::command::names_habits;
+use super::{EVENTS, Layer, TEAM_COMMAND};
+use crate::agent::command::{System, names_habits};
 use crate::agent::document::{self, Document, JsonError, JsonStep, field, quote, text_field};
+use crate::text::shell_quote;
 
 /// In seconds. Claude Code's own default would let a stuck hook hold a session for ten minutes.
 const TIMEOUT: u32 = 30;
 const SERVERS: &str = "mcpServers";
 const SERVER: &str = "habits";
 
+/// The hook for a program, or for a team the one on `PATH`, as a POSIX shell would be given it.
+pub fn hook_line(program: Option<&str>, system: System) -> String {
+    match (program, system) {
+        (None, System::Unix) => TEAM_COMMAND.to_owned(),
+        _ => format!("{} hook", shell_quote(program.unwrap_or("habits"))),
+    }
+}
+
 impl Document {
-    /// Has `command` run at every event that `habits` needs. An earlier registration is fixed in
+    /// Has the hook run at every event that `habits` needs. An earlier registration is fixed in
     /// place, and one that the user has written is left to do the job.
-    pub fn register_hook(&mut self, command: &str) -> Result<(), JsonError> {
+    pub fn register_hook(
+        &mut self,
+        program: Option<&str>,
+        system: System,
+    ) -> Result<(), JsonError> {
         while let Some(dead) = self.habits_hooks()?.dead.pop() {
             self.remove_hook(dead)?;
         }
@@ -25,12 +38,22 @@ impl Document {
             return Err(JsonError { line, message });
         }
         let hooks = self.habits_hooks()?.grouped;
-        let is_stale = |hook: &&Hook| hook.is_installed() && hook.command != command;
-        for hook in hooks.iter().filter(is_stale) {
-            let path = [&hook.path[..], &["command".into()]].concat();
-            self.replace(&path, &quote(command))?;
+        let started = quote(program.unwrap_or("habits"));
+        // With `args` it is started with no shell, and so with or without Git Bash.
+        let command = match system {
+            System::Unix => quote(&hook_line(program, system)),
+            System::Windows => format!(r#"{started}, "args": ["hook"]"#),
+        };
+        for hook in hooks.iter().filter(|hook| hook.is_installed()) {
+            let current = if hook.args.is_some() {
+                &started
+            } else {
+                &command
+            };
+            if quote(&hook.command) != *current {
+                self.replace(&[&hook.path[..], &["command".into()]].concat(), current)?;
+            }
         }
-        let command = quote(command);
         let group = format!(
             r#"{{ "hooks": [{{ "type": "command", "command": {command}, "timeout": {TIMEOUT} }}] }}"#
         );
@@ -131,13 +154,17 @@ mod tests {
 
     use super::*;
     use crate::agent::Emptied;
-    use crate::agent::claude::settings::{TEAM_COMMAND, armed_events};
+    use crate::agent::claude::settings::armed_events;
 
-    const COMMAND: &str = "'/my tools/habits' hook";
+    const PROGRAM: Option<&str> = Some("/my tools/habits");
 
-    fn registered(text: &str, command: &str) -> Document {
+    fn registered(text: &str, program: Option<&str>) -> Document {
+        registered_on(System::Unix, text, program)
+    }
+
+    fn registered_on(system: System, text: &str, program: Option<&str>) -> Document {
         let mut document = Document::new(Some(text.to_owned()), Emptied::default());
-        document.register_hook(command).unwrap();
+        document.register_hook(program, system).unwrap();
         document
     }
 
@@ -182,11 +209,14 @@ mod tests {
         })]
 
         #[test]
-        fn install_then_uninstall_restores_the_bytes(before in settings()) {
-            let mut installed = registered(&before, COMMAND);
+        fn install_then_uninstall_restores_the_bytes(
+            before in settings(),
+            system in prop::sample::select(vec![System::Unix, System::Windows]),
+        ) {
+            let mut installed = registered_on(system, &before, PROGRAM);
             prop_assert!(installed.register_server("/bin/habits").unwrap());
             prop_assert_eq!(armed_events(installed.source()), EVENTS);
-            prop_assert_eq!(&registered(installed.source(), COMMAND).text, &installed.text);
+            prop_assert_eq!(&registered(installed.source(), PROGRAM).text, &installed.text);
 
             let mut later = Document::new(installed.text, installed.emptied);
             later.unregister_hook().unwrap();
@@ -198,17 +228,35 @@ mod tests {
 
     #[test]
     fn a_moved_binary_and_the_flat_shape_are_mended() {
-        let old = registered("{}", "/old/habits hook");
+        let old = registered("{}", Some("/old/habits"));
         assert_eq!(
-            registered(old.source(), COMMAND).text,
-            registered("{}", COMMAND).text
+            registered(old.source(), PROGRAM).text,
+            registered("{}", PROGRAM).text
         );
 
         let flat = r#"{"hooks": {"Stop": [{"type": "command", "command": "habits hook"}]}}"#;
         assert_eq!(armed_events(flat), [""; 0]);
-        let mended = registered(flat, TEAM_COMMAND);
+        let mended = registered(flat, None);
         assert_eq!(armed_events(mended.source()), EVENTS);
         assert_eq!(mended.source().matches("habits hook").count(), EVENTS.len());
+    }
+
+    #[test]
+    fn on_windows_a_line_for_a_shell_becomes_a_program_with_arguments() {
+        let old = registered("{}", Some(r"C:\my tools\habits.exe"));
+        for program in [Some("C:/my tools/habits.exe"), None] {
+            let mended = registered_on(System::Windows, old.source(), program);
+            assert_eq!(
+                mended.text,
+                registered_on(System::Windows, "{}", program).text
+            );
+            let settings: serde_json::Value = serde_json::from_str(mended.source()).unwrap();
+            let hook = &settings["hooks"]["Stop"][0]["hooks"][0];
+            assert_eq!(hook["command"], program.unwrap_or("habits"));
+            assert_eq!(hook["args"], serde_json::json!(["hook"]));
+            // That runs anywhere, so a teammate's install leaves it.
+            assert_eq!(registered(mended.source(), program).text, mended.text);
+        }
     }
 
     #[test]
@@ -216,8 +264,11 @@ mod tests {
         let own = r#"{"hooks": {"Stop": [{"hooks": [
             {"type": "command", "command": "nice habits hook"},
             {"type": "command", "command": "my-habits hook"}]}]}}"#;
-        let mut document = registered(own, COMMAND);
-        assert_eq!(document.source().matches(COMMAND).count(), EVENTS.len() - 1);
+        let mut document = registered(own, PROGRAM);
+        assert_eq!(
+            document.source().matches("tools/habits' hook").count(),
+            EVENTS.len() - 1
+        );
         assert_eq!(document.unregister_hook(), Ok(vec![2]));
         assert_eq!(document.source(), own);
     }

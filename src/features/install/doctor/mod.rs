@@ -236,7 +236,11 @@ fn path(workspace: &Workspace) -> Option<Check> {
         None => "to type habits at a shell, add this to its profile".to_owned(),
     };
     let folder = running.parent()?.slashed();
-    let export = format!("export PATH={}:\"$PATH\"", shell_quote(&folder));
+    let export = if cfg!(windows) {
+        format!("$env:Path = '{};' + $env:Path", folder.replace('\'', "''"))
+    } else {
+        format!("export PATH={}:\"$PATH\"", shell_quote(&folder))
+    };
     Some(Check::new("PATH", Status::Warning, message).next(export))
 }
 

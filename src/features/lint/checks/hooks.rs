@@ -6,7 +6,7 @@ use super::Subject;
 use crate::agent::claude::settings::{Hook, Layer, ROOT_PLACEHOLDER, Settings, with_root};
 use crate::agent::claude::tools;
 use crate::features::lint::{Finding, rules};
-use crate::project::program::{can_run, on_path};
+use crate::project::program::{can_run, on_path, program_at};
 use crate::shell;
 use crate::text::FileName;
 use crate::world::{Unknown, resolve};
@@ -88,8 +88,10 @@ fn unrunnable(subject: &Subject, hook: &Hook) -> Option<Finding> {
         ))
     };
     let is_shared = hook.layer == Layer::Project;
-    if script.is_none() && !program.contains('/') {
+    if script.is_none() && !program.contains(std::path::is_separator) {
         let is_found = is_shared
+            // Git Bash brings programs of its own, and PowerShell its cmdlets.
+            || (cfg!(windows) && hook.args.is_none())
             || SHELL_BUILTINS.split(' ').any(|builtin| builtin == program)
             || on_path(program).is_some();
         return if is_found {
@@ -110,6 +112,8 @@ fn unrunnable(subject: &Subject, hook: &Hook) -> Option<Finding> {
         }
     };
     let shown = subject.workspace.show(&path);
+    // Windows finds `check.exe` by the name `check`.
+    let path = program_at(&path).unwrap_or(path);
     match path.metadata() {
         Err(_) if !is_elsewhere => cannot(format!("{shown} does not exist")),
         Ok(_) if script.is_none() && !can_run(&path) => Some(
