@@ -81,6 +81,11 @@ impl Gate {
         context: &EvalContext<'_>,
         within: Option<Within<'_>>,
     ) -> Result<GateResult, GateError> {
+        if let Some(literal) = &self.literal
+            && let fired @ GateResult::Fired(_) = literal.inquire(moment, context, within)?
+        {
+            return Ok(fired);
+        }
         let evaluation = Evaluation {
             gate: self,
             moment,

@@ -62,6 +62,8 @@ pub struct Gate {
     pub conditions: Vec<Condition>,
     /// The line as it was written, which an error's span points into.
     source: String,
+    /// The same line with `by` as a word of its operands. The gate fires on that reading too.
+    literal: Option<Box<Self>>,
 }
 
 impl Gate {
@@ -104,6 +106,7 @@ impl Gate {
             operands: Operands::Any,
             conditions: Vec::new(),
             source: String::new(),
+            literal: None,
         }
     }
 }
@@ -115,9 +118,18 @@ impl fmt::Display for Gate {
         if self.operands != Operands::Any {
             write!(f, " {}", self.operands)?;
         }
-        self.conditions
-            .iter()
-            .try_for_each(|condition| write!(f, " {condition}"))
+        for (at, condition) in self.conditions.iter().enumerate() {
+            match condition {
+                // Bare, these would be more words of the condition before.
+                Condition::By(agents)
+                    if at > 0 && !agents.iter().all(|it| Caller::is_general(it)) =>
+                {
+                    write!(f, " by `{}`", agents.join("`, `"))?;
+                }
+                _ => write!(f, " {condition}")?,
+            }
+        }
+        Ok(())
     }
 }
 

@@ -55,6 +55,11 @@ impl<'a> Caller<'a> {
     /// What `by` calls the main agent.
     pub const MAIN: &'static str = "main";
 
+    /// Whether a name in `by` is the main agent or any subagent, and no one kind.
+    pub(super) fn is_general(name: &str) -> bool {
+        name == Self::MAIN || name == "*"
+    }
+
     pub fn new(is_subagent: bool, kind: Option<&'a str>) -> Self {
         if is_subagent {
             Self::Subagent(kind)

@@ -4,7 +4,7 @@ use super::error::SpannedError;
 use super::operand::Operand;
 use super::scanner::{Scanner, Token, opens_condition};
 use super::{
-    Action, Condition, ContentTest, FileAction, Gate, GateError, GateErrorKind, OperandKind,
+    Action, Caller, Condition, ContentTest, FileAction, Gate, GateError, GateErrorKind, OperandKind,
     Operands, RegexBudget, Verdict,
 };
 use crate::text::nearest;
@@ -38,12 +38,40 @@ const ACTION_SYNONYMS: &[(&str, &[&str])] = &[
 
 pub fn gate(line: &str, budget: &RegexBudget) -> Result<Gate, GateError> {
     let line = line.trim();
-    read_gate(line, budget).map_err(|fault| fault.in_line(line))
+    let read = |scanner| read_gate(line, scanner, budget).map_err(|fault| fault.in_line(line));
+    let gate = read(Scanner::new(line));
+    let has_by = line.split_whitespace().any(|word| word == "by");
+    let literal = has_by.then(|| read(Scanner::new(line).with_by_as_a_word()));
+    match (gate, literal) {
+        (Ok(gate), Some(Ok(literal))) => Ok(settle_by(gate, literal)),
+        (Err(_), Some(Ok(literal))) if literal.action != Action::Push => Ok(literal),
+        (gate, _) => gate,
+    }
 }
 
-fn read_gate(line: &str, budget: &RegexBudget) -> Result<Gate, SpannedError> {
+/// For a line in which `by` may open a condition or be a word of an operand, as in `run sort by name`.
+/// Release 0.1 had only the second, `literal` reading, and its gates must keep their meaning.
+fn settle_by(mut gate: Gate, literal: Gate) -> Gate {
+    let is_plain = |condition: &Condition| match condition {
+        Condition::By(agents) => agents.iter().all(|it| Caller::is_general(it)),
+        _ => true,
+    };
+    match gate.conditions.first() {
+        _ if gate == literal || gate.action == Action::Push => {}
+        // Each reading fires only on what it names, so both can hold.
+        Some(Condition::By(_)) => gate.literal = Some(Box::new(literal)),
+        _ if gate.conditions.iter().all(is_plain) => {}
+        _ => return literal,
+    }
+    gate
+}
+
+fn read_gate(
+    line: &str,
+    mut scanner: Scanner<'_>,
+    budget: &RegexBudget,
+) -> Result<Gate, SpannedError> {
     check_characters(line)?;
-    let mut scanner = Scanner::new(line);
     let verdict = verdict(scanner.word())?;
     let action = action(scanner.word(), &scanner)?;
     let operands = match action.operand_kind() {
@@ -71,6 +99,7 @@ fn read_gate(line: &str, budget: &RegexBudget) -> Result<Gate, SpannedError> {
         operands,
         conditions,
         source: line.to_owned(),
+        literal: None,
     })
 }
 

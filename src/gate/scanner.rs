@@ -30,6 +30,8 @@ pub struct Scanner<'a> {
     line: &'a str,
     at: usize,
     braces: BraceAllowance,
+    /// `by` ends no list, as in release 0.1.
+    by_is_a_word: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -38,6 +40,14 @@ impl<'a> Scanner<'a> {
             line,
             at: 0,
             braces: BraceAllowance::default(),
+            by_is_a_word: false,
+        }
+    }
+
+    pub fn with_by_as_a_word(self) -> Self {
+        Self {
+            by_is_a_word: true,
+            ..self
         }
     }
 
@@ -57,8 +67,7 @@ impl<'a> Scanner<'a> {
     /// Whether the line ends here, or a condition begins.
     pub fn ends_list(&self) -> bool {
         let next = self.peek().text;
-        // `by` came later, so a command that ends in that word still reads as it did.
-        next.is_empty() || opens_condition(next) && self.rest().text.trim_end() != "by"
+        next.is_empty() || opens_condition(next) && !(self.by_is_a_word && next == "by")
     }
 
     /// One or more operands, up to the next condition.

@@ -95,6 +95,9 @@ fn by_tells_the_main_agent_from_each_kind_of_subagent() {
         ("deny run ls by main", [true, false, false]),
         ("deny run ls by reviewer", [false, true, false]),
         ("deny run ls by *", [false, true, true]),
+        ("deny run ls without -l by main", [true, false, false]),
+        ("deny run ls without -l by `reviewer`", [false, true, false]),
+        ("deny run ls matching /s/ by Explore", [false, false, true]),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write(".claude/rules/habits.md", card(gate));
@@ -108,6 +111,24 @@ fn by_tells_the_main_agent_from_each_kind_of_subagent() {
 }
 
 #[test]
-fn a_command_that_ends_in_the_word_by_reads_as_before() {
-    assert!(is_blocked(&Sandbox::new(), "deny run tally by", "tally by"));
+fn by_and_push_among_operands_mean_what_they_did_in_release_0_1() {
+    let sandbox = Sandbox::new();
+    for (gate, blocked, allowed) in [
+        ("deny run tally by", "tally by", "tally"),
+        ("deny run by", "by", "tally"),
+        ("deny run by name", "by name", "tally"),
+        ("deny run tally by name", "tally by name", "tally by age"),
+        ("deny run tally by name, uniq", "uniq", "tally"),
+        ("deny run uniq, by name", "by name", "by age"),
+        ("deny run tally by with -r", "tally by -r", "tally by"),
+        ("deny run tally by name with -r", "tally by name -r", "tally -r"),
+        ("deny run tally except tally by name", "tally", "tally by name"),
+        ("deny run ship until ran tally by day", "ship", "tally by day && ship"),
+        ("deny edit sorted by day/**", "touch 'sorted by day/a'", "touch sorted"),
+        ("deny run push", "push", "git push"),
+        ("deny run git push with push", "git push origin push", "git push"),
+    ] {
+        assert!(is_blocked(&sandbox, gate, blocked), "{gate}");
+        assert!(!is_blocked(&sandbox, gate, allowed), "{gate}");
+    }
 }
