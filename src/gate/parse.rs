@@ -4,8 +4,8 @@ use super::error::SpannedError;
 use super::operand::Operand;
 use super::scanner::{Scanner, Token, opens_condition};
 use super::{
-    Action, Caller, Condition, ContentTest, FileAction, Gate, GateError, GateErrorKind, OperandKind,
-    Operands, RegexBudget, Verdict,
+    Action, Caller, Condition, ContentTest, FileAction, Gate, GateError, GateErrorKind,
+    OperandKind, Operands, RegexBudget, Verdict,
 };
 use crate::text::nearest;
 

@@ -121,12 +121,32 @@ fn by_and_push_among_operands_mean_what_they_did_in_release_0_1() {
         ("deny run tally by name, uniq", "uniq", "tally"),
         ("deny run uniq, by name", "by name", "by age"),
         ("deny run tally by with -r", "tally by -r", "tally by"),
-        ("deny run tally by name with -r", "tally by name -r", "tally -r"),
-        ("deny run tally except tally by name", "tally", "tally by name"),
-        ("deny run ship until ran tally by day", "ship", "tally by day && ship"),
-        ("deny edit sorted by day/**", "touch 'sorted by day/a'", "touch sorted"),
+        (
+            "deny run tally by name with -r",
+            "tally by name -r",
+            "tally -r",
+        ),
+        (
+            "deny run tally except tally by name",
+            "tally",
+            "tally by name",
+        ),
+        (
+            "deny run ship until ran tally by day",
+            "ship",
+            "tally by day && ship",
+        ),
+        (
+            "deny edit sorted by day/**",
+            "touch 'sorted by day/a'",
+            "touch sorted",
+        ),
         ("deny run push", "push", "git push"),
-        ("deny run git push with push", "git push origin push", "git push"),
+        (
+            "deny run git push with push",
+            "git push origin push",
+            "git push",
+        ),
     ] {
         assert!(is_blocked(&sandbox, gate, blocked), "{gate}");
         assert!(!is_blocked(&sandbox, gate, allowed), "{gate}");

@@ -132,6 +132,7 @@ impl Survey<'_> {
             rule,
             gates,
             words,
+            has_no_scope: false,
         })
     }
 

@@ -12,7 +12,7 @@ use crate::card::Card;
 use crate::features::enforce;
 use crate::features::proof::{Author, Draft, Proof, Prover};
 use crate::gate::{Gate, Verdict};
-use crate::prose::draft::{Reading, is_conventional};
+use crate::prose::draft::{Reading, bans_any_type, is_conventional};
 use crate::rules::cards::Cards;
 use crate::rules::placement::Placement;
 use crate::sessions::select::Selection;
@@ -59,6 +59,8 @@ pub(super) struct Proposal {
     pub gates: Vec<Gate>,
     /// The card's words and examples.
     pub words: Card,
+    /// What it bans is wrong wherever it stands, so code that has it shows no scope.
+    pub has_no_scope: bool,
 }
 
 pub struct Survey<'a> {
@@ -153,6 +155,7 @@ impl<'a> Survey<'a> {
                     source: at,
                     line,
                     words: card_of(&rule, &gates),
+                    has_no_scope: gates.iter().all(bans_any_type),
                     rule,
                     gates,
                 };
@@ -177,14 +180,18 @@ impl<'a> Survey<'a> {
             self.already_gated += usize::from(self.gated.insert((proposal.source, proposal.line)));
             return false;
         }
-        let proof = self.prover.examine(&Draft {
+        let draft = Draft {
             gates: proposal.gates.clone(),
             examples: proposal.words.examples.clone(),
             rule: proposal.rule.clone(),
             author: Author::Machine,
             scope: source.placement.scope,
             trigger: source.trigger(self.workspace.root()),
-        });
+        };
+        let mut proof = self.prover.examine(&draft);
+        if !proposal.has_no_scope {
+            self.prover.hold_against_code(&draft, &mut proof);
+        }
         if proof.is_refused() {
             self.refuse(&proposal, proof.reason());
             return false;

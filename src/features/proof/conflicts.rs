@@ -110,16 +110,21 @@ impl<'a> Commitments<'a> {
     pub fn objection(&self, gate: &Gate, rule: &str) -> Option<String> {
         let own = recommended::in_document(rule).into_iter();
         let own = own.map(|(_, it)| Needed::command(&it, &self.project.root, "the rule itself"));
-        // To ask first is no ban, and a reminder is at odds only with its own rule.
-        let own: Vec<Needed> = own.filter(|_| gate.verdict != Verdict::Ask).collect();
-        let others = self.recommended.iter().chain(&self.awaited);
-        let mut needed = own
+        let own: Vec<Needed> = own.collect();
+        let awaited = self
+            .awaited
             .iter()
-            .chain(others.filter(|_| gate.verdict == Verdict::Deny));
-        if let Some(blocked) =
+            .filter(|_| gate.verdict == Verdict::Deny);
+        let mut needed = own.iter().chain(&self.recommended).chain(awaited);
+        // To ask first is no ban.
+        if let Some(effect) = match gate.verdict {
+            Verdict::Deny => Some("block"),
+            Verdict::Warn => Some("warn against"),
+            Verdict::Ask | Verdict::Watch => None,
+        } && let Some(needed) =
             needed.find(|it| it.may_meet(gate, self.project) && self.stops(gate, &it.call))
         {
-            return Some(format!("it would block {}", blocked.words));
+            return Some(format!("it would {effect} {}", needed.words));
         }
         self.steps_of(gate).into_iter().find_map(|step| {
             let mut denials = self.denials.iter();

@@ -13,8 +13,6 @@ use crate::toolchain::files::{
 };
 use crate::toolchain::{Manager, has_word};
 
-/// In a smaller tree, a script that is missing may just not have been written yet.
-const ESTABLISHED: usize = 20;
 const RUNNERS: [(&str, &[&str]); 2] = [
     (
         "make",
@@ -85,6 +83,12 @@ fn banned_program(command: &str, tree: &Tree<'_>, instructions: &str) -> Option<
 }
 
 fn awaited(command: &str, tree: &Tree<'_>) -> Option<String> {
+    if text::expand_braces(command).len() > 1 {
+        return Some(format!(
+            "it waits for `{command}`, and braces give no choice in a command: name one command, \
+             or a kind of check, or put `*` for the word that differs"
+        ));
+    }
     if !tree.has_sources() {
         return None;
     }
@@ -97,7 +101,7 @@ fn awaited(command: &str, tree: &Tree<'_>) -> Option<String> {
     if program.contains('/') && !program.starts_with(['~', '/']) {
         let path = tree.project.root.join(program);
         let tail = program.trim_start_matches("./");
-        let is_sure = tree.files().len() >= ESTABLISHED || path.parent().is_some_and(Path::is_dir);
+        let is_sure = tree.is_established() || path.parent().is_some_and(Path::is_dir);
         let is_there = path.exists() || tree.files().iter().any(|file| file.ends_with(tail));
         let is_missing = is_sure && !is_there && !is_made_by_tools(tail) && !tree.is_ignored(&path);
         return missing(format!("`{program}`")).filter(|_| is_missing);

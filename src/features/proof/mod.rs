@@ -9,6 +9,7 @@ mod commits;
 mod conflicts;
 mod examples;
 mod foreign;
+mod practice;
 mod sample;
 mod step;
 mod tree;
@@ -199,6 +200,14 @@ impl<'a> Prover<'a> {
         proof.objections.dedup();
         self.try_examples(draft, &mut proof);
         proof
+    }
+
+    /// Objects to each gate that the project's own code speaks against. This is for rules that
+    /// nobody has picked out: someone who asks for a ban may well have such code already.
+    pub fn hold_against_code(&self, draft: &Draft, proof: &mut Proof) {
+        let gates = draft.gates.iter();
+        let objections = gates.filter_map(|gate| practice::objection(gate, draft, &self.tree));
+        proof.objections.extend(objections);
     }
 
     /// Has later drafts checked against one that is to be taken.

@@ -9,6 +9,9 @@ use crate::store::Workspace;
 use crate::toolchain::{Family, LANGUAGES, Language};
 use crate::world::ProjectContext;
 
+/// In a smaller tree, what is there and what is missing say little of how the project works.
+const ESTABLISHED: usize = 20;
+
 pub struct Tree<'a> {
     pub project: &'a ProjectContext,
     files: OnceCell<Vec<String>>,
@@ -62,6 +65,10 @@ impl<'a> Tree<'a> {
             families.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
             families
         })
+    }
+
+    pub fn is_established(&self) -> bool {
+        self.files().len() >= ESTABLISHED
     }
 
     /// Whether there is enough here to say what the project is not.

@@ -210,6 +210,12 @@ pub fn is_conventional(gate: &Gate) -> bool {
     matches!(&gate.conditions[..], [Condition::NotMatching(form)] if form.body().starts_with("^(feat|"))
 }
 
+/// Whether a gate bans TypeScript's `any`, which no helper can wrap.
+pub fn bans_any_type(gate: &Gate) -> bool {
+    let mut patterns = gate.conditions.iter().filter_map(Condition::pattern);
+    patterns.any(|it| it.is_match("let a: any") && !it.is_match("let a: many"))
+}
+
 /// The item alone, or with the lead or the short heading that it leans on.
 fn wordings(item: &ProseRule) -> Vec<String> {
     let alone = item.standalone();

@@ -38,7 +38,7 @@ mod wording;
 
 pub use content::PROSE as PROSE_FILES;
 pub use describe::{action, moment, name};
-pub use document::{Reading, is_conventional};
+pub use document::{Reading, bans_any_type, is_conventional};
 pub use span::is_program;
 
 use crate::card::{ActionKind, Card};

@@ -9,6 +9,8 @@ use crate::text::{self, listed};
 
 const AGAINST: &str = "not|no|never|without|avoid+|instead of|rather than|over|forbidden|prohibited|\
     banned|disallowed|deprecated|wrong|bad|incorrect|dangerous|❌|🚫|⛔|✗";
+/// A heading that opens so holds for its whole section, whatever leads into a list.
+const BANS: &str = "forbidden|prohibited|banned|disallowed";
 const ORDERS: &str = "run|use|call|prefer|try|execute|rerun|re-run";
 const MEANS: &str = "with|via|using|through";
 const FILLERS: &str =
@@ -50,7 +52,9 @@ pub fn in_document(markdown: &str) -> Vec<(usize, String)> {
         };
         let rule = prose.standalone();
         let mut commands = in_rule(&rule);
-        if english::tokens(context).has(AGAINST) && !english::tokens(&rule).has(ORDERS) {
+        let is_against =
+            english::tokens(context).has(AGAINST) || english::tokens(&prose.heading).opens(BANS);
+        if is_against && !english::tokens(&rule).has(ORDERS) {
             commands.clear();
         }
         found.extend(commands.into_iter().map(|command| (prose.line, command)));
@@ -189,6 +193,13 @@ mod tests {
         ] {
             assert_eq!(in_rule(rule).join(", "), wanted, "{rule}");
         }
+    }
+
+    #[test]
+    fn a_list_under_a_heading_of_bans_offers_nothing() {
+        let list = "\nThese touch the shelf:\n- `kiln purge` - empties it\n";
+        assert_eq!(in_document(&format!("## Forbidden moves{list}")), []);
+        assert_eq!(in_document(&format!("## Moves{list}")).len(), 1);
     }
 
     #[test]

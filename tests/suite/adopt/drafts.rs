@@ -102,6 +102,14 @@ fn each_bad_draft_is_refused_with_its_reason_and_costs_no_other() {
             "which CLAUDE.md:9 recommends",
         ),
         (
+            draft("warn run bun run build"),
+            "would warn against `bun run build`",
+        ),
+        (
+            draft("deny commit until ran bun run {lint,build}"),
+            "braces give no choice",
+        ),
+        (
             draft("deny run bun run lint"),
             "a step that PRJ-01 waits for",
         ),
@@ -159,6 +167,29 @@ fn each_bad_draft_is_refused_with_its_reason_and_costs_no_other() {
             "{refusal}"
         );
     }
+}
+
+#[test]
+fn a_ban_on_code_that_the_project_has_must_spare_it_or_call_it_a_breach() {
+    let sandbox = harbour();
+    for number in 0..20 {
+        sandbox.write(&format!("src/berth{number}.ts"), "moor();\n");
+    }
+    sandbox.write("src/log.ts", "// The one door.\nconsole.log(line);\n");
+    sandbox.write("src/tide.ts", "console.log(1);\n");
+    let ban = |scope: &str| draft(&format!(r"warn edit *.ts {scope} adding /console\.log/"));
+    let reason = |given| answer(&sandbox, &[given], &[])["refused"][0]["reason"].clone();
+    let blocking = |file: &str| {
+        let example = format!("--edit {file} --append 'console.log(2)'");
+        with(ban("except src/log.ts"), "blocks", json!([example]))
+    };
+
+    let both = "2 files of the project: src/log.ts:2 `console.log(line);`, src/tide.ts:1";
+    assert!(reason(ban("")).as_str().unwrap().contains(both));
+    let other = reason(blocking("src/cart.ts"));
+    assert!(other.as_str().unwrap().contains("1 file of the project"));
+    assert_eq!(reason(blocking("src/tide.ts")), Value::Null);
+    assert_eq!(reason(ban("except log.ts, tide.ts")), Value::Null);
 }
 
 #[test]
