@@ -3,12 +3,15 @@
 //! A rule that is cut out of its file loses its unsaid scope: one layer, or all but the helper that
 //! wraps the call. The code that is there already shows it.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use super::{Draft, Tree, commits};
 use crate::card::Expectation;
 use crate::change::read_text;
-use crate::gate::{EvalContext, Gate, GateResult, Moment};
+use crate::gate::{
+    Action, Condition, ContentTest, EvalContext, FileAction, Gate, GateResult, Moment,
+};
 use crate::rules::gates::LiveGate;
 use crate::text;
 use crate::toolchain::files::is_generated;
@@ -16,7 +19,8 @@ use crate::world::Unknown;
 
 /// Of the files that a gate names: how many are read, and how many of its findings are quoted.
 const MOST_READ: usize = 5000;
-const MOST_SHOWN: usize = 8;
+const MOST_ALIKE: usize = 3;
+const MOST_OTHERS: usize = 7;
 /// In bytes, and in columns.
 const LONGEST_FILE: u64 = 512 << 10;
 const LONGEST_LINE: usize = 80;
@@ -29,11 +33,17 @@ struct Finding<'t> {
 
 /// Stands until an example of what the draft blocks names one of the files, and so owns that it is a breach.
 pub fn objection(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Option<String> {
-    if !gate.judges_existing_files() || !tree.is_established() {
+    let needs_old_text =
+        |it: &Condition| matches!(it, Condition::Content(ContentTest::Containing, _));
+    let can_judge = gate.judges_existing_files() && !gate.conditions.iter().any(needs_old_text);
+    if !can_judge || !tree.is_established() {
         return None;
     }
     let live = LiveGate::within(gate.clone(), draft.trigger.clone(), &tree.project.root);
     let (named, found) = findings(&live, tree);
+    if named == 0 && gate.action != Action::File(FileAction::Create) {
+        return Some("the project has no file of those that it names".to_owned());
+    }
     let is_owned = |it: &Finding<'_>| {
         let examples = draft.examples.iter();
         let blocks = examples.filter(|example| example.expects == Expectation::Blocks);
@@ -48,10 +58,11 @@ pub fn objection(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Option<String> 
     if found.is_empty() || found.iter().any(is_owned) || found.len() * 2 > named && is_softened() {
         return None;
     }
-    let shown: Vec<String> = spread(&found).map(Finding::quoted).collect();
+    let shown = telling(&found, &draft.rule).into_iter();
+    let shown: Vec<String> = shown.map(Finding::quoted).collect();
     Some(format!(
         "it may be wider than its rule, since it would fire on {} of the project: {}. Leave out what \
-         the rule permits, and if one of the rest breaks the rule, edit that file in a `blocks` example",
+         the rule permits (by kind, such as tests or a folder), and if one of the rest breaks the rule, edit that file in a `blocks` example",
         text::count(found.len(), "file"),
         shown.join(", ")
     ))
@@ -86,14 +97,26 @@ fn findings<'t>(live: &LiveGate, tree: &'t Tree<'_>) -> (usize, Vec<Finding<'t>>
     (count, found)
 }
 
-/// All of a few, and of many an even sample of their folders.
-fn spread<'f, 't>(found: &'f [Finding<'t>]) -> impl Iterator<Item = &'f Finding<'t>> {
-    let mut picks: Vec<&Finding<'_>> = found.iter().collect();
-    if picks.len() > MOST_SHOWN {
-        picks.dedup_by_key(|it| Path::new(it.file).parent());
+/// First the files that are named like something in the rule, as its helper would be. Then all the
+/// others if they are few, and else an even sample of their folders.
+fn telling<'f, 't>(found: &'f [Finding<'t>], rule: &str) -> Vec<&'f Finding<'t>> {
+    let rule = rule.to_lowercase();
+    let likeness = |it: &Finding<'_>| {
+        let stem = Path::new(it.file).file_stem().unwrap_or_default();
+        let stem = stem.to_string_lossy().to_lowercase();
+        let words = stem.split(['-', '_', '.']);
+        words.filter(|it| it.len() > 2 && rule.contains(it)).count()
+    };
+    let mut others: Vec<&Finding<'_>> = found.iter().collect();
+    others.sort_by_cached_key(|it| Reverse(likeness(it)));
+    let alike = others.partition_point(|it| likeness(it) > 0);
+    let mut picks: Vec<_> = others.drain(..alike.min(MOST_ALIKE)).collect();
+    if others.len() > MOST_OTHERS {
+        others.dedup_by_key(|it| Path::new(it.file).parent());
     }
-    let step = picks.len().div_ceil(MOST_SHOWN);
-    picks.into_iter().step_by(step)
+    let step = others.len().div_ceil(MOST_OTHERS).max(1);
+    picks.extend(others.into_iter().step_by(step));
+    picks
 }
 
 impl Finding<'_> {

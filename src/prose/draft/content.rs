@@ -15,6 +15,8 @@ use crate::text::listed;
 pub const PROSE: [&str; 1] = ["*.{md,mdx,rst,txt}"];
 /// In these files a `#` starts a comment, where what is banned does no harm.
 const HASH_COMMENTED: [&str; 4] = ["Dockerfile", "Makefile", "*.mk", ".github/workflows"];
+/// Only at the top: further down it is a generator's own source, or prose about one.
+const GENERATED_BANNER: &str = r"^(.*\n){0,4}.*(@generated|DO NOT EDIT)";
 /// Code that is banned in order "to" do one of these has no other use.
 const ONLY_USES: &str = "silence|suppress|satisfy|hide|skip|bypass|disable|ignore|debug|log|print|\
     wait|get|make|work around";
@@ -141,7 +143,7 @@ pub fn protected(deed: &VerbPhrase, context: &Context) -> Option<Shape> {
             && deed.phrases.is_empty()
             && all.is_only("any|the|generated|auto-generated|file+|code") =>
         {
-            "@generated|DO NOT EDIT".to_owned()
+            GENERATED_BANNER.to_owned()
         }
         [marker]
             if all.has("file+")

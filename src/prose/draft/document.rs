@@ -10,12 +10,14 @@ use crate::prose::compare::ProseRule;
 const LONGEST_PARAGRAPH: usize = 500;
 /// In words. A longer lead is more than a label for its list.
 const LONGEST_LEAD: usize = 5;
-/// How many items on each side may bear on a rule.
-const NEIGHBOURS: usize = 12;
+const ANY_TYPE: &str = r"^[a-z]+(\([^)]+\))?!?: ";
 /// Words of a heading or a lead that set an occasion, which a gate cannot see.
 const OCCASIONS: &str = "release+|hotfix+|deploy+|publish+|upgrade+|bump+|backport+|debug+|troubleshoot+|\
     migrating|adding|creating|updating|how to|when|if|during|while|for|example+|benchmark+|review+|\
     sandbox|cloud|ci|windows|macos|linux|phase|step|mode";
+/// Words there that name one part of a project, which may have its own checks and its own style.
+const PARTS: &str = "per|frontend|front-end|backend|back-end|client|server|ui|web|website|docs|documentation|\
+    mobile|desktop|ios|android|e2e|component+|handler+|controller+|schema+";
 /// An occasion that the gate's own action is.
 const OWN_OCCASIONS: &str = "when committing|when you commit|creating commit+|creating pr+|creating pull request+|\
     creating a pr|creating a pull request|for claude|for agents|for ai|for all|for this|for every|for commit+|for pr+|for llms";
@@ -70,12 +72,6 @@ impl Reading {
             gates.retain(|gate| !repeats_lead(gate));
             (!gates.is_empty()).then(|| Self::with(rule, gates))
         })?;
-        let near = &items[at.saturating_sub(NEIGHBOURS)..items.len().min(at + NEIGHBOURS)];
-        let section = || near.iter().filter(|other| other.heading == item.heading);
-        let lists_types = section().any(|other| other.text.contains("`feat"));
-        for other in section().filter(|other| lists_types || other.text.contains(":`")) {
-            reading.allow_types(&other.text);
-        }
         reading.doubt = reading.doubt.or_else(|| reading.doubt_in(items, at));
         Some(reading)
     }
@@ -88,11 +84,12 @@ impl Reading {
                 .find_map(|gate| plainness::doubt(&self.rule, gate))
         };
         self.doubt = self.doubt.or_else(doubt);
-        // Types that are not said to be the only ones are examples.
-        if !english::tokens(&self.rule).has("type+|one of|only|allowed|prefix+") {
-            self.allow_types(
-                "`feat` `docs` `style` `refactor` `perf` `test` `build` `ci` `chore` `revert`",
-            );
+        // Unless it says that its types are the only ones, the file may name more anywhere.
+        if !english::tokens(&self.rule).has("one of|only|allowed") {
+            for gate in self.gates.iter_mut().filter(|it| is_conventional(it)) {
+                let line = format!("{} {} not matching /{ANY_TYPE}/", gate.verdict, gate.action);
+                *gate = Gate::parse(&line).unwrap_or_else(|_| gate.clone());
+            }
         }
         self
     }
@@ -182,6 +179,14 @@ impl Reading {
                 "it may hold only on the occasion that is named above it",
             ),
             (
+                (bans_code || has(|it| matches!(it, Condition::UntilPassed(_))))
+                    && !self.rule.contains('/')
+                    && [item.lead.as_str(), item.heading.as_str(), label]
+                        .iter()
+                        .any(|it| english::tokens(it).has(PARTS)),
+                "it may hold only for the part of the project that is named above it",
+            ),
+            (
                 bans_code && is_about_tests && !watches_tests,
                 "it may hold only in tests",
             ),
@@ -207,7 +212,7 @@ impl Reading {
 
 /// Whether a gate demands Conventional Commits.
 pub fn is_conventional(gate: &Gate) -> bool {
-    matches!(&gate.conditions[..], [Condition::NotMatching(form)] if form.body().starts_with("^(feat|"))
+    matches!(&gate.conditions[..], [Condition::NotMatching(form)] if form.body().starts_with("^(feat|") || form.body() == ANY_TYPE)
 }
 
 /// Whether a gate bans TypeScript's `any`, which no helper can wrap.

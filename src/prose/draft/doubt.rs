@@ -130,7 +130,11 @@ impl Rule<'_> {
             // What follows a placeholder is lost, and with it what was to be run.
             let is_cut =
                 |code: &String| code.starts_with(command) && code.contains(['<', '[', '{']);
-            is_skill || command.split(' ').skip(1).any(is_stand_in) || self.code.iter().any(is_cut)
+            let is_no_check = command.starts_with("git add") || program.ends_with(".md");
+            is_skill
+                || is_no_check
+                || command.split(' ').skip(1).any(is_stand_in)
+                || self.code.iter().any(is_cut)
         };
         let is_optional = self.tokens.has("relevant|affected|appropriate|as needed|if needed|if applicable|significant|major|large");
         if commands.any(is_unsure) {

@@ -201,10 +201,10 @@ fn banned(topic: Action, deed: &[Token]) -> Option<Shape> {
         regexes.push("/".to_owned());
     } else if deed.has("co-authored-by") {
         regexes.push("co-authored-by:".to_owned());
-    } else if deed.has("mention+ claude") {
-        regexes.push(r"\bclaude( code)?(\s|$)".to_owned());
     } else if deed.has("attribution|co-author+|coauthor+") && regexes.is_empty() {
         regexes.push(ATTRIBUTION.to_owned());
+    } else if deed.has("mention+ claude") {
+        regexes.push(r"\bclaude( code)?(\s|$)".to_owned());
     }
     let start = match () {
         () if deed.opens("start+|begin+|open+|prefix+") || deed.has("prefix+") => r"^\W*",

@@ -6,19 +6,39 @@
 use super::doubt::Doubt;
 use super::{gates, is_conventional, recommended};
 use crate::english::{self, Kind, Phrase, Token};
-use crate::gate::{Action, Condition, Gate, Operands};
+use crate::gate::{Action, Builtin, Condition, Gate, Operands};
 use crate::text::listed;
 
 const OPENINGS: &str = "_|never|do not|no|not|always|avoid|use|run|prefer|only|before|after|once|ask|you|we|all|\
     every|commit+|pr+|pull request+|branch+|new|conventional|follow|please|ensure|make sure|keep|leave|read|\
-    pass|prefix|sign|write|get|check";
-const RULINGS: &str = "must|should|forbidden|not allowed|banned|prohibited|required|off limits";
+    pass|prefix|sign|write|get|check|must|tests must pass|the tests must pass";
 const CONDITIONS: &str = "if|when|where|while|that|which|whatever|whichever|depending|typically|usually|generally|\
     sometimes|nearest|relevant|after adding|after removing";
 /// Conditions that a gate keeps, or that change nothing.
 const HARMLESS: &str = "if possible|where possible|when possible|if missing|even if|if you change+|if you edit+|\
     when you change+|when you edit+|when committing|when you commit|when you are done|when done|when asked|\
     when i ask|when explicitly|when the user ask+|ensure that|make sure that|claim that|say that|me that";
+/// Any other adverb narrows the deed, as "separately" and "blindly" do.
+const FORCEFUL: &str = "directly|manually|explicitly|specifically|only|automatically|proactively|absolutely|\
+    strictly|immediately|locally|successfully|cleanly|apply|reply|assembly";
+/// Said anywhere in a rule, these permit something that its order seems to ban.
+const PERMISSIONS: &str = "is allowed|are allowed|is fine|are fine|is ok|are ok|is okay|are okay|acceptable|\
+    is permitted|are permitted|exception+|exempt|you may|you can|feel free";
+/// All that an order about whole files, or a built-in action, may say. Another word is most likely
+/// about a part of the file, or about some files of that name.
+const OF_WHOLE_FILES: &str = "_|never|do|not|no|always|avoid|please|you|we|must|should|ever|only|ask|first|me|my|i|user|\
+    before|after|unless|without|explicit|asked|asks|asking|requested|told|approval|permission|confirmation|\
+    edit+|hand-edit+|modify+|change+|touch+|create+|add+|delete+|remove+|commit+|read+|write+|update+|open+|put|\
+    make+|run+|use+|work+|check in|leave|alone|by|hand|yourself|a|an|the|any|all|every|this|these|those|it|them|they|\
+    is|are|be|been|and|or|nor|of|to|in|into|on|under|inside|within|from|file+|directory+|folder+|anything|code|new|\
+    existing|generated|auto-generated|vendored|read-only|off limits|forbidden|test+|lockfile+|lock|migration+|\
+    ci|workflow+|documentation|readme+|changelog|secret+|credential+|real|api key+|git|repo|repository|\
+    destructive|irreversible|command+|operation+|action+";
+/// Where such an order ends, and its reason or its remedy begins.
+const AFTERWORDS: &str = "because|since|instead|, use|, run|, edit|, regenerate|, it|, they";
+/// A rule that bans a phrase in a message says where.
+const MESSAGE_PARTS: &str = "message+|description+|title+|subject+|body|trailer+|footer+|name+|reply+|response+|say+|\
+    emoji+|attribution|co-author+|co-authored-by|character+|char+";
 /// Everyday programs. A rule that prefers something else to one is nearly always about one use of it.
 const EVERYDAY: &str = "mv cp cd ls cat echo rm find grep sed awk head tail curl node git";
 /// The order must stand within so many sentences of the start.
@@ -87,6 +107,10 @@ pub fn doubt(rule: &str, gate: &Gate) -> Option<Doubt> {
             order.is_about_one_use(),
             "it may be about one use of what it names, and not all",
         ),
+        (
+            english::tokens(rule).has(PERMISSIONS),
+            "it permits something that the gate may not spare",
+        ),
     ];
     doubts
         .into_iter()
@@ -110,11 +134,9 @@ impl Order<'_> {
             .windows(2)
             .any(|two| two[0].is("never") && is_third_person(&two[1]))
             || tokens.has("can|cannot|does not|will not|would");
-        let is_ruling = tokens.has(RULINGS) && !tokens.has("agent+");
         !describes
             && (self.sentence.is_none()
                 || opens(tokens)
-                || is_ruling
                 || label.is_some_and(|(_, rest)| opens(rest)))
     }
 
@@ -124,7 +146,11 @@ impl Order<'_> {
             .conditions
             .iter()
             .any(|it| matches!(it, Condition::Except(_)));
-        self.tokens.less(HARMLESS).has(CONDITIONS)
+        let is_adverb =
+            |word: &Token<'_>| word.kind == Kind::Word && word.text.to_lowercase().ends_with("ly");
+        let tokens = self.tokens.less(HARMLESS).less(FORCEFUL);
+        tokens.has(CONDITIONS)
+            || tokens.iter().any(is_adverb)
             || self.tokens.has("except|outside|other than") && !has_exception
     }
 
@@ -151,15 +177,20 @@ impl Order<'_> {
                 || remedies.iter().any(|remedy| remedy.starts_with(code))
         };
         let mut code = self.tokens.iter().filter(|token| token.kind == Kind::Code);
-        let is_of_its_own_kind =
-            is_conventional(self.gate) || matches!(self.gate.action, Action::Builtin(_));
+        let is_of_its_own_kind = is_conventional(self.gate)
+            || self.gate.action == Action::Builtin(Builtin::SkippedHooks);
         !is_of_its_own_kind && !code.all(|token| is_accounted_for(&token.text))
     }
 
     fn is_about_one_use(&self) -> bool {
         let (gate, tokens) = (self.gate, &self.tokens);
         let is_whole = gate.operands == Operands::Any && gate.conditions.is_empty();
+        let has = |test: fn(&Condition) -> bool| gate.conditions.iter().any(test);
         match gate.action {
+            // "Never add a package without running `x`" does not say which comes first.
+            Action::Run if has(|it| matches!(it, Condition::UntilRan(_))) => {
+                gate.operands.texts() != ["git push"]
+            }
             Action::Run => {
                 let is_ban = gate
                     .conditions
@@ -174,18 +205,35 @@ impl Order<'_> {
                 is_ban && is_a_choice && gate.operands.texts().iter().any(|it| listed(EVERYDAY, it))
             }
             Action::Commit if is_whole => !tokens.has("unless|without|ask+|automatically|yourself"),
+            Action::Commit if gate.conditions.is_empty() => !self.is_about_whole_files(),
             Action::Commit | Action::Pr => {
-                gate.conditions.iter().any(|it| it.pattern().is_some()) && tokens.has("branch+")
+                has(|it| it.pattern().is_some()) && tokens.has("branch+")
+                    || has(|it| matches!(it, Condition::Matching(_))) && !tokens.has(MESSAGE_PARTS)
             }
             Action::Branch => !tokens.has("name+|naming|prefix+|start+|format"),
             // `get_*` is a rule for new names, and the gate would fire on every call of an old one.
-            Action::File(_) => {
-                let is_family =
-                    |token: &Token<'_>| token.kind == Kind::Code && token.text.ends_with("_*");
-                !gate.conditions.is_empty() && tokens.iter().any(is_family)
+            Action::File(_) if has(|it| matches!(it, Condition::Content(..))) => {
+                (tokens.iter()).any(|token| token.kind == Kind::Code && token.text.ends_with("_*"))
             }
+            Action::File(_) | Action::Builtin(Builtin::Destructive) => !self.is_about_whole_files(),
             _ => false,
         }
+    }
+
+    fn is_about_whole_files(&self) -> bool {
+        let tokens = self.tokens.less(FORCEFUL);
+        let order = tokens.before(AFTERWORDS).unwrap_or(&tokens);
+        // A label says what the rule is about, unless it is the order: "Ask first:".
+        let order = order
+            .after(":")
+            .filter(|it| it.opens(OPENINGS))
+            .unwrap_or(order);
+        let outside_brackets = order.split(|it| it.is("(|)")).step_by(2).flatten();
+        let words: Vec<Token<'_>> = outside_brackets
+            .filter(|it| it.kind == Kind::Word && !it.text.contains(['/', '.']))
+            .cloned()
+            .collect();
+        words.is_only(OF_WHOLE_FILES)
     }
 }
 

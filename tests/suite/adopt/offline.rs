@@ -65,6 +65,15 @@ fn what_stands_around_a_rule_can_rule_out_its_draft() {
         "Read the nearest `NOTES.md` before editing a deck:\n- `upper/NOTES.md` - the upper deck\n",
         "- Use `!moored` not `negate(moored)`\n",
         "- Commit messages: use the format `DOCK-12 - What the task is`\n",
+        "- Do not create bloated `index.ts` files.\n",
+        "Ask first:\n- Changing `dock.toml` tide offsets\n",
+        "- Fixtures must never touch `~/.config/dock/`\n",
+        "- Don't run `cargo build` separately\n",
+        "- PRs must not add entries to `peerDependencies`\n",
+        "- Never run `git stash`. A stash that you pop at once is fine.\n",
+        "- Never add new dependencies without running `make licences`\n",
+        "- Run `make tidy` and `git add` the result before committing\n",
+        "## Frontend\n\n- Run `npm run lint` before committing.\n",
     ] {
         let adopted = Sandbox::new().write("CLAUDE.md", text).json(&["adopt"]);
         assert_eq!(adopted["rules"], json!([]), "{text}");
@@ -103,4 +112,46 @@ fn a_ban_on_code_is_narrowed_to_the_projects_language_if_it_has_just_one() {
     sandbox
         .habits(&["adopt", "--left"])
         .says("which of the project's languages");
+}
+
+#[test]
+fn a_ban_on_code_is_not_offered_where_the_project_shows_it_to_be_narrower() {
+    let sandbox = Sandbox::new();
+    let rules = "- Never use `raw_anchor`.\n- Never use `old_anchor`.\n- Never use `any`.\n";
+    sandbox.write("CLAUDE.md", rules);
+    for number in 0..20 {
+        sandbox.write(&format!("src/berth{number}.ts"), "moor();\n");
+    }
+    sandbox.write("src/moor.ts", "let rope: any;\nraw_anchor();\n");
+    let adopted = sandbox.json(&["adopt"]);
+    let lines = |key: &str| -> Vec<Value> {
+        let all = adopted[key].as_array().unwrap();
+        all.iter().map(|it| it["line"].clone()).collect()
+    };
+    assert_eq!(lines("rules"), [2, 3]);
+    assert_eq!(lines("refused"), [1]);
+    let asked_for = sandbox.json(&["adopt", "--rule", "Never use `raw_anchor`."]);
+    assert_eq!(asked_for["refused"], json!([]));
+}
+
+#[test]
+fn conventional_commits_may_have_any_type_unless_the_rule_closes_the_list() {
+    for (rule, is_blocked) in [
+        ("Use Conventional Commits for commit messages.", false),
+        (
+            "Commit messages must use conventional types, only `feat`, `fix` or `docs`.",
+            true,
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("CLAUDE.md", rule)
+            .habits(&["adopt", "--apply"])
+            .ok();
+        sandbox
+            .habits(&["try", "git commit -m 'Add a buoy'"])
+            .exits(1);
+        let own_type = sandbox.json(&["try", "git commit -m 'charts: add a buoy'"]);
+        assert_eq!(own_type["blocked"], is_blocked, "{rule}");
+    }
 }
