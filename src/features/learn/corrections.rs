@@ -157,10 +157,12 @@ fn candidate(members: &[&Said]) -> Candidate {
         evidence.collect(),
     );
     candidate.aliases = members.iter().map(id).collect();
-    let is_explicit = members
-        .iter()
-        .any(|said| said.correction.force == Force::Explicit);
-    candidate.affirmed = if is_explicit {
+    let is_sure = |said: &&Said| match said.correction.force {
+        Force::Lasting => true,
+        Force::Explicit => members.len() > 1,
+        Force::Faint | Force::Rejected(_) => false,
+    };
+    candidate.affirmed = if members.iter().any(is_sure) {
         members.len()
     } else {
         candidate.sessions - 1

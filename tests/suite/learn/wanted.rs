@@ -53,6 +53,11 @@ fn a_rule_that_is_dictated_for_an_instruction_file_is_found_in_its_own_words() {
             "Ids must be opaque. Put that in CLAUDE.md",
             Some("Ids must be opaque"),
         ),
+        (
+            "update AGENTS.md to require that ids are never reused",
+            Some("Ids are never reused"),
+        ),
+        ("put the ports in AGENTS.md so we never hunt for them", None),
         ("Can you add this to CLAUDE.md?", None),
         ("update CLAUDE.md to reflect the new layout", None),
         ("write a CLAUDE.md that tells of the layout", None),
@@ -88,9 +93,31 @@ fn a_ban_on_one_thing_is_listed_only_once_it_recurs() {
     let ban = said("don't touch the migrations");
     assert_eq!(titles_of(std::slice::from_ref(&ban), &[]), [""; 0]);
     assert_eq!(titles_of(&[ban.clone(), ban], &[]).len(), 1);
-    assert_eq!(titles_of(&[said("don't add docstrings")], &[]).len(), 1);
     let once = ["don't commit these scripts", "for 2, don't add tests"].map(said);
     assert_eq!(titles_of(&once, &["--weak"]), [""; 0]);
+}
+
+#[test]
+fn an_order_given_once_is_listed_only_if_its_words_say_that_it_lasts() {
+    let counts =
+        |sessions: &[Vec<Step>]| [&[][..], &["--weak"]].map(|it| titles_of(sessions, it).len());
+    for passing in [
+        "don't add docstrings",
+        "only commit the fixture",
+        "don't run pytest",
+    ] {
+        assert_eq!(counts(&[said(passing)]), [0, 1], "{passing}");
+        assert_eq!(counts(&[said(passing), said(passing)]), [1, 1], "{passing}");
+    }
+    for lasting in [
+        "from now on, don't add docstrings",
+        "never commit fixtures",
+        "I told you not to rename files",
+        "no, use pnpm",
+        "uv, not pip",
+    ] {
+        assert_eq!(counts(&[said(lasting)]), [1, 1], "{lasting}");
+    }
 }
 
 #[test]

@@ -7,7 +7,8 @@ const VERBS: &str = "add|put|update|write|note|record|mention|save|document|incl
 const FILES: &str = "claude.md claude.local.md agents.md gemini.md";
 const MEMORY: &str = "your memory|your memories|your instructions|your rules";
 /// A rule follows these, and may follow the weaker ones.
-const LEADS: &str = "that|:|to say|to say that|saying|saying that|stating that";
+const LEADS: &str = "that|:|to say|to say that|saying|saying that|stating that|\
+    to state that|to instruct that|to require that|to specify that";
 const WEAK_LEADS: &str = ",|-|to|so|so that|to make sure|to make sure that|to mention|to mention that|\
     to note|to note that";
 const FORCE: &str = "always|never|not|no|should|must|only|prefer+|avoid|instead|before|we use";
@@ -46,6 +47,8 @@ pub fn dictated(sentences: &[String], at: usize) -> Option<&str> {
     };
     let rule = match object {
         _ if after.opens(LEADS) => written(sentence, after.after(LEADS)?),
+        // In "add the steps to AGENTS.md so that...", what follows is only the purpose.
+        Some(object) if after.opens("so") && !object.has("rule|note|line|this|that|it") => None,
         _ if after.opens(WEAK_LEADS) && after.has(FORCE) => {
             written(sentence, after.after(WEAK_LEADS)?)
         }

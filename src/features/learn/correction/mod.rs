@@ -15,6 +15,7 @@ pub use rule::is_tool;
 
 pub use speech::sentences;
 
+use super::digest::Force;
 use crate::english::{self, Phrase, Token};
 use cues::Weight;
 
@@ -31,7 +32,7 @@ pub struct Heard {
     /// The user's own words, from the correction on if the prompt is long.
     pub words: String,
     pub rule: String,
-    pub is_explicit: bool,
+    pub force: Force,
     /// It stands in a long prompt, which may be sent again and again as it is.
     pub is_buried: bool,
 }
@@ -45,32 +46,43 @@ pub fn hear(sentences: &[String], programs: &[String]) -> Option<Heard> {
         return Some(Heard {
             words: sentences[at.saturating_sub(1)..=at].join(" "),
             rule: rule::reword(rule),
-            is_explicit: true,
+            force: Force::Lasting,
             is_buried: false,
         });
     }
     let weights = weigh::weigh(sentences);
     let is_long = length > LONG_PROMPT;
     let weight = weights.iter().copied().max()?;
-    let is_explicit = match weight {
-        Weight::Standing => length <= DOCUMENT,
-        Weight::Clear => !is_long,
-        Weight::Particular => false,
-        Weight::Faint if !is_long => false,
-        Weight::Faint | Weight::Nothing => return None,
-    };
+    if weight == Weight::Nothing || (weight == Weight::Faint && is_long) {
+        return None;
+    }
     let at = weights.iter().position(|it| *it == weight)?;
     let near = if is_long {
         at..sentences.len().min(at + 2)
     } else {
         0..sentences.len()
     };
+    let rule = rule::of(&sentences[near.clone()], &weights[near.clone()], programs);
+    let force = match weight {
+        Weight::Standing if length <= DOCUMENT => Force::Lasting,
+        Weight::Clear if !is_long && chooses_tool(&rule) => Force::Lasting,
+        Weight::Clear if !is_long => Force::Explicit,
+        _ => Force::Faint,
+    };
     Some(Heard {
-        words: sentences[near.clone()].join(" "),
-        rule: rule::of(&sentences[near.clone()], &weights[near], programs),
-        is_explicit,
+        words: sentences[near].join(" "),
+        rule,
+        force,
         is_buried: is_long,
     })
+}
+
+/// A project does not change its tools from task to task: "use pnpm", "uv, not pip".
+fn chooses_tool(rule: &str) -> bool {
+    let rule = rule.to_lowercase();
+    let words = rule.split(|it: char| !it.is_alphanumeric());
+    let tools = words.filter(|word| is_tool(word)).count();
+    tools + usize::from(english::tokens(&rule).has("use|using|prefer")) >= 2
 }
 
 /// The words of a short prompt that is no correction by our cues, but may be one to a model.

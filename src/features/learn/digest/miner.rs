@@ -111,16 +111,11 @@ impl Miner {
         if explains_refusal {
             self.digest.corrections.pop();
         }
-        let force = if heard.is_explicit {
-            Force::Explicit
-        } else {
-            Force::Faint
-        };
         self.digest.corrections.push(Correction {
             spot,
             words: kept(&heard.words, LONGEST_WORDS),
             rule: kept(&heard.rule, LONGEST_WORDS),
-            force,
+            force: heard.force,
         });
     }
 

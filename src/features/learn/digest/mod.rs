@@ -70,6 +70,9 @@ pub struct Correction {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Force {
+    /// Its own words show that it holds beyond the task, so once is enough.
+    Lasting,
+    /// It is plain, but most such orders are for their task alone.
     Explicit,
     /// It may have been meant for that moment only.
     Faint,

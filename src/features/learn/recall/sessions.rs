@@ -20,12 +20,12 @@ pub fn memories(digest: &Digest) -> Vec<Memory> {
 fn of_correction(correction: Correction, file: &Path) -> Memory {
     let title = match correction.force {
         Force::Rejected(_) => format!("Rejected: {}", correction.words),
-        Force::Explicit | Force::Faint => correction.words,
+        Force::Lasting | Force::Explicit | Force::Faint => correction.words,
     };
     Memory {
         kind: Kind::Correction,
         title,
-        is_faint: correction.force != Force::Explicit,
+        is_faint: !matches!(correction.force, Force::Lasting | Force::Explicit),
         ..at(correction.spot, file)
     }
 }
