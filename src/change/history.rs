@@ -148,9 +148,7 @@ impl History {
     }
 
     fn files(&self) -> Vec<(u64, PathBuf)> {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let mut files: Vec<_> = entries
-            .map(|entry| entry.path())
+        let mut files: Vec<_> = super::files_in(&self.folder)
             .filter_map(|file| Some((file.file_stem()?.to_str()?.parse().ok()?, file)))
             .collect();
         files.sort();

@@ -37,7 +37,7 @@ pub use entries::{Checkpoint, JournalEntry, Slot};
 pub use runs::LastRun;
 pub use trees::UnlistedTrees;
 
-use crate::change::{Change, create_private_folder, read_text};
+use crate::change::{Change, create_private_folder, files_in, read_text};
 use crate::project::Env;
 use crate::store::state::in_private_folder;
 use crate::text::stable_hash;
@@ -141,24 +141,27 @@ impl Journal {
     }
 }
 
-/// Deletes what has not been written to for 30 days.
-pub fn prune(env: &Env) {
-    let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
-    let is_old = |entry: &fs::DirEntry| {
-        let written = entry.metadata().and_then(|entry| entry.modified());
-        written.is_ok_and(|written| written.elapsed().is_ok_and(|age| age > KEPT_FOR))
-    };
-    let Some(state) = &env.state_dir else { return };
-    for kind in [
-        "packets", "projects", "caught", "blocked", "recall", "trees",
-    ] {
-        for file in entries(&state.join(kind)).filter(is_old) {
-            let _ = fs::remove_file(file.path());
-        }
+fn is_old(path: &Path) -> bool {
+    let written = path.symlink_metadata().and_then(|entry| entry.modified());
+    written.is_ok_and(|written| written.elapsed().is_ok_and(|age| age > KEPT_FOR))
+}
+
+/// Deletes the files in a folder that have not been written to for 30 days.
+pub fn prune_files(folder: &Path) {
+    for file in files_in(folder).filter(|it| is_old(it)) {
+        let _ = fs::remove_file(file);
     }
-    for session in entries(&state.join("sessions")).filter(is_old) {
-        if entries(&session.path()).all(|file| is_old(&file)) {
-            let _ = fs::remove_dir_all(session.path());
+}
+
+/// The same for all that the hook keeps.
+pub fn prune(env: &Env) {
+    let Some(state) = &env.state_dir else { return };
+    for kind in "packets projects caught blocked recall trees".split(' ') {
+        prune_files(&state.join(kind));
+    }
+    for session in files_in(&state.join("sessions")).filter(|it| is_old(it)) {
+        if files_in(&session).all(|file| is_old(&file)) {
+            let _ = fs::remove_dir_all(session);
         }
     }
 }

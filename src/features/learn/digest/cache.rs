@@ -1,10 +1,10 @@
 //! Keeps a digest for each transcript, and reads only the lines that have been added since.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use super::Digest;
 use super::miner::Miner;
 use crate::agent::transcript::{Bookmark, Reader, Subagents};
 use crate::change::create_private_folder;
-use crate::store::{Workspace, state};
+use crate::store::{Workspace, journal, state};
 use crate::text::{FileName, stable_hash};
 use crate::world::{ProjectContext, Slashed};
 
@@ -24,7 +24,6 @@ pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+9");
 const STACK_BYTES: usize = 8 << 20;
 /// So many bytes before the bookmark must be unchanged for a file to count as only added to.
 const SEAM_BYTES: u64 = 1024;
-const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 
 #[derive(Debug, Default)]
 pub struct Digests {
@@ -90,7 +89,8 @@ pub fn refresh(
         }
     }
     if let Some(folder) = folder {
-        prune(&folder);
+        // A digest must not outlive its transcript for long. One that is still wanted is made again.
+        journal::prune_files(&folder);
     }
     Ok(digests)
 }
@@ -188,14 +188,4 @@ fn seam(file: &Path, bookmark: Bookmark) -> io::Result<u64> {
     file.take(bookmark.length() - start)
         .read_to_end(&mut bytes)?;
     Ok(stable_hash(bytes))
-}
-
-/// A digest must not outlive its transcript for long. One that is still wanted is made again.
-fn prune(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let written = entry.metadata().and_then(|entry| entry.modified());
-        if written.is_ok_and(|written| written.elapsed().is_ok_and(|age| age > KEPT_FOR)) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
 }

@@ -37,7 +37,8 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let sources = subject.cards.sources().iter().map(|source| &source.file);
     let none_retired: HashSet<_> = sources.filter(|_| !subject.cards.has_retired()).collect();
     subject
-        .files()
+        .loading
+        .editable()
         .chain(&swallowed)
         .flat_map(|file| {
             let whole = workbook_record(subject, file);

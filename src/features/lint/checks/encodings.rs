@@ -22,7 +22,10 @@ rules! {
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let is_utf8 = |it| matches!(it, Encoding::Utf8 | Encoding::Utf8Bom);
-    let garbled = subject.files().filter(|file| !is_utf8(file.encoding));
+    let garbled = subject
+        .loading
+        .editable()
+        .filter(|file| !is_utf8(file.encoding));
     let skipped = subject.loading.skipped.iter();
     let unread = skipped.filter(|it| matches!(it.reason, Skip::Unreadable(_)));
     let mut files: BTreeSet<PathBuf> = garbled.map(|file| file.path.clone()).collect();

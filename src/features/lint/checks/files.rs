@@ -49,7 +49,10 @@ fn of_skipped(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
     match (&skipped.reason, &skipped.imported_from) {
         (Skip::HiddenBy(hider), _) if skipped.path.starts_with(subject.workspace.root()) => {
             let text = read_text(&skipped.path).ok()??;
-            let is_copied = subject.files().any(|file| file.text.contains(text.trim()));
+            let is_copied = subject
+                .loading
+                .editable()
+                .any(|file| file.text.contains(text.trim()));
             let hider = subject.workspace.show(hider);
             let finding = HIDDEN_AGENTS_MD.at(
                 &skipped.path,

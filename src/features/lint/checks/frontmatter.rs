@@ -22,7 +22,7 @@ rules! {
 }
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let ignored = subject.files().filter_map(ignored);
+    let ignored = subject.loading.editable().filter_map(ignored);
     ignored
         .chain(
             subject

@@ -70,21 +70,15 @@ impl Subject<'_> {
         checks.iter().flat_map(|(_, check)| check(self)).collect()
     }
 
-    /// The instruction files that the user can edit.
-    fn files(&self) -> impl Iterator<Item = &InstructionFile> {
-        let files = self.loading.files.iter();
-        files.filter(|file| !matches!(file.origin, Origin::Managed | Origin::Memory))
-    }
-
-    /// Those that are about this project alone.
+    /// The instruction files that are about this project alone.
     fn project_files(&self) -> impl Iterator<Item = &InstructionFile> {
-        self.files().filter(|file| {
+        self.loading.editable().filter(|file| {
             file.origin != Origin::User && file.path.starts_with(self.workspace.root())
         })
     }
 
     fn file(&self, path: &Path) -> Option<&InstructionFile> {
-        self.files().find(|file| file.path == path)
+        self.loading.editable().find(|file| file.path == path)
     }
 
     /// What git ignores is built or personal, and may well be absent from a checkout.
@@ -120,7 +114,7 @@ pub fn run(workspace: &Workspace) -> Findings {
     conflicts::drop_artefacts(&mut raw);
     Findings {
         cards: subject.cards.iter().count(),
-        files: subject.files().count(),
+        files: subject.loading.editable().count(),
         ..Findings::collect(workspace, rules(), raw)
     }
 }

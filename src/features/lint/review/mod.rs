@@ -13,7 +13,7 @@ mod usage;
 use std::cell::OnceCell;
 
 use super::{Finding, Findings, Rule};
-use crate::agent::claude::loading::{InstructionFile, Loading, Origin};
+use crate::agent::claude::loading::{Loading, Origin};
 use crate::rules::cards::{Cards, LiveCard};
 use crate::store::Workspace;
 use crate::text::shell_quote;
@@ -47,12 +47,6 @@ impl Subject<'_> {
         (self.cards.iter()).filter(move |card| !card.paused && !is_managed(card))
     }
 
-    /// The instruction files that the user can edit.
-    fn files(&self) -> impl Iterator<Item = &InstructionFile> {
-        let files = self.loading.files.iter();
-        files.filter(|file| !matches!(file.origin, Origin::Managed | Origin::Memory))
-    }
-
     /// Every project that has had a session, found only once a rule needs them.
     fn projects(&self) -> &[Project] {
         (self.projects).get_or_init(|| Project::all(self.workspace))
@@ -84,7 +78,7 @@ pub fn run(workspace: &Workspace) -> Findings {
     let raw = CHECKS.iter().flat_map(|(_, check)| check(&subject));
     Findings {
         cards: subject.cards.iter().count(),
-        files: subject.files().count(),
+        files: subject.loading.editable().count(),
         ..Findings::collect(workspace, rules(), raw.collect())
     }
 }

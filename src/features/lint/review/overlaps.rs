@@ -26,7 +26,11 @@ rules! {
 const NEARLY_WHOLE: f64 = 0.95;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let mut entries: Vec<_> = subject.files().flat_map(ReviewedRule::all_in).collect();
+    let mut entries: Vec<_> = subject
+        .loading
+        .editable()
+        .flat_map(ReviewedRule::all_in)
+        .collect();
     entries.extend(subject.cards().map(ReviewedRule::of_card));
     let numbers = two_numbers(subject, &entries);
     entries.retain(|entry| entry.is_order);

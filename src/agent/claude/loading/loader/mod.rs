@@ -134,6 +134,12 @@ impl Loading {
         self.files.iter().filter(|file| file.loads_always())
     }
 
+    /// The files that the user can edit.
+    pub fn editable(&self) -> impl Iterator<Item = &InstructionFile> {
+        let files = self.files.iter();
+        files.filter(|file| !matches!(file.origin, Origin::Managed | Origin::Memory))
+    }
+
     /// The lines that the model gets at every start.
     pub fn always_lines(&self) -> usize {
         self.always().map(InstructionFile::lines).sum()
