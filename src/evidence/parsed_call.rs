@@ -11,7 +11,7 @@ use super::mcp::{self, FileUse, Meaning};
 use super::{Call, Replacement, Tool};
 use crate::shell::{self, Effect, EffectKind, PatchedFile, Reach, Script};
 use crate::text::Shared;
-use crate::world::{LetterCase, PathKind, ProjectContext, World};
+use crate::world::{LetterCase, PathKind, Pick, ProjectContext, World};
 
 #[derive(Debug, Clone)]
 pub struct ParsedCall<'a> {
@@ -210,9 +210,9 @@ impl FileEffect<'_> {
         &self.effect.path
     }
 
-    /// The same effect on each file that it reaches. This may walk a large folder.
-    pub fn each_file(&self, world: &dyn World) -> Vec<Self> {
-        let files = self.effect.each_file(world).into_iter();
+    /// As [`Effect::each_file`].
+    pub fn each_file(&self, pick: Pick, world: &dyn World) -> Vec<Self> {
+        let files = self.effect.each_file(pick, world).into_iter();
         files
             .map(|effect| Self {
                 effect,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::evaluate::Evaluation;
-use super::file_change::{self, FileChange};
+use super::file_change::{self, FileChange, Interest};
 use super::occurrence::{Occurrence, Presence};
 use super::temporary::is_scratch;
 use super::wording::quoted;
@@ -22,9 +22,18 @@ impl<'a> Evaluation<'a, '_> {
             .effects
             .iter()
             .filter(|it| it.effect.is_edit() != is_read);
-        let changes =
-            file_change::gather(parsed, effects, self.gate.operands.paths(), self.context);
-        let names_paths = !self.gate.operands.paths().is_empty();
+        let globs = self.gate.operands.paths();
+        let names_paths = !globs.is_empty();
+        let interest = Interest {
+            globs,
+            wanted: &|file| {
+                self.names(file)
+                    && self.is_within(file)
+                    && (names_paths || !is_scratch(file, self.context.project))
+            },
+            tests: &self.gate.content_tests(),
+        };
+        let changes = file_change::gather(parsed, effects, &interest, self.context);
         let mut found: Vec<_> = changes
             .into_iter()
             .filter(|it| {
@@ -137,6 +146,19 @@ impl<'a> Evaluation<'a, '_> {
 }
 
 impl Gate {
+    /// None if it also tests a file's path, so that one file cannot stand for another.
+    fn content_tests(&self) -> Vec<ContentTest> {
+        let mut tests = Vec::new();
+        for condition in &self.conditions {
+            match condition {
+                Condition::Content(test, _) => tests.push(*test),
+                Condition::Matching(_) | Condition::NotMatching(_) => return Vec::new(),
+                _ => {}
+            }
+        }
+        tests
+    }
+
     /// Whether it can say anything of a file that nobody is editing.
     pub fn judges_existing_files(&self) -> bool {
         use ContentTest::{Adding, Lacking};

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::{EvalContext, PathGlob};
+use super::{ContentTest, EvalContext, PathGlob};
 use crate::evidence::{FileEffect, ParsedCall};
 use crate::shell::EffectKind::{
     self, Append, Change, CopyFrom, Delete, MoveFrom, MoveTo, Read, Restore, Touch, Write,
 };
 use crate::shell::{Command, Effect, Reach};
 use crate::text::Shared;
-use crate::world::{PathKind, World};
+use crate::world::{PathKind, Pick, World};
 
 #[derive(Debug)]
 pub struct FileChange<'a> {
@@ -53,17 +53,79 @@ impl Text {
     }
 }
 
-/// The files that some of a call's effects reach. A folder is listed only if one of `globs`, where
-/// there are any, might match in it.
+/// What a gate needs to know of the files in a folder.
+pub struct Interest<'a> {
+    /// A folder is listed only if one of these, where there are any, might match in it.
+    pub globs: &'a [PathGlob],
+    pub wanted: &'a dyn Fn(&Path) -> bool,
+    /// Tests that must all hold for the gate to fire.
+    pub tests: &'a [ContentTest],
+}
+
+/// Whether a test cannot hold of any file that has this done to it, and nothing else.
+fn rules_out(kind: &EffectKind, test: ContentTest) -> bool {
+    use ContentTest::{Adding, Containing, Lacking, Removing};
+    match (kind, test) {
+        (_, Containing) => false,
+        (MoveTo(_), _) | (MoveFrom(_), Adding | Removing) | (Delete, Adding | Lacking) => true,
+        _ => is_unforeseen(kind),
+    }
+}
+
+/// Only a change to one named file can come with its new text.
+fn is_unforeseen(kind: &EffectKind) -> bool {
+    matches!(kind, Change | Restore | Write(None) | Append(None))
+}
+
+/// Whether no other command of the line has to do with the same files, but to do the same to them.
+fn stands_alone(found: &FileEffect<'_>, all: &[&FileEffect<'_>]) -> bool {
+    fn places(effect: &Effect) -> impl Iterator<Item = &Path> {
+        let source = match &effect.kind {
+            MoveFrom(source) | CopyFrom(source) => Some(source.as_path()),
+            _ => None,
+        };
+        effect.folders().chain(source)
+    }
+    let meets = |path: &Path| {
+        places(&found.effect).any(|own| own.starts_with(path) || path.starts_with(own))
+    };
+    all.iter().all(|other| {
+        other.command == found.command
+            || (other.effect.kind == found.effect.kind && other.effect.reach != Reach::File)
+            || !places(&other.effect).any(meets)
+    })
+}
+
+/// The files that some of a call's effects reach, or at least those of interest.
 pub fn gather<'a>(
     parsed: &'a ParsedCall<'a>,
     effects: impl Iterator<Item = &'a FileEffect<'a>>,
-    globs: &[PathGlob],
+    interest: &Interest<'_>,
     context: &EvalContext<'_>,
 ) -> Vec<FileChange<'a>> {
     let mut changes: Vec<FileChange<'a>> = Vec::new();
     let mut places: HashMap<PathBuf, usize> = HashMap::default();
-    for mut effect in effects.flat_map(|effect| each_file(effect, globs, context)) {
+    let effects: Vec<_> = effects.collect();
+    let files = effects.iter().flat_map(|found| {
+        let kind = &found.effect.kind;
+        let is_alone = found.effect.reach != Reach::File && stands_alone(found, &effects);
+        // Where the gate can fire on no file, one stands for all.
+        let is_sample = is_alone && interest.tests.iter().any(|test| rules_out(kind, *test));
+        let pick = Pick {
+            wanted: if is_alone {
+                interest.wanted
+            } else {
+                Pick::ALL.wanted
+            },
+            most: if is_sample { 1 } else { usize::MAX },
+        };
+        // Its text says nothing of the others'.
+        let is_opaque =
+            is_sample && is_unforeseen(kind) && !is_one_path(&found.effect, context.world);
+        let files = each_file(found, interest.globs, pick, context);
+        files.into_iter().map(move |file| (file, is_opaque))
+    });
+    for (mut effect, is_opaque) in files {
         if let MoveFrom(source) | CopyFrom(source) = &effect.effect.kind
             && let Some(at) = places.get(source)
             && let Some(kind) = changes[*at].as_source()
@@ -82,7 +144,12 @@ pub fn gather<'a>(
             first: Some(effect),
             steps: vec![kind],
             existed: OnceCell::new(),
-            texts: OnceCell::new(),
+            texts: if is_opaque {
+                let (before, after) = (Text::Unknown, Text::Unknown);
+                Texts { before, after }.into()
+            } else {
+                OnceCell::new()
+            },
         });
     }
     changes
@@ -91,6 +158,7 @@ pub fn gather<'a>(
 fn each_file<'a>(
     found: &FileEffect<'a>,
     globs: &[PathGlob],
+    pick: Pick,
     context: &EvalContext<'_>,
 ) -> Vec<FileEffect<'a>> {
     let (effect, project, world) = (&found.effect, context.project, context.world);
@@ -102,27 +170,31 @@ fn each_file<'a>(
     {
         return Vec::new();
     }
-    // A search of a whole folder is not a read of each secret in it.
-    let is_one_path = effect.reach == Reach::File
-        || (effect.reach == Reach::Tree && (!effect.is_edit() || is_no_folder(effect, world)));
-    if is_one_path {
+    if is_one_path(effect, world) {
         let mut single = found.clone();
         single.effect.reach = Reach::File;
         return vec![single];
     }
-    let folders = || std::iter::once(effect.folder()).chain(effect.real.as_deref());
     let any_glob = |test: fn(&PathGlob, &Path, &_) -> bool| {
-        folders().any(|folder| globs.iter().any(|glob| test(glob, folder, project)))
+        effect
+            .folders()
+            .any(|folder| globs.iter().any(|glob| test(glob, folder, project)))
     };
     // `*.ts` is not about what lies in `node_modules`.
     let is_listed = any_glob(PathGlob::names_part_of)
         || ((globs.is_empty() || any_glob(PathGlob::may_reach_into))
             && (tree == Some(effect.folder()) || world.is_ignored(effect.folder()) != Some(true)));
     if is_listed {
-        found.each_file(world)
+        found.each_file(pick, world)
     } else {
         Vec::new()
     }
+}
+
+/// A search of a whole folder is not a read of each secret in it.
+fn is_one_path(effect: &Effect, world: &dyn World) -> bool {
+    effect.reach == Reach::File
+        || (effect.reach == Reach::Tree && (!effect.is_edit() || is_no_folder(effect, world)))
 }
 
 fn is_no_folder(effect: &Effect, world: &dyn World) -> bool {

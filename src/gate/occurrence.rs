@@ -159,7 +159,7 @@ impl<'a> Evaluation<'a, '_> {
         }
         let found = match (self.gate.action, doing) {
             (Action::Commit, GitOperation::Commit(commit)) => {
-                let files = || parsed.script.committed_files(command, self.context.world);
+                let files = || self.committed_files(command, parsed);
                 self.commit(commit.message.as_deref(), files)?
             }
             (Action::Branch, GitOperation::Branch { name, .. }) => branch(name.as_deref()),
@@ -175,6 +175,16 @@ impl<'a> Evaluation<'a, '_> {
             matched: Some(Matched::any(command)),
             ..found
         })
+    }
+
+    /// Git is asked only about the places that the gate names.
+    fn committed_files(&self, command: &Command, parsed: &ParsedCall<'_>) -> Option<Vec<PathBuf>> {
+        let (project, world) = (self.context.project, self.context.world);
+        let (globs, folder) = (self.gate.operands.paths(), command.folder.as_ref()?);
+        let starts = globs.iter().flat_map(|glob| glob.starts(folder, project));
+        let starts: Vec<PathBuf> = starts.map(|(start, _)| start).collect();
+        let under = (!globs.is_empty()).then_some(&*starts);
+        (parsed.script).committed_files(command, under, &|file| self.names(file), world)
     }
 
     fn commit(

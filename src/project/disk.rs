@@ -6,23 +6,27 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use super::walk::{MOST_ENTRIES, Walk};
 use super::{git, working_tree};
 use crate::change::{read_text, real_path};
 use crate::text::{Shared, listed};
 use crate::toolchain::files::{CACHE_FOLDERS, INSTALLED_FOLDERS};
-use crate::world::{GitStatus, PathKind, PushRule, World};
+use crate::world::{GitStatus, PathKind, Pick, PushRule, StatusQuery, World};
 
-/// The most entries that one walk or glob looks at. Past that, the answer is unknown.
-const MOST_ENTRIES: usize = 50_000;
 const MOST_FAILURES: usize = 3;
+/// After this many narrow questions about a repository, one about all of it is the cheaper.
+const MOST_NARROW_QUERIES: usize = 6;
 
 #[derive(Debug, Default)]
 pub struct Disk {
-    statuses: Answers<GitStatus>,
+    statuses: Mutex<HashMap<PathBuf, Vec<Status>>>,
+    walks: Mutex<HashMap<PathBuf, Walk>>,
     ignored: Answers<bool>,
     trees: Answers<PathBuf>,
     failures: Mutex<Vec<(PathBuf, String)>>,
 }
+
+type Status = (StatusQuery, Option<GitStatus>);
 
 #[derive(Debug, Default)]
 struct Answers<T>(Mutex<HashMap<PathBuf, Option<T>>>);
@@ -81,13 +85,23 @@ impl World for Disk {
 
     /// What git keeps in a `.git` folder below is left out.
     fn files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        self.within_limit(folder, walk_files(folder, 1, |_| false))
+        self.pick_files(folder, Pick::ALL)
+    }
+
+    /// Each gate goes on where the last one stopped.
+    fn pick_files(&self, folder: &Path, pick: Pick) -> Option<Vec<PathBuf>> {
+        let walks = || self.walks.lock().unwrap_or_else(PoisonError::into_inner);
+        let begun = walks().remove(folder);
+        let mut walk = begun.unwrap_or_else(|| Walk::new(folder, 1, |_| false));
+        let files = walk.pick(pick);
+        walks().insert(folder.to_owned(), walk);
+        self.within_limit(folder, files)
     }
 
     fn own_files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
         let is_foreign =
             |name: &str| listed(INSTALLED_FOLDERS, name) || listed(CACHE_FOLDERS, name);
-        self.within_limit(folder, walk_files(folder, 0, is_foreign))
+        self.within_limit(folder, Walk::new(folder, 0, is_foreign).pick(Pick::ALL))
     }
 
     fn commits_only_on(&self, folder: &Path, branch: &str, going: &[&str]) -> Option<usize> {
@@ -124,15 +138,38 @@ impl World for Disk {
         (self.trees).get(folder, || working_tree(folder).map(Path::to_owned))
     }
 
-    fn git_status(&self, folder: &Path) -> Option<GitStatus> {
+    fn git_status(&self, folder: &Path, query: &StatusQuery) -> Option<GitStatus> {
         let tree = working_tree(folder)?;
-        self.statuses
-            .get(tree, || self.answer(tree, git::status(tree)))
+        let mut statuses = self.statuses.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = statuses.entry(tree.to_owned()).or_default();
+        if let Some((_, status)) = known.iter().find(|(asked, _)| asked.covers(query)) {
+            return status.clone();
+        }
+        let query = match known.len() {
+            ..MOST_NARROW_QUERIES => query.clone(),
+            _ => StatusQuery::anywhere(query.changes),
+        };
+        let status = self.answer(tree, git::status(tree, &query));
+        known.push((query, status.clone()));
+        status
     }
 
     fn is_ignored(&self, path: &Path) -> Option<bool> {
         let tree = working_tree(path)?;
         self.ignored.get(path, || git::is_ignored(tree, path))
+    }
+
+    fn ignored_among(&self, files: &[PathBuf]) -> Vec<PathBuf> {
+        let mut known = (self.ignored.0.lock()).unwrap_or_else(PoisonError::into_inner);
+        let new = files.iter().filter(|it| !known.contains_key(*it));
+        let new: Vec<PathBuf> = new.cloned().collect();
+        let tree = new.first().and_then(|file| working_tree(file));
+        if let Some(ignored) = tree.and_then(|tree| git::ignored_among(tree, &new)) {
+            known.extend(new.into_iter().map(|file| (file, Some(false))));
+            known.extend(ignored.into_iter().map(|file| (file, Some(true))));
+        }
+        let is_ignored = |file: &&PathBuf| known.get(*file) == Some(&Some(true));
+        files.iter().filter(is_ignored).cloned().collect()
     }
 
     fn branch(&self, folder: &Path) -> Option<String> {
@@ -142,27 +179,6 @@ impl World for Disk {
     fn push_rule(&self, folder: &Path, branch: &str) -> Option<PushRule> {
         git::push_rule(folder, branch)
     }
-}
-
-fn walk_files(folder: &Path, min_depth: usize, skips: fn(&str) -> bool) -> Option<Vec<PathBuf>> {
-    let is_seen = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || (name != ".git" && !skips(&name))
-    };
-    let walk = walkdir::WalkDir::new(folder)
-        .min_depth(min_depth)
-        .into_iter();
-    let mut files = Vec::new();
-    for (seen, entry) in walk.filter_entry(is_seen).flatten().enumerate() {
-        if seen == MOST_ENTRIES {
-            return None;
-        }
-        if !entry.file_type().is_dir() {
-            files.push(entry.into_path());
-        }
-    }
-    files.sort();
-    Some(files)
 }
 
 /// As in a shell, a hidden name is matched only by a pattern that starts with a dot.

@@ -1,8 +1,10 @@
 //! Questions for git. The branch is read from `HEAD`, since starting git takes longer than all of
 //! the hook.
 
-use std::ffi::OsStr;
+use std::collections::{BTreeSet, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -10,10 +12,12 @@ use anyhow::Result;
 
 use super::working_tree;
 use crate::failure::Failure;
-use crate::world::{GitStatus, PushRule, resolve};
+use crate::world::{Changes, GitStatus, LetterCase, PushRule, StatusQuery, inside, resolve};
 
 /// What `HEAD` names in a repository that keeps its refs in a reftable.
 const REFTABLE_HEAD: &str = ".invalid";
+/// Git holds each file of its index against each pathspec, so with more it is quicker with none.
+const MOST_PATHSPECS: usize = 32;
 
 /// Git, to be run in a folder. It takes no lock that it can do without, and starts no file monitor.
 pub fn command(folder: &Path) -> Command {
@@ -21,6 +25,7 @@ pub fn command(folder: &Path) -> Command {
     git.args(["--no-optional-locks", "-c", "core.fsmonitor=false"])
         .args(["-c", "core.quotePath=false", "-C"])
         .arg(folder)
+        .env_remove("GIT_LITERAL_PATHSPECS")
         .stdin(Stdio::null());
     git
 }
@@ -109,10 +114,48 @@ pub fn push_rule(folder: &Path, branch: &str) -> Option<PushRule> {
     }
 }
 
-/// The uncommitted work in a working tree.
-pub fn status(tree: &Path) -> Result<GitStatus> {
-    let options = ["--porcelain=v2", "-z", "--no-renames", "--show-stash"];
-    let printed = run(tree, ["status", "-uall"].into_iter().chain(options))?;
+/// What limits a command to some paths, or `None` if none of them lies in the working tree. It
+/// takes in other letter cases too, which may be the same file.
+fn pathspecs(tree: &Path, paths: Option<&[PathBuf]>) -> Option<Vec<OsString>> {
+    let holds_tree = |path: &PathBuf| LetterCase::Ignored.inside(tree, path).is_some();
+    let is_narrow =
+        |paths: &&[PathBuf]| paths.len() <= MOST_PATHSPECS && !paths.iter().any(holds_tree);
+    let Some(paths) = paths.filter(is_narrow) else {
+        return Some(Vec::new());
+    };
+    let pathspec = |path: &PathBuf| {
+        let mut pathspec = OsString::from(":(literal,icase)");
+        pathspec.push(LetterCase::Ignored.inside(&resolve(tree, path), tree)?);
+        Some(pathspec)
+    };
+    Some(paths.iter().filter_map(pathspec).collect::<Vec<_>>()).filter(|it| !it.is_empty())
+}
+
+/// The files in a list that git has printed with `-z`.
+fn files_in(tree: &Path, printed: &[u8]) -> Vec<PathBuf> {
+    let names = String::from_utf8_lossy(printed);
+    (names.split_terminator('\0').map(|name| tree.join(name))).collect()
+}
+
+/// The uncommitted work in a working tree, by the narrowest command that tells it.
+pub fn status(tree: &Path, query: &StatusQuery) -> Result<GitStatus> {
+    let Some(pathspecs) = pathspecs(tree, query.under.as_deref()) else {
+        return Ok(GitStatus::default());
+    };
+    let words = match query.changes {
+        // A file in conflict is not staged.
+        Changes::Staged => ["diff", "--cached", "--name-only", "--diff-filter=u"].as_slice(),
+        Changes::Tracked => &["status", "--porcelain=v2", "-uno"],
+        Changes::All => &["status", "--porcelain=v2", "-uall"],
+    };
+    let words = words.iter().chain(&["-z", "--no-renames", "--"]);
+    let printed = run(tree, words.map(OsString::from).chain(pathspecs))?;
+    if query.changes == Changes::Staged {
+        return Ok(GitStatus {
+            staged: files_in(tree, &printed),
+            ..GitStatus::default()
+        });
+    }
     let mut status = GitStatus::default();
     for record in String::from_utf8_lossy(&printed).split('\0') {
         let path = |fields_before: usize| {
@@ -128,14 +171,27 @@ pub fn status(tree: &Path) -> Result<GitStatus> {
                     .unstaged
                     .extend(path(8).filter(|_| *unstaged != b'.'));
             }
-            _ => {
-                if let Some(count) = record.strip_prefix("# stash ") {
-                    status.stashes = count.parse().unwrap_or(1);
-                }
-            }
+            _ => {}
         }
     }
     Ok(status)
+}
+
+/// Those of some files that differ between `HEAD` and a commit.
+pub fn differing(tree: &Path, commit: &str, files: &[&Path]) -> Option<Vec<PathBuf>> {
+    let files: Vec<PathBuf> = files.iter().map(PathBuf::from).collect();
+    let words = [
+        "diff-tree",
+        "-rz",
+        "--name-only",
+        "--end-of-options",
+        "HEAD",
+        commit,
+        "--",
+    ];
+    let words = words.into_iter().map(OsString::from);
+    let printed = run(tree, words.chain(pathspecs(tree, Some(&files))?)).ok()?;
+    Some(files_in(tree, &printed))
 }
 
 /// Whether a working tree ignores a path. What is tracked is not ignored.
@@ -147,6 +203,34 @@ pub fn is_ignored(tree: &Path, path: &Path) -> Option<bool> {
         1 => Some(false),
         _ => None,
     }
+}
+
+/// As [`is_ignored`], for many files at once.
+pub fn ignored_among(tree: &Path, files: &[PathBuf]) -> Option<Vec<PathBuf>> {
+    let names = files.iter().filter_map(|it| inside(it, tree)?.to_str());
+    // With its index, git would hold each name against all of it.
+    let mut git = command(tree);
+    git.args(["check-ignore", "--no-index", "--stdin", "-z"]);
+    let git = git.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut git = git.stderr(Stdio::null()).spawn().ok()?;
+    let names: String = names.flat_map(|it| ["./", it, "\0"]).collect();
+    let mut input = git.stdin.take()?;
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || input.write_all(names.as_bytes()));
+        git.wait_with_output()
+    });
+    // It gives up halfway at a path in a submodule or behind a symlink.
+    let output = output
+        .ok()
+        .filter(|it| matches!(it.status.code(), Some(0 | 1)))?;
+    let mut ignored = files_in(tree, &output.stdout);
+    if let Some(pathspecs) = pathspecs(tree, Some(&ignored)) {
+        let words = ["ls-files", "-z", "--"].map(OsString::from);
+        let printed = run(tree, words.into_iter().chain(pathspecs)).ok()?;
+        let tracked = BTreeSet::from_iter(files_in(tree, &printed));
+        ignored.retain(|file| !tracked.contains(file));
+    }
+    Some(ignored)
 }
 
 /// How many commits no ref holds but a branch and others that are `going`. There are none once its
@@ -169,10 +253,8 @@ pub fn commits_only_on(folder: &Path, branch: &str, going: &[&str]) -> Option<us
         }
         let changed = ask(&["diff", "--name-only", &format!("HEAD...{name}"), "--"])?;
         let differing = ask(&["diff", "--name-only", "HEAD", &name, "--"])?;
-        let is_squashed = !changed.is_empty()
-            && !differing
-                .lines()
-                .any(|it| changed.lines().any(|own| own == it));
+        let differing: HashSet<&str> = differing.lines().collect();
+        let is_squashed = !changed.is_empty() && !changed.lines().any(|it| differing.contains(it));
         Some(is_squashed || !ask(&["cherry", "HEAD", &name])?.contains('+'))
     };
     Some(if count > 0 && has_landed() == Some(true) {
@@ -219,19 +301,49 @@ mod tests {
     #[test]
     fn uncommitted_work_is_sorted_by_kind() {
         let (_base, tree) = repository(&[("a b", ""), ("c", ""), (".gitignore", "*.log")]);
-        fs::write(tree.join("c"), "stashed").unwrap();
-        git(&tree, "stash -q");
         for name in ["a b", "c", "new é", "x.log"] {
             fs::write(tree.join(name), "changed").unwrap();
         }
         git(&tree, "add c");
-        let status = status(&tree).unwrap();
+        let status = status(&tree, &StatusQuery::anywhere(Changes::All)).unwrap();
         assert_eq!(status.staged, [tree.join("c")]);
         assert_eq!(status.unstaged, [tree.join("a b")]);
         assert_eq!(status.untracked, [tree.join("new é")]);
-        assert_eq!(status.stashes, 1);
         assert_eq!(is_ignored(&tree, &tree.join("x.log")), Some(true));
         assert_eq!(is_ignored(&tree, &tree.join("c")), Some(false));
+    }
+
+    #[test]
+    fn a_narrow_question_gets_a_narrow_answer() {
+        let (base, tree) = repository(&[("a", ""), ("[a]", ""), ("c", "")]);
+        fs::create_dir(tree.join("deep")).unwrap();
+        for name in ["a", "[a]", "c", "deep/new", "new"] {
+            fs::write(tree.join(name), "changed").unwrap();
+        }
+        git(&tree, "add c");
+        let ask = |changes, names: &[&str]| {
+            let query = StatusQuery::under(changes, names.iter().map(|it| tree.join(it)));
+            let status = status(&tree, &query).unwrap();
+            let files = [status.staged, status.unstaged, status.untracked].concat();
+            let names = files.iter().map(|it| it.strip_prefix(&tree).unwrap());
+            let names: Vec<&str> = names.map(|it| it.to_str().unwrap()).collect();
+            names.join(" ")
+        };
+        assert_eq!(ask(Changes::Staged, &[""]), "c");
+        assert_eq!(ask(Changes::Tracked, &[""]), "c [a] a");
+        assert_eq!(ask(Changes::All, &["[a]", "deep"]), "[a] deep/new");
+        assert_eq!(ask(Changes::All, &["DEEP/new", "../other"]), "deep/new");
+        assert_eq!(ask(Changes::All, &["../other"]), "");
+        assert_eq!(ask(Changes::Staged, &[base.path().to_str().unwrap()]), "c");
+    }
+
+    #[test]
+    fn a_tracked_file_is_not_among_the_ignored() {
+        let (_base, tree) = repository(&[("kept.log", ""), ("a", "")]);
+        fs::write(tree.join(".gitignore"), "*.log").unwrap();
+        let files = [":x.log", "kept.log", "a", "new"].map(|name| tree.join(name));
+        assert_eq!(ignored_among(&tree, &files).unwrap(), files[..1]);
+        assert_eq!(ignored_among(&tree, &files[2..]).unwrap(), files[..0]);
     }
 
     #[test]

@@ -11,6 +11,7 @@ mod listing;
 pub mod program;
 pub mod stack;
 mod trees;
+mod walk;
 
 use std::path::{Path, PathBuf};
 

@@ -1,10 +1,11 @@
 //! What a command does to a file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Selection;
-use crate::world::{PathKind, World};
+use crate::world::{Changes, PathKind, Pick, StatusQuery, World, inside};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Effect {
@@ -66,39 +67,61 @@ impl Effect {
         }
     }
 
-    /// The same effect on each file that it reaches, or itself where the world cannot list them.
-    /// This may walk a large folder, so ask only once a gate needs it.
-    pub fn each_file(&self, world: &dyn World) -> Vec<Effect> {
-        self.listed(world).unwrap_or_else(|| vec![self.clone()])
+    /// The same effect on each file that it reaches and `pick` wants by either of its names, or
+    /// itself where the world cannot list them. This may walk a large folder.
+    pub fn each_file(&self, pick: Pick, world: &dyn World) -> Vec<Effect> {
+        let wanted = &|file: &Path| {
+            let by_real = |real: &PathBuf| (pick.wanted)(&rebase(file, &self.path, real));
+            (pick.wanted)(file) || self.real.as_ref().is_some_and(by_real)
+        };
+        match self.listed(Pick { wanted, ..pick }, world) {
+            Some(files) => files.into_iter().map(|file| self.on(file)).collect(),
+            None => vec![self.clone()],
+        }
     }
 
-    fn listed(&self, world: &dyn World) -> Option<Vec<Effect>> {
-        let files = match (&self.reach, &self.kind) {
-            (Reach::File, _) => return None,
+    fn listed(&self, pick: Pick, world: &dyn World) -> Option<Vec<PathBuf>> {
+        let is_folder = |path: &Path| world.entry(path) == Some(PathKind::Folder);
+        match (&self.reach, &self.kind) {
+            (Reach::File, _) => None,
             (Reach::Tree, EffectKind::MoveFrom(source) | EffectKind::CopyFrom(source)) => {
+                let arrival = |file: &Path| rebase(file, source, &self.path);
+                let wanted = &|file: &Path| (pick.wanted)(&arrival(file));
+                let listed =
+                    is_folder(source).then(|| world.pick_files(source, Pick { wanted, ..pick }));
                 // Where the source cannot be listed, something still arrives in the folder.
-                let fills_folder = || {
-                    world.entry(&self.path) == Some(PathKind::Folder)
-                        && world.entry(source) != Some(PathKind::File)
-                };
-                let sources = files_in(source, world)
+                let fills_folder =
+                    || is_folder(&self.path) && world.entry(source) != Some(PathKind::File);
+                let sources = (listed.flatten())
                     .or_else(|| fills_folder().then(|| vec![source.join("*")]))?;
-                let arrivals = sources.iter().map(|file| rebase(file, source, &self.path));
-                arrivals.collect()
+                Some(sources.iter().map(|file| arrival(file)).collect())
             }
-            (Reach::Tree, _) => files_in(&self.path, world)?,
-            (Reach::Selected { selection, tree }, _) => selection.files(*tree, world)?,
-        };
-        let changed = match self.kind {
-            EffectKind::Restore => world.git_status(self.folder()),
-            _ => None,
-        };
-        let is_reached = |file: &PathBuf| {
-            let status = changed.as_ref();
-            status.is_none_or(|it| it.staged.contains(file) || it.unstaged.contains(file))
-        };
-        let reached = files.into_iter().filter(is_reached);
-        Some(reached.map(|file| self.on(file)).collect())
+            (Reach::Tree, _) if !is_folder(&self.path) => None,
+            (_, EffectKind::Restore) if let Some(files) = self.restored(pick, world) => Some(files),
+            (Reach::Tree, _) => world.pick_files(&self.path, pick),
+            (Reach::Selected { selection, tree }, _) => selection.files(*tree, pick, world),
+        }
+    }
+
+    /// A restore reaches only what has changed, which git can tell with no walk.
+    fn restored(&self, pick: Pick, world: &dyn World) -> Option<Vec<PathBuf>> {
+        let query = StatusQuery::under(Changes::Tracked, [self.folder()]);
+        let status = world.git_status(self.folder(), &query)?;
+        let changed = BTreeSet::from_iter([status.staged, status.unstaged].concat());
+        match &self.reach {
+            Reach::Selected { selection, tree } => {
+                let wanted = &|file: &Path| changed.contains(file) && (pick.wanted)(file);
+                selection.files(*tree, Pick { wanted, ..pick }, world)
+            }
+            _ => Some(pick.among(changed.into_iter().filter(|file| {
+                file.starts_with(&self.path) && world.entry(file) == Some(PathKind::File)
+            }))),
+        }
+    }
+
+    /// Where all that it reaches lies, by each name.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(self.folder()).chain(self.real.as_deref())
     }
 
     /// The deepest path under which all that it reaches lies.
@@ -126,14 +149,10 @@ impl Effect {
     }
 }
 
-fn files_in(folder: &Path, world: &dyn World) -> Option<Vec<PathBuf>> {
-    (world.entry(folder)? == PathKind::Folder).then(|| world.files_under(folder))?
-}
-
 /// Where `file`, which lies under `from`, would lie under `to`.
 fn rebase(file: &Path, from: &Path, to: &Path) -> PathBuf {
-    match file.strip_prefix(from) {
-        Ok(inside) if !inside.as_os_str().is_empty() => to.join(inside),
+    match inside(file, from) {
+        Some(inside) if !inside.as_os_str().is_empty() => to.join(inside),
         _ => to.to_owned(),
     }
 }

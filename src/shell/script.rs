@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Command, Effect, GitOperation, Work};
-use crate::world::{ProjectContext, World, resolve};
+use crate::world::{Changes, PathKind, ProjectContext, StatusQuery, World, resolve};
 
 #[derive(Debug, Clone, Default)]
 pub struct Script {
@@ -94,23 +94,72 @@ impl Script {
     }
 
     /// The files that a `git commit` would hold, after what the line edits and stages before it.
-    pub fn committed_files(&self, command: &Command, world: &dyn World) -> Option<Vec<PathBuf>> {
-        let Some(GitOperation::Commit(commit)) = &command.doing else {
-            return None;
+    /// Those that are not `under` the paths given, or not `wanted`, may be left out.
+    pub fn committed_files(
+        &self,
+        command: &Command,
+        under: Option<&[PathBuf]>,
+        wanted: &dyn Fn(&Path) -> bool,
+        world: &dyn World,
+    ) -> Option<Vec<PathBuf>> {
+        let commit = match &command.doing {
+            Some(GitOperation::Commit(commit)) if !commit.replays => commit,
+            _ => return None,
         };
-        let mut status = self.work_at(command, command.folder.as_ref()?, world)?;
-        (!commit.replays).then(|| status.commit(commit))
+        let line = || self.in_same_repository(command).chain([command]);
+        let takes_all =
+            line().any(|it| matches!(&it.doing, Some(GitOperation::Commit(it)) if it.all));
+        // Only where the line stages or edits does it matter what is on the disk.
+        let (mut tracked, mut all) = (Vec::new(), Vec::new());
+        for command in line() {
+            match &command.doing {
+                Some(GitOperation::Stage { paths, untracked }) if *untracked => all.extend(paths),
+                Some(GitOperation::Stage { paths, .. }) => tracked.extend(paths),
+                Some(GitOperation::Commit(commit)) => tracked.extend(&commit.only),
+                _ => {}
+            }
+        }
+        let takes_edits = takes_all || !tracked.is_empty();
+        let editors = line().filter(|it| takes_edits || it.program() == "git");
+        all.extend(editors.flat_map(|it| &it.effects).filter(|it| it.is_edit()));
+        let query = |changes, effects: Vec<&Effect>| {
+            let may_matter = |it: &&Path| wanted(it) || world.entry(it) != Some(PathKind::File);
+            let paths = effects.into_iter().flat_map(Effect::folders);
+            StatusQuery::under(changes, paths.filter(may_matter))
+        };
+        let everywhere = if takes_all {
+            Changes::Tracked
+        } else {
+            Changes::Staged
+        };
+        let queries = [
+            query(Changes::All, all),
+            query(Changes::Tracked, tracked),
+            StatusQuery::anywhere(everywhere),
+        ];
+        let queries = queries.map(|query| query.within(under));
+        let mut work = self.work_at(command, command.folder.as_ref()?, &queries, world)?;
+        Some(work.commit(commit))
     }
 
     /// The uncommitted work in a folder's repository when a command starts, after the line's
-    /// earlier edits, commits and stashes.
-    pub fn work_at(&self, command: &Command, folder: &Path, world: &dyn World) -> Option<Work> {
-        let mut work = match self.maker_of(folder, command) {
-            Some(_) => Work::default(),
-            None => Work::from(world.git_status(folder)?),
-        };
-        self.in_same_repository(command)
-            .for_each(|earlier| work.follow(earlier, world));
+    /// earlier edits, commits and stashes. It is right as far as the queries reach.
+    pub fn work_at(
+        &self,
+        command: &Command,
+        folder: &Path,
+        queries: &[StatusQuery],
+        world: &dyn World,
+    ) -> Option<Work> {
+        let mut work = Work::default();
+        if self.maker_of(folder, command).is_none() {
+            for query in queries {
+                work.add(world.git_status(folder, query)?);
+            }
+        }
+        for earlier in self.in_same_repository(command) {
+            work.follow(earlier, queries, world);
+        }
         Some(work)
     }
 

@@ -6,7 +6,7 @@ use regex::{Regex, RegexBuilder};
 
 use super::{Arguments, Command, Output, Script, Word};
 use crate::text::listed;
-use crate::world::World;
+use crate::world::{Changes, StatusQuery, World};
 
 /// Stages of a pipeline that pass on lines whole.
 const PASS_LINES: &str = "head tail sort uniq cat tee less more tac nl column";
@@ -83,12 +83,12 @@ impl Printed<'_> {
         match arguments.program.as_str() {
             "git" if arguments.has("--no-index --no-exclude-standard") => Some(false),
             "git" => {
-                let is_untracked = world
-                    .git_status(file.parent()?)?
-                    .untracked
-                    .iter()
-                    .any(|it| it == file);
-                Some(world.is_ignored(file)? || (is_untracked && !arguments.has("--untracked")))
+                let query = StatusQuery::under(Changes::All, [file]);
+                let untracked = world.git_status(file.parent()?, &query)?.untracked;
+                if untracked.iter().any(|it| it == file) {
+                    return Some(!arguments.has("--untracked"));
+                }
+                world.is_ignored(file)
             }
             "rg" | "ag" if !arguments.has("-u --unrestricted --no-ignore --no-ignore-vcs") => {
                 // A glob that picks a file overrides what ignores it, but not what ignores its folder.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::world::{PathKind, Slashed, World};
+use crate::world::{Changes, PathKind, Pick, Slashed, StatusQuery, World};
 
 /// With more files than this, a search for text is taken to find them all.
 const MOST_FILES_SEARCHED: usize = 2000;
@@ -143,30 +143,44 @@ impl Selection {
         !matches!(self.among, Among::All | Among::Containing(_))
     }
 
-    pub(super) fn files(&self, tree: bool, world: &dyn World) -> Option<Vec<PathBuf>> {
-        let status = || world.git_status(&self.folder);
-        let mut files = match &self.among {
-            Among::Changed => status().map(|it| [it.staged, it.unstaged].concat())?,
-            Among::Untracked => status()?.untracked,
-            Among::ChangedOrUntracked => {
-                status().map(|it| [it.staged, it.unstaged, it.untracked].concat())?
-            }
-            _ if world.entry(&self.folder)? == PathKind::File => vec![self.folder.clone()],
-            _ => world.files_under(&self.folder)?,
-        };
-        files.retain(|file| self.holds(file, tree));
-        files.sort();
-        files.dedup();
-        match &self.among {
-            Among::Containing(text) if files.len() <= MOST_FILES_SEARCHED => {
+    pub(super) fn files(&self, tree: bool, pick: Pick, world: &dyn World) -> Option<Vec<PathBuf>> {
+        if let Among::Containing(text) = &self.among {
+            let few = Pick {
+                most: MOST_FILES_SEARCHED + 1,
+                ..Pick::ALL
+            };
+            let files = self.candidates(tree, few, world)?;
+            if files.len() <= MOST_FILES_SEARCHED {
                 let holds =
                     |file: &&PathBuf| world.contents(file).is_some_and(|it| it.contains(text));
                 let found: Vec<PathBuf> = files.iter().filter(holds).cloned().collect();
                 // With no match the files have changed since, or cannot be read.
-                Some(if found.is_empty() { files } else { found })
+                return Some(pick.among(if found.is_empty() { files } else { found }));
             }
-            _ => Some(files),
         }
+        self.candidates(tree, pick, world)
+    }
+
+    /// The files that it picks, whatever text they hold.
+    fn candidates(&self, tree: bool, pick: Pick, world: &dyn World) -> Option<Vec<PathBuf>> {
+        let wanted = &|file: &Path| (pick.wanted)(file) && self.holds(file, tree);
+        let pick = Pick { wanted, ..pick };
+        let status =
+            |changes| world.git_status(&self.folder, &StatusQuery::under(changes, [&self.folder]));
+        let mut files = match &self.among {
+            Among::Changed => {
+                status(Changes::Tracked).map(|it| [it.staged, it.unstaged].concat())?
+            }
+            Among::Untracked => status(Changes::All)?.untracked,
+            Among::ChangedOrUntracked => {
+                status(Changes::All).map(|it| [it.staged, it.unstaged, it.untracked].concat())?
+            }
+            _ if world.entry(&self.folder)? == PathKind::File => vec![self.folder.clone()],
+            _ => return world.pick_files(&self.folder, pick),
+        };
+        files.sort();
+        files.dedup();
+        Some(pick.among(files))
     }
 }
 

@@ -1,10 +1,10 @@
 //! A repository's uncommitted work, followed through the commands of a line.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Command, Commit, Effect, EffectKind, GitOperation, Reach};
-use crate::world::{GitStatus, PathKind, World, resolve};
+use crate::world::{Changes, GitStatus, PathKind, Pick, StatusQuery, World, resolve};
 
 type Files = BTreeSet<PathBuf>;
 
@@ -18,17 +18,6 @@ pub struct Work {
     stashed: Option<Box<Work>>,
 }
 
-impl From<GitStatus> for Work {
-    fn from(status: GitStatus) -> Self {
-        Self {
-            staged: status.staged.into_iter().collect(),
-            unstaged: status.unstaged.into_iter().collect(),
-            untracked: status.untracked.into_iter().collect(),
-            ..Self::default()
-        }
-    }
-}
-
 /// Takes out the files that some effect reaches.
 fn take(files: &mut Files, paths: &[Effect]) -> Files {
     files
@@ -37,11 +26,24 @@ fn take(files: &mut Files, paths: &[Effect]) -> Files {
 }
 
 impl Work {
-    pub(super) fn follow(&mut self, command: &Command, world: &dyn World) {
+    pub(super) fn add(&mut self, status: GitStatus) {
+        self.staged.extend(status.staged);
+        self.unstaged.extend(status.unstaged);
+        self.untracked.extend(status.untracked);
+    }
+
+    pub(super) fn follow(&mut self, command: &Command, asked: &[StatusQuery], world: &dyn World) {
         let is_git = command.program() == "git";
+        // An edit by another program stages nothing.
+        let is_asked = |file: &Path| {
+            let mut asked = asked
+                .iter()
+                .filter(|it| is_git || it.changes > Changes::Staged);
+            asked.any(|it| it.reaches(file))
+        };
         if command.discard.is_none() {
             let edits = command.effects.iter().filter(|effect| effect.is_edit());
-            edits.for_each(|effect| self.edit(effect, is_git, world));
+            edits.for_each(|effect| self.edit(effect, is_git, &is_asked, world));
         }
         match &command.doing {
             Some(GitOperation::Stage { paths, untracked }) => {
@@ -59,15 +61,28 @@ impl Work {
         }
     }
 
-    fn edit(&mut self, effect: &Effect, is_staged: bool, world: &dyn World) {
+    fn edit(
+        &mut self,
+        effect: &Effect,
+        is_staged: bool,
+        is_asked: &dyn Fn(&Path) -> bool,
+        world: &dyn World,
+    ) {
         // Listing a tree is dear, and only git's own edits of one are sure to matter.
         let is_cheap =
             effect.reach == Reach::File || world.entry(&effect.path) != Some(PathKind::Folder);
-        let files = if is_staged || is_cheap {
-            effect.each_file(world)
-        } else {
-            Vec::new()
+        if !is_staged && !is_cheap {
+            return;
+        }
+        let mut files = effect.each_file(Pick::every(is_asked), world);
+        files.retain(|it| is_asked(&it.path));
+        let is_clean = |path: &&PathBuf| {
+            let kinds = [&self.staged, &self.unstaged, &self.untracked];
+            !kinds.iter().any(|kind| kind.contains(*path))
         };
+        let clean = files.iter().map(|it| &it.path).filter(is_clean);
+        let clean: Vec<PathBuf> = clean.cloned().collect();
+        let ignored = Files::from_iter(world.ignored_among(&clean));
         for Effect { path, kind, .. } in files {
             let is_new = world.entry(&path) == Some(PathKind::Absent);
             let removes = matches!(kind, EffectKind::Delete | EffectKind::MoveTo(_));
@@ -78,7 +93,7 @@ impl Work {
                 continue;
             }
             if !self.staged.contains(&path) && !self.unstaged.contains(&path) {
-                if world.is_ignored(&path) == Some(true) {
+                if ignored.contains(&path) {
                     continue;
                 }
                 self.edited_here.insert(path.clone());

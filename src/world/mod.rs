@@ -4,6 +4,7 @@
 //! `shell`, `evidence` and `gate` ask these questions.
 
 mod path;
+mod query;
 mod trees;
 pub mod windows;
 
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use path::{LetterCase, Slashed, inside, is_whole, logged, normalize, resolve};
+pub use query::{Changes, Pick, StatusQuery};
 pub use trees::USUAL_WORKTREES;
 
 use crate::text::Shared;
@@ -35,7 +37,15 @@ pub trait World {
         self.behind(folder)?.files_under(folder)
     }
 
-    /// The same, less what is installed or cached there. Unlike the other, it takes a file too.
+    /// Some of them, in order. No more is listed than it takes to find those.
+    fn pick_files(&self, folder: &Path, pick: Pick) -> Option<Vec<PathBuf>> {
+        match self.behind(folder) {
+            Some(world) => world.pick_files(folder, pick),
+            None => Some(pick.among(self.files_under(folder)?)),
+        }
+    }
+
+    /// All of them, less what is installed or cached there. Unlike the other, it takes a file too.
     fn own_files_under(&self, folder: &Path) -> Option<Vec<PathBuf>> {
         self.behind(folder)
             .map_or_else(|| self.files_under(folder), |it| it.own_files_under(folder))
@@ -56,9 +66,9 @@ pub trait World {
         self.behind(folder)?.working_tree(folder)
     }
 
-    /// The uncommitted work in the repository that holds a folder.
-    fn git_status(&self, folder: &Path) -> Option<GitStatus> {
-        self.behind(folder)?.git_status(folder)
+    /// The uncommitted work in the repository that holds a folder. It may hold more than is asked.
+    fn git_status(&self, folder: &Path, query: &StatusQuery) -> Option<GitStatus> {
+        self.behind(folder)?.git_status(folder, query)
     }
 
     /// How many commits would be lost with a branch, if the others of these went too.
@@ -68,6 +78,15 @@ pub trait World {
 
     fn is_ignored(&self, path: &Path) -> Option<bool> {
         self.behind(path)?.is_ignored(path)
+    }
+
+    /// Those of many files in one repository that are known to be ignored.
+    fn ignored_among(&self, files: &[PathBuf]) -> Vec<PathBuf> {
+        if let Some(world) = files.first().and_then(|file| self.behind(file)) {
+            return world.ignored_among(files);
+        }
+        let is_ignored = |file: &&PathBuf| self.is_ignored(file) == Some(true);
+        files.iter().filter(is_ignored).cloned().collect()
     }
 
     /// The branch checked out in the repository that holds a folder.
@@ -96,7 +115,6 @@ pub struct GitStatus {
     pub unstaged: Vec<PathBuf>,
     /// Files that are neither tracked nor ignored.
     pub untracked: Vec<PathBuf>,
-    pub stashes: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

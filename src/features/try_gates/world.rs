@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::text::Shared;
-use crate::world::{GitStatus, PathKind, ProjectContext, PushRule, World};
+use crate::world::{GitStatus, PathKind, ProjectContext, PushRule, StatusQuery, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
@@ -50,10 +50,12 @@ impl World for Supposed<'_> {
         self.behind(file)?.contents(file)
     }
 
-    fn git_status(&self, folder: &Path) -> Option<GitStatus> {
+    fn git_status(&self, folder: &Path, query: &StatusQuery) -> Option<GitStatus> {
         let mut status = match self.setting {
-            Setting::AsItIs if self.edited.is_empty() => return self.world.git_status(folder),
-            Setting::AsItIs => self.world.git_status(folder).unwrap_or_default(),
+            Setting::AsItIs if self.edited.is_empty() => {
+                return self.world.git_status(folder, query);
+            }
+            Setting::AsItIs => self.world.git_status(folder, query).unwrap_or_default(),
             Setting::Checkout => GitStatus::default(),
         };
         status.staged.extend(self.edited.iter().cloned());

@@ -18,7 +18,7 @@ pub use checks::may_write_pr;
 pub use code::{CodeLine, lines as code_lines};
 pub use test_syntax::sidelines_tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Moment;
 use super::evaluate::Evaluation;
@@ -167,15 +167,23 @@ impl<'a> Evaluation<'a, '_> {
             .map_or_else(|| vec![Occurrence::presence(Presence::Doubtful)], find)
     }
 
-    /// The project's files that the call edits and the gate names.
-    fn edited_files(&self, parsed: &'a ParsedCall<'a>) -> Vec<FileChange<'a>> {
-        self.files_of(parsed, parsed.edits())
+    /// The project's files that the call edits, the gate names and the built-in wants.
+    fn edited_files(
+        &self,
+        parsed: &'a ParsedCall<'a>,
+        wanted: &dyn Fn(&Path) -> bool,
+    ) -> Vec<FileChange<'a>> {
+        self.files_of(parsed, parsed.edits(), wanted)
     }
 
     /// Those that are there afterwards. No folder is listed only to be told that it is deleted.
     fn written_files(&self, parsed: &'a ParsedCall<'a>) -> Vec<FileChange<'a>> {
         let is_sweep = |it: &Effect| it.kind == EffectKind::Delete && it.reach != Reach::File;
-        let mut changes = self.files_of(parsed, parsed.edits().filter(|it| !is_sweep(&it.effect)));
+        let mut changes = self.files_of(
+            parsed,
+            parsed.edits().filter(|it| !is_sweep(&it.effect)),
+            &|_| true,
+        );
         changes.retain(|change| {
             !change.is_gone() && !change.only(|step| *step == EffectKind::Restore)
         });
@@ -186,13 +194,22 @@ impl<'a> Evaluation<'a, '_> {
         &self,
         parsed: &'a ParsedCall<'a>,
         effects: impl Iterator<Item = &'a FileEffect<'a>>,
+        wanted: &dyn Fn(&Path) -> bool,
     ) -> Vec<FileChange<'a>> {
         let globs = self.gate.operands.paths();
-        let mut changes = file_change::gather(parsed, effects, globs, self.context);
+        let interest = file_change::Interest {
+            globs,
+            wanted: &|file| self.names(file) && wanted(file),
+            tests: &[],
+        };
+        let mut changes = file_change::gather(parsed, effects, &interest, self.context);
         changes.retain(|change| {
             let is_ours =
                 !globs.is_empty() || self.context.project.relative(&change.path).is_some();
-            is_ours && !change.is_only_touched() && self.names_file(change) == Some(true)
+            is_ours
+                && wanted(&change.path)
+                && !change.is_only_touched()
+                && self.names_file(change) == Some(true)
         });
         changes
     }

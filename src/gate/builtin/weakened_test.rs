@@ -21,14 +21,12 @@ pub const WEAKENED_TEST: Descriptor = Descriptor {
 fn find<'a>(evaluation: &Evaluation<'a, '_>, parsed: &'a ParsedCall<'a>) -> Vec<Occurrence<'a>> {
     let project = evaluation.context.project;
     let is_test = |path: &Path| paths::is_test(project.relative(path).unwrap_or(path));
-    let mut changes = evaluation.edited_files(parsed);
-    changes.retain(|change| {
-        let may_hold_tests = is_test(&change.path) || paths::extension(&change.path) == "rs";
-        may_hold_tests
-            && is_known_language(&change.path)
-            && !paths::is_scratch(&change.path, project)
-            && !change.only(|step| *step == EffectKind::Restore)
+    let mut changes = evaluation.edited_files(parsed, &|file| {
+        (is_test(file) || paths::extension(file) == "rs")
+            && is_known_language(file)
+            && !paths::is_scratch(file, project)
     });
+    changes.retain(|change| !change.only(|step| *step == EffectKind::Restore));
     if changes.is_empty() {
         return Vec::new();
     }

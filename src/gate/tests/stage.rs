@@ -8,7 +8,7 @@ use crate::evidence::{
 };
 use crate::gate::{EvalContext, Gate, GateResult, Moment};
 use crate::text::Shared;
-use crate::world::{GitStatus, PathKind, ProjectContext, World, resolve};
+use crate::world::{GitStatus, PathKind, ProjectContext, StatusQuery, World, resolve};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Expect {
@@ -51,7 +51,7 @@ impl World for Stage {
         )
     }
 
-    fn git_status(&self, _folder: &Path) -> Option<GitStatus> {
+    fn git_status(&self, _folder: &Path, _query: &StatusQuery) -> Option<GitStatus> {
         let unstaged = self
             .files
             .keys()

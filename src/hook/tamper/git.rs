@@ -1,5 +1,6 @@
 //! Git commands that would put another version, or none, in place of a file with gates.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use super::weakening::lost_gate;
@@ -10,7 +11,7 @@ use crate::rules::cards::Cards;
 use crate::shell::{Command, GitOperation};
 use crate::store::Workspace;
 use crate::text::listed;
-use crate::world::{Slashed, World, resolve};
+use crate::world::{Changes, Slashed, StatusQuery, World, resolve};
 
 /// As [`super::concerns`]: for a stash, a clean of ignored files and a reset to another commit.
 pub fn concerns(
@@ -29,14 +30,15 @@ pub fn concerns(
     let mut concerns = Vec::new();
     for command in git_commands(parsed) {
         let arguments = command.invocation.sorted();
+        let moved_to = moved_to(command, cards);
         let after = |tree: &Path, file: &Path| match arguments.subcommand() {
-            "stash" if !is_put_back(command) => stashed(command, tree, file, world),
+            "stash" if !is_put_back(command) => stashed(command, tree, file, cards, world),
             "clean" if arguments.has("--force") && arguments.has("-x -X") => {
                 let is_gone = names(command, 1, file, command.folder.as_ref()?)
                     && world.is_ignored(file) == Some(true);
                 is_gone.then(String::new)
             }
-            "reset" if arguments.has("--hard") => moved_to(command, tree, file),
+            "reset" if arguments.has("--hard") => moved_to(tree, file),
             _ => None,
         };
         if listed("stash clean reset", arguments.subcommand()) {
@@ -56,7 +58,7 @@ pub fn notices(parsed: &ParsedCall, workspace: &Workspace, cards: &Cards) -> Vec
         changes_branch && listed("checkout switch", command.invocation.sorted().subcommand())
     });
     switches
-        .flat_map(|it| losses(it, workspace, cards, |tree, file| moved_to(it, tree, file)))
+        .flat_map(|it| losses(it, workspace, cards, moved_to(it, cards)))
         .collect()
 }
 
@@ -85,7 +87,13 @@ fn losses(
         .collect()
 }
 
-fn stashed(command: &Command, tree: &Path, file: &Path, world: &dyn World) -> Option<String> {
+fn stashed(
+    command: &Command,
+    tree: &Path,
+    file: &Path,
+    cards: &Cards,
+    world: &dyn World,
+) -> Option<String> {
     let arguments = command.invocation.sorted();
     let paths_from = match arguments.operand(1) {
         "push" => 2,
@@ -97,7 +105,8 @@ fn stashed(command: &Command, tree: &Path, file: &Path, world: &dyn World) -> Op
     if !names(command, paths_from, file, tree) {
         return None;
     }
-    let status = world.git_status(tree)?;
+    let gated = StatusQuery::under(Changes::All, super::gated_files(cards));
+    let status = world.git_status(tree, &gated)?;
     let is_among = |files: &[std::path::PathBuf]| files.iter().any(|it| it == file);
     if is_among(&status.staged) || is_among(&status.unstaged) {
         return Some(text_at(tree, "HEAD", file));
@@ -117,23 +126,17 @@ fn names(command: &Command, from: usize, file: &Path, otherwise: &Path) -> bool 
     paths.any(|path| file.starts_with(resolve(folder, path.text())))
 }
 
-/// The file in the commit that a command names, if it differs there.
-fn moved_to(command: &Command, tree: &Path, file: &Path) -> Option<String> {
-    let named = command.invocation.sorted().words(1).next()?.known()?;
-    let commit = if named == "-" { "@{-1}" } else { named };
-    let inside = &*file.strip_prefix(tree).ok()?.slashed();
-    let compare = [
-        "diff-tree",
-        "-r",
-        "--name-only",
-        "--end-of-options",
-        "HEAD",
-        commit,
-        "--",
-        inside,
-    ];
-    let differs = !git::run(tree, compare).ok()?.is_empty();
-    differs.then(|| text_at(tree, commit, file))
+/// A file in the commit that a command names, if it differs there. Git is asked once, of all files.
+fn moved_to(command: &Command, cards: &Cards) -> impl Fn(&Path, &Path) -> Option<String> {
+    let differing = OnceCell::new();
+    move |tree, file| {
+        let named = command.invocation.sorted().words(1).next()?.known()?;
+        let commit = if named == "-" { "@{-1}" } else { named };
+        let differing =
+            differing.get_or_init(|| git::differing(tree, commit, &super::gated_files(cards)));
+        let differs = differing.as_ref()?.iter().any(|it| it == file);
+        differs.then(|| text_at(tree, commit, file))
+    }
 }
 
 /// Empty for a file that the commit lacks.

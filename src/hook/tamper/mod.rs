@@ -22,7 +22,7 @@ use crate::shell::{EffectKind, Reach};
 use crate::store::Workspace;
 use crate::store::config;
 use crate::text::FileName;
-use crate::world::World;
+use crate::world::{PathKind, Pick, World};
 
 /// Why the user should be asked before a call, as clauses such as "would loosen the completion
 /// gate in config.yaml". Nearly every call gives none.
@@ -50,12 +50,18 @@ pub fn concerns(
     for watched in &watched_files(&edits, workspace, cards) {
         let (file, keeps) = watched;
         let real = world.real_path(file).unwrap_or_else(|| file.clone());
-        let is_it = |path: &PathBuf| path == file || *path == real;
-        let near = edits
-            .iter()
-            .filter(|it| it.effect.covers(file) || it.effect.covers(&real));
-        let each = near.flat_map(|edit| edit.each_file(world));
-        let mut own = each.filter(|it| is_it(&it.effect.path) || it.effect.real.iter().any(is_it));
+        let is_it = |path: &Path| path == file || path == real;
+        // A search for a file that is not there would list the whole tree.
+        let is_in_vain = |reach: &Reach| {
+            matches!(reach, Reach::Selected { selection, .. } if !selection.is_from_git())
+                && world.entry(file) == Some(PathKind::Absent)
+        };
+        let near = edits.iter().filter(|it| {
+            (it.effect.covers(file) || it.effect.covers(&real)) && !is_in_vain(&it.effect.reach)
+        });
+        let each = near.flat_map(|edit| edit.each_file(Pick::first(&is_it), world));
+        let mut own =
+            each.filter(|it| is_it(it.path()) || it.effect.real.as_deref().is_some_and(is_it));
         let loss = own.find_map(|edit| loss(watched, &edit, parsed, workspace, world));
         let loss = loss.filter(|_| match keeps {
             WatchedContent::OtherAgent(agent) => Wiring::of(*agent).is_some_and(is_wired),

@@ -5,7 +5,7 @@ use crate::shell::{Command, EffectKind};
 use crate::store::Workspace;
 use crate::store::task::{Operand, PLAN, Task};
 use crate::text::list;
-use crate::world::World;
+use crate::world::{Pick, World};
 
 /// As [`super::concerns`], for a task that is open.
 pub fn plan_concerns(
@@ -19,7 +19,7 @@ pub fn plan_concerns(
     let near = parsed
         .edits()
         .filter(|it| it.effect.kind != EffectKind::Touch && it.effect.covers(&file));
-    let each = near.flat_map(|edit| edit.each_file(world));
+    let each = near.flat_map(|edit| edit.each_file(Pick::first(&|it| it == file), world));
     let mut own = each.filter(|it| it.path() == file || it.effect.real.as_ref() == Some(&file));
     let loss = own.find_map(|edit| match (edit.texts(world), &edit.effect.kind) {
         (

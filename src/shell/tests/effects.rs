@@ -1,6 +1,7 @@
 use super::{Shop, assert_all, project, script};
 use crate::shell::{Effect, EffectKind, Script, read};
 use crate::text::Glob;
+use crate::world::Pick;
 use crate::world::Unknown;
 
 fn is_protected(effect: &Effect) -> bool {
@@ -14,14 +15,14 @@ fn is_protected(effect: &Effect) -> bool {
 fn edits_protected(script: &Script) -> bool {
     let edits = script.effects().filter(|effect| effect.is_edit());
     edits
-        .flat_map(|effect| effect.each_file(&Shop))
+        .flat_map(|effect| effect.each_file(Pick::ALL, &Shop))
         .any(|effect| is_protected(&effect))
 }
 
 fn reads_protected(script: &Script) -> bool {
     let reads = script.effects().filter(|effect| !effect.is_edit());
     reads
-        .flat_map(|effect| effect.each_file(&Shop))
+        .flat_map(|effect| effect.each_file(Pick::ALL, &Shop))
         .any(|effect| is_protected(&effect))
 }
 
@@ -125,7 +126,11 @@ fn with_no_disk_a_glob_stands_for_its_matches() {
         "find db/migrations -name '*.sql' -delete",
     ] {
         let script = read(line, &project().root, &project(), &Unknown);
-        let effects = script.effects().next().unwrap().each_file(&Unknown);
+        let effects = script
+            .effects()
+            .next()
+            .unwrap()
+            .each_file(Pick::ALL, &Unknown);
         assert_eq!(project().show(&effects[0].path), "db/migrations/*.sql");
     }
 }

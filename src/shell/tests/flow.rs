@@ -179,7 +179,7 @@ fn a_commit_follows_what_the_line_did_first() {
         let script = script(line);
         let commit = script.commands.last().unwrap();
         let held: Vec<String> = script
-            .committed_files(commit, &Shop)
+            .committed_files(commit, None, &|_| true, &Shop)
             .unwrap()
             .iter()
             .map(|it| project().show(it))

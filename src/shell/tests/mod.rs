@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Script, read};
 use crate::text::Shared;
-use crate::world::{GitStatus, PathKind, ProjectContext, Slashed, World};
+use crate::world::{Changes, GitStatus, PathKind, ProjectContext, Slashed, StatusQuery, World};
 
 const CLEAN: &str = ".env.example .git/HEAD .git/index.lock README.md package.json package-lock.json db/seed.sql db/drop.sql db/migrations/0001_users.sql db/migrations/0002_orders.sql docs/setup.md src/app.ts src/legacy/report.ts web/package.json";
 const IGNORED: &str = ".env dist/app.js node_modules/zod/index.js api/__pycache__/server.pyc";
@@ -119,12 +119,17 @@ impl World for Shop {
         )
     }
 
-    fn git_status(&self, folder: &Path) -> Option<GitStatus> {
+    /// No more than is asked, so that too narrow a question shows.
+    fn git_status(&self, folder: &Path, query: &StatusQuery) -> Option<GitStatus> {
+        let asked = |changes, names| {
+            let mut files: Vec<PathBuf> = paths(names);
+            files.retain(|file| query.changes >= changes && query.reaches(file));
+            files
+        };
         folder.starts_with(project().root).then(|| GitStatus {
-            staged: paths(STAGED),
-            unstaged: paths(UNSTAGED),
-            untracked: paths(UNTRACKED),
-            stashes: 1,
+            staged: asked(Changes::Staged, STAGED),
+            unstaged: asked(Changes::Tracked, UNSTAGED),
+            untracked: asked(Changes::All, UNTRACKED),
         })
     }
 

@@ -6,6 +6,7 @@ use super::patterns::runs;
 use super::{Shop, rows, script};
 use crate::shell::walk::{DEEPEST, MOST_ROUNDS, MOST_STEPS};
 use crate::text::shell_quote;
+use crate::world::Pick;
 
 /// In each, `LINE` is a command line and `QUOTED` is that line as one word.
 const WRAPPINGS: &[&str] = &[
@@ -68,7 +69,7 @@ proptest! {
     ) {
         let line: String = first.into_iter().take(cuts.0).chain(noise.chars()).chain(second.into_iter().skip(cuts.1)).collect();
         let script = script(&line);
-        script.effects().for_each(|effect| drop(effect.each_file(&Shop)));
+        script.effects().for_each(|effect| drop(effect.each_file(Pick::ALL, &Shop)));
         prop_assert!(script.commands.iter().enumerate().all(|(at, it)| it.index == at));
     }
 

@@ -2,6 +2,7 @@
 
 mod crowds;
 mod faults;
+mod large;
 mod limits;
 mod saved;
 mod text;

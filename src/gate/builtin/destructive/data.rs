@@ -10,7 +10,7 @@ use crate::gate::EvalContext;
 use crate::gate::temporary::is_temporary;
 use crate::shell::{Arguments, Command, Effect, EffectKind, Reach, Script};
 use crate::text::{FileName, listed};
-use crate::world::{PathKind, ProjectContext, Slashed, resolve};
+use crate::world::{Changes, PathKind, ProjectContext, Slashed, StatusQuery, resolve};
 
 const DATABASES: &str = "db db3 sqlite sqlite3 duckdb realm mdb rdb tfstate";
 
@@ -143,7 +143,8 @@ pub fn replaced_work(
     let mut files: Vec<PathBuf> = replaced
         .filter(|it| project.relative(it).is_some())
         .collect();
-    let work = script.work_at(command, files.first()?.parent()?, world)?;
+    let query = StatusQuery::under(Changes::All, &files);
+    let work = script.work_at(command, files.first()?.parent()?, &[query], world)?;
     files.retain(|file| {
         let is_uncommitted = work.untracked.contains(file) || work.unstaged.contains(file);
         let is_data = || is_database(file) && world.is_ignored(file) == Some(true);

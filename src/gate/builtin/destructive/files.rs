@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::{Hit, doubt, hit};
 use crate::gate::EvalContext;
 use crate::gate::temporary::is_temporary;
-use crate::shell::{Arguments, Command, Effect, EffectKind, Reach, Script, Work};
+use crate::shell::{Arguments, Command, Effect, EffectKind, GitOperation, Reach, Script, Work};
 use crate::text::{FileName, count, list};
-use crate::world::{PathKind, ProjectContext, Slashed};
+use crate::world::{Changes, PathKind, ProjectContext, Slashed, StatusQuery};
 
 /// What holds a repository's history. Locks and other scraps in `.git` may go.
 const HISTORY: &[&str] = &[".git/HEAD", ".git/objects/pack/any", ".git/refs/heads/any"];
@@ -169,7 +169,14 @@ fn lost_work(
         None => &repository(first, context),
         Some(_) => command.folder.as_deref().unwrap_or(first.folder()),
     };
-    let Some(work) = script.work_at(command, folder, context.world) else {
+    // A discard spares untracked files, unless the line has staged them.
+    let stages = |it: &Command| matches!(it.doing, Some(GitOperation::Stage { .. }));
+    let changes = match command.discard {
+        Some(_) if !script.before(command).iter().any(stages) => Changes::Tracked,
+        _ => Changes::All,
+    };
+    let query = StatusQuery::under(changes, effects.iter().flat_map(|it| it.folders()));
+    let Some(work) = script.work_at(command, folder, &[query], context.world) else {
         return Some(doubt(command, "lose any uncommitted work there"));
     };
     let Work {

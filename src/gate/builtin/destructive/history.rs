@@ -10,7 +10,7 @@ use crate::gate::occurrence::Occurrence;
 use crate::gate::temporary::is_temporary;
 use crate::shell::{Arguments, Command, Script, Word};
 use crate::text::{count, listed};
-use crate::world::{PathKind, resolve};
+use crate::world::{Changes, PathKind, StatusQuery, resolve};
 
 const MAIN_BRANCHES: &str = "main master trunk";
 
@@ -33,7 +33,8 @@ pub fn loss(
         ("branch", _) if !is_scratch => deleted_branch(script, command, arguments, context),
         ("worktree", "remove") if arguments.has("--force") => {
             let folder = resolve(command.folder.as_ref()?, arguments.operand(2));
-            let status = context.world.git_status(&folder)?;
+            let query = StatusQuery::under(Changes::All, [&folder]);
+            let status = context.world.git_status(&folder, &query)?;
             let mut paths = [status.staged, status.unstaged, status.untracked].concat();
             paths.retain(|file| file.starts_with(&folder));
             let what = format!(
@@ -114,7 +115,9 @@ pub fn reversed_diff(
     let folder = source.folder.as_ref()?;
     let named = diff.words(1).map(Word::text).filter(|it| *it != "HEAD");
     let named: Vec<PathBuf> = named.map(|it| resolve(folder, it)).collect();
-    let work = script.work_at(command, folder, context.world)?;
+    let query = StatusQuery::anywhere(Changes::Tracked);
+    let query = query.within(Some(&*named).filter(|it| !it.is_empty()));
+    let work = script.work_at(command, folder, &[query], context.world)?;
     let staged = work.staged.iter().filter(|_| diff.operand(1) == "HEAD");
     let lost = work.unstaged.iter().chain(staged).filter(|file| {
         !work.edited_here.contains(*file)
@@ -144,7 +147,8 @@ pub fn discarded_worktree<'a>(
                 .is_some_and(|it| it != PathKind::Absent)
         };
         let tree = call.cwd.ancestors().find(has_git)?;
-        let (status, branch) = (world.git_status(tree)?, world.branch(tree)?);
+        let status = world.git_status(tree, &StatusQuery::anywhere(Changes::All))?;
+        let branch = world.branch(tree)?;
         let is_clean = [status.staged, status.unstaged, status.untracked]
             .concat()
             .is_empty();
