@@ -6,6 +6,7 @@
 mod diff;
 mod file;
 mod history;
+mod program;
 mod put;
 mod recorded;
 mod writer;
@@ -25,12 +26,14 @@ pub use writer::{Applied, Writer};
 use crate::failure::Failure;
 use crate::text::{Encoding, Newline};
 use file::Bytes;
+use program::ProgramCopy;
 
 #[derive(Debug, Clone, Default)]
 pub struct Change {
     /// What `undo` will say that it takes back, such as `add PRJ-03`.
     pub title: String,
     edits: Vec<Edit>,
+    program: Option<ProgramCopy>,
 }
 
 /// One file's bytes before and after, with `None` for no file.
@@ -58,7 +61,7 @@ impl Change {
     pub fn new(title: impl Into<String>) -> Self {
         Self {
             title: title.into(),
-            edits: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -118,11 +121,21 @@ impl Change {
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.files().next().is_none()
+    /// Copies a program before any file is edited to name it. `undo` leaves the copy.
+    pub fn copy_program(&mut self, from: &Path, to: &Path) {
+        let (from, to) = (from.to_owned(), to.to_owned());
+        self.program = Some(ProgramCopy { from, to });
     }
 
-    /// The files that would differ afterwards.
+    pub fn copied_program(&self) -> Option<&Path> {
+        Some(&self.program.as_ref()?.to)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files().next().is_none() && self.program.is_none()
+    }
+
+    /// The edited files that would differ afterwards.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.effective().map(|edit| edit.path.as_path())
     }

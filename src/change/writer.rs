@@ -82,6 +82,12 @@ impl Writer {
             return Ok(Applied::WithUndo);
         }
         self.check(change)?;
+        if let Some(program) = &change.program {
+            program.make()?;
+            if change.files().next().is_none() {
+                return Ok(Applied::WithUndo);
+            }
+        }
         let record = UndoRecord::new(&self.root, change);
         let history = (self.history.as_ref()).filter(|history| history.begin(&record).is_ok());
         let finish = |history: &History| match history.commit() {

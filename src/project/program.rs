@@ -5,9 +5,14 @@ use std::path::{Path, PathBuf};
 use super::Env;
 
 pub fn on_path(name: &str) -> Option<PathBuf> {
-    let folders = Env::var("PATH")?;
-    let mut absolute = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
-    absolute.find_map(|it| program_at(&it.join(name)))
+    all_on_path(name).next()
+}
+
+pub fn all_on_path(name: &str) -> impl Iterator<Item = PathBuf> {
+    let folders = Env::var("PATH").unwrap_or_default();
+    let folders: Vec<PathBuf> = std::env::split_paths(&folders).collect();
+    let absolute = folders.into_iter().filter(|folder| folder.is_absolute());
+    absolute.filter_map(move |it| program_at(&it.join(name)))
 }
 
 /// The program that a path names. On Windows its ending may be left out.

@@ -16,7 +16,9 @@ impl Report for Installed {
             let state = if it.changed { "added" } else { "up to date" };
             (label, noted(&it.file, state))
         };
-        let mut rows: Vec<_> = self.skill_and_agents.iter().map(kit_row).collect();
+        let binary = self.binary.iter().map(|it| ("Binary", kit_row(it).1));
+        let mut rows: Vec<_> = binary.collect();
+        rows.extend(self.skill_and_agents.iter().map(kit_row));
         rows.extend(self.hook.iter().map(|it| registered("Hook", it)));
         rows.extend(self.mcp.iter().map(|it| registered("MCP", it)));
         page.fields(rows);
@@ -38,6 +40,13 @@ impl Report for Installed {
             }
             Some(_) if self.is_unchanged() => page.paragraph("Nothing to change."),
             _ => page.paragraph("No habit is written or changed."),
+        }
+        if (self.binary.as_ref()).is_some_and(|it| it.state == KitState::New) {
+            page.gap();
+            page.paragraph(
+                "The binary is copied, since its package may be moved or cleared away. After an \
+                 upgrade, install again to renew the copy.",
+            );
         }
         if let Some(caveat) = self.caveat {
             page.gap();
@@ -64,7 +73,8 @@ impl Report for Installed {
 impl Installed {
     fn is_unchanged(&self) -> bool {
         let is_written = |it: &KitFile| matches!(it.state, KitState::New | KitState::Updated);
-        !self.skill_and_agents.iter().any(is_written) && !self.mcp.iter().any(|it| it.changed)
+        let mut files = self.binary.iter().chain(&self.skill_and_agents);
+        !files.any(is_written) && !self.mcp.iter().any(|it| it.changed)
     }
 
     fn what_the_hook_does(&self, page: &mut Page) {

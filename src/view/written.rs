@@ -47,10 +47,12 @@ impl<R: Report> Written<R> {
                     || !R::shows_diff(diff.path, diff.fate),
             })
             .collect();
+        let program = change.copied_program().map(|it| project.show(it));
+        let edited = diffs.iter().map(|diff| diff.file.clone());
         Self {
             applied: false,
             undoable: false,
-            files: diffs.iter().map(|diff| diff.file.clone()).collect(),
+            files: program.into_iter().chain(edited).collect(),
             diff: diffs.iter().map(ShownDiff::unified).collect(),
             ignored_by_git: Vec::new(),
             report,
@@ -61,7 +63,7 @@ impl<R: Report> Written<R> {
 
     pub fn mark(&mut self, applied: Applied) {
         self.applied = true;
-        self.undoable = applied == Applied::WithUndo && R::CAN_BE_UNDONE && !self.files.is_empty();
+        self.undoable = applied == Applied::WithUndo && R::CAN_BE_UNDONE && !self.diffs.is_empty();
     }
 
     /// The diffs and the command's own words, without the line that says how it ended.
@@ -104,7 +106,7 @@ impl<R: Report> Written<R> {
             page.gap();
             page.paragraph(done);
         }
-        if R::CAN_BE_UNDONE && !self.undoable {
+        if R::CAN_BE_UNDONE && !self.undoable && !self.diffs.is_empty() {
             page.item(
                 Tone::Warn.of("! "),
                 "`habits undo` cannot take this back, because the state folder cannot be written. \

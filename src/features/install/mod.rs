@@ -52,6 +52,8 @@ pub struct Installed {
     /// The other agents that are in use here, and do not have the hook.
     pub other_agents: Vec<AgentKind>,
     pub target: Target,
+    /// The copy that is registered in place of a binary that may not last.
+    pub binary: Option<KitFile>,
     pub skill_and_agents: Vec<KitFile>,
     pub hook: Option<Registration>,
     pub mcp: Option<Registration>,
@@ -112,6 +114,18 @@ impl Target {
         format!("habits install{agent}{target} --apply")
     }
 
+    /// As [`program::own`]. A team's files name no path.
+    fn program(
+        self,
+        change: &mut Change,
+        workspace: &Workspace,
+    ) -> Result<(Option<String>, Option<KitFile>)> {
+        match self {
+            Self::User => program::own(change, workspace).map(|(path, copy)| (Some(path), copy)),
+            Self::Project => Ok((None, None)),
+        }
+    }
+
     fn places(self, workspace: &Workspace) -> Result<Places> {
         let (env, root) = (&workspace.env, workspace.root());
         let user_file = settings::user_file(env);
@@ -142,8 +156,8 @@ pub fn install(workspace: &Workspace, target: Target, parts: Parts) -> Result<Pl
         return others::install(workspace, wiring, target, parts);
     }
     let places = target.places(workspace)?;
-    let program = (target == Target::User).then(program::own).transpose()?;
     let mut change = Change::new("install");
+    let (program, binary) = target.program(&mut change, workspace)?;
     let skill_and_agents = kit::put(&mut change, workspace, &places.folder, program.as_deref())?;
 
     let mut hook = None;
@@ -186,6 +200,7 @@ pub fn install(workspace: &Workspace, target: Target, parts: Parts) -> Result<Pl
         caveat: None,
         other_agents: unwired.unwrap_or_default(),
         target,
+        binary,
         skill_and_agents,
         hook,
         mcp,

@@ -7,8 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{
-    Installed, Parts, Registration, Target, Uninstalled, kit, names_us, program, receipt,
-    state_folder,
+    Installed, Parts, Registration, Target, Uninstalled, kit, names_us, receipt, state_folder,
 };
 use crate::agent::registration::{SKILLS_FOLDER, Wiring};
 use crate::agent::{AgentKind, System};
@@ -50,8 +49,8 @@ pub(super) fn install(
     let (file, skills) = (target.hook_file(wiring, workspace))
         .zip(target.skills_folder(workspace))
         .ok_or_else(|| Failure::invalid("there is no home folder: set HOME"))?;
-    let program = (target == Target::User).then(program::own).transpose()?;
     let mut change = Change::new("install");
+    let (program, binary) = target.program(&mut change, workspace)?;
     let skill = kit::put_plain_skill(&mut change, workspace, &skills, program.as_deref())?;
     let mut hook = None;
     if parts.hook {
@@ -70,6 +69,7 @@ pub(super) fn install(
         caveat: wiring.files.caveat.filter(|_| parts.hook),
         other_agents: Vec::new(),
         target,
+        binary,
         skill_and_agents: vec![skill],
         hook,
         mcp: None,

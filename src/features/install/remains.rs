@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::Target;
+use super::{Target, program};
 use crate::card::{Id, Scope};
 use crate::rules::cards::Cards;
 use crate::store::Workspace;
@@ -65,6 +65,7 @@ impl Remains {
                 workspace.env.state_dir.clone(),
                 "session journals, caches and undo data",
             ),
+            (program::copy_folder(&workspace.env), "a copy of the binary"),
         ];
         folders.dedup_by(|one, other| one.0 == other.0);
         for (folder, holds) in folders {

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod doctor;
+mod packages;
 mod scripts;
 
 use std::collections::BTreeMap;

@@ -51,10 +51,10 @@ fn binary(workspace: &Workspace, settings: &Settings, hook: &Hook) -> Option<Che
         failed(format!("{place} names {shown}, which is gone")).next(reinstall(hook))
     } else if !can_run(&file) {
         failed(format!("{place} names {shown}, which cannot be run")).next(reinstall(hook))
-    } else if program::is_running(&file) {
+    } else if program::is_this_build(&file) {
         Check::new("binary", Status::Ok, shown)
     } else {
-        let message = format!("the hook runs {shown}, which is not this copy of habits");
+        let message = format!("the hook runs {shown}, which is not this build of habits");
         Check::new("binary", Status::Warning, message).next(reinstall(hook))
     })
 }
@@ -95,7 +95,8 @@ fn self_test(workspace: &Workspace, hook: &Hook) -> Check {
 fn is_trusted(workspace: &Workspace, hook: &Hook) -> bool {
     let is_ours = |word: String| {
         let file = program::locate(&word, &workspace.env);
-        word == "habits" || (!word.contains('$') && file.is_some_and(|it| program::is_running(&it)))
+        word == "habits"
+            || (!word.contains('$') && file.is_some_and(|it| program::is_this_build(&it)))
     };
     matches!(hook.layer, Layer::User | Layer::Managed) || hook.program().is_some_and(is_ours)
 }

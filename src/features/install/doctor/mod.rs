@@ -14,7 +14,7 @@ pub use agents::agents;
 
 use super::{kit, program};
 use crate::agent::claude::settings::Settings;
-use crate::project::program::on_path;
+use crate::project::program::{all_on_path, on_path};
 use crate::rules::cards::Cards;
 use crate::rules::outage::{self, Cause, Outage};
 use crate::rules::sharing::unshared;
@@ -227,15 +227,20 @@ fn skill(workspace: &Workspace) -> Check {
 
 fn path(workspace: &Workspace) -> Option<Check> {
     let running = std::env::current_exe().ok()?;
-    let message = match on_path("habits") {
-        Some(found) if program::is_running(&found) => return None,
+    // npx and uvx put their own folder on PATH, for this one command.
+    let message = match all_on_path("habits").find(|it| !program::is_in_environment(it)) {
+        // From a Node package, what stands on PATH may be its launcher.
+        Some(found) if program::is_this_build(&found) || program::is_in_node_modules(&running) => {
+            return None;
+        }
         Some(found) => format!(
             "typing habits runs another copy, {}",
             workspace.show(&found)
         ),
         None => "to type habits at a shell, add this to its profile".to_owned(),
     };
-    let folder = running.parent()?.slashed();
+    let lasting = program::lasting_path(&running).or_else(|| program::copy_path(&workspace.env))?;
+    let folder = lasting.parent()?.slashed();
     let export = if cfg!(windows) {
         format!("$env:Path = '{};' + $env:Path", folder.replace('\'', "''"))
     } else {
