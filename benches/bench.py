@@ -28,6 +28,8 @@ class Bench:
     cache: Path
     scratch: Path
     scale: float
+    # Real transcripts, if the user has named a folder of them.
+    sessions: Path | None
 
     def scaled(self, count: int) -> int:
         return max(1, round(count * self.scale))

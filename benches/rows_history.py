@@ -69,6 +69,25 @@ def audit(bench: Bench) -> Iterator[Row]:
     yield Row("the same", ours, "a tenth of the history", tenth, Target(within=12))
 
 
+def given_sessions(bench: Bench) -> Iterator[Row]:
+    if bench.sessions is None:
+        return
+    files = sorted(it for it in bench.sessions.rglob("*.jsonl") if it.is_file())
+    # Reading them also puts them in the page cache.
+    total = sum(len(file.read_bytes()) for file in files)
+    folder = bench.scratch / "no-cards"
+    folder.mkdir()
+    place = bench.place("sessions", folder)
+
+    def reads_some(answer: Answer) -> bool:
+        return bool(json.loads(answer.output)["sessions"])
+
+    audit = place.habits("audit", "--json", str(bench.sessions), is_right=reads_some)
+    jq = place.peer("jq", "-c", ".type", *map(str, files))
+    work = f"`audit`, default gates, {size(total)} of real sessions in {len(files):,} files"
+    yield Row(work, replace(audit, prepare=place.forget), "`jq -c .type`", jq, Target(faster=10))
+
+
 def recall(bench: Bench) -> Iterator[Row]:
     past, place = history(bench, "recall")
 

@@ -15,6 +15,7 @@ import peers
 import rows_history
 import rows_hook
 import rows_project
+import rows_tree
 import table
 from bench import HERE, Bench
 from measure import WrongAnswerError
@@ -25,7 +26,10 @@ GROUPS: dict[str, Callable[[Bench], Iterator[table.Row]]] = {
     "task": rows_hook.task,
     "long-session": rows_hook.long_session,
     "no-journal": rows_hook.no_journal,
+    "folder-commands": rows_tree.folder_commands,
+    "git-gates": rows_tree.git_gates,
     "audit": rows_history.audit,
+    "sessions": rows_history.given_sessions,
     "recall": rows_history.recall,
     "learn": rows_history.learn,
     "usual-project": rows_project.usual,
@@ -41,12 +45,17 @@ def parse_arguments() -> argparse.Namespace:
     option = parser.add_argument
     option("--habits", type=Path, metavar="BIN", help="time this binary, and build none")
     option("--only", action="append", choices=GROUPS, metavar="ROW", help=", ".join(GROUPS))
+    option("--sessions", type=Path, metavar="DIR", help="also time `audit` on these transcripts")
     option("--scale", type=float, default=1, help="shrink the large inputs: 0.05 for a trial")
     option("--cache", type=Path, default=cache, metavar="DIR", help="for inputs and peers")
     option("--write", action="store_true", help="replace the table in docs/performance.md")
     arguments = parser.parse_args()
     if arguments.habits and not arguments.habits.is_file():
         parser.error(f"there is no binary at {arguments.habits}")
+    if arguments.sessions and not any(arguments.sessions.rglob("*.jsonl")):
+        parser.error(f"there is no .jsonl file under {arguments.sessions}")
+    if "sessions" in (arguments.only or []) and not arguments.sessions:
+        parser.error("--only sessions needs --sessions DIR")
     if arguments.scale <= 0:
         parser.error("--scale must be above 0")
     if arguments.write and (arguments.only or arguments.scale != 1):
@@ -77,7 +86,8 @@ def main() -> int:
         # As an install does. The linker's own file lies in small pages, and is slower to start.
         (folder / "bin").mkdir()
         habits = Path(shutil.copy(habits, folder / "bin/habits"))
-        bench = Bench(habits, cache, folder, arguments.scale)
+        sessions = arguments.sessions and arguments.sessions.resolve()
+        bench = Bench(habits, cache, folder, arguments.scale, sessions)
         for name in dict.fromkeys(arguments.only or GROUPS):
             try:
                 for row in GROUPS[name](bench):
