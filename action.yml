@@ -13,6 +13,10 @@ inputs:
   transcript-path:
     description: A Claude Code transcript, or a folder of them, to audit as well
     default: ""
+  package:
+    description: >-
+      A wheel to install in place of compiling: its path or its URL, or a requirement for pip
+    default: ""
   strict:
     description: With `true`, fail on warnings and on findings in transcripts too
     default: "false"
@@ -26,7 +30,16 @@ runs:
     - id: locate
       name: Look for habits
       shell: bash
+      env:
+        PACKAGE: ${{ inputs.package }}
       run: |
+        if [[ -n $PACKAGE ]]; then
+          folder=$RUNNER_TEMP/habits-package
+          python -m pip install --quiet --upgrade --no-deps --only-binary :all: --target "$folder" -- "$PACKAGE"
+          [[ -d $folder/Scripts ]] && programs=Scripts || programs=bin
+          echo "$folder/$programs" >>"$GITHUB_PATH"
+          exit
+        fi
         command -v habits >/dev/null && exit
         cd "$GITHUB_ACTION_PATH"
         sum=$(find Cargo.lock Cargo.toml src starter templates -type f | sort | xargs cat | git hash-object --stdin)
