@@ -55,13 +55,14 @@ pub fn unshared_among<'a>(
     groups.into_iter().map(shown).collect()
 }
 
-/// A name such as `CLAUDE.local.md` marks a file as one person's.
+/// A name such as `CLAUDE.local.md` marks a file as one person's. No gate needs the log.
 fn is_the_teams(workspace: &Workspace, file: &Path) -> bool {
     let env = &workspace.env;
     let mut personal = env.claude_dir.iter().chain(&env.state_dir);
     let name = file.name();
     file.starts_with(workspace.root())
         && !name.contains(".local.")
+        && !file.ends_with("habits/log.md")
         && !personal.any(|folder| file.starts_with(folder) && folder.starts_with(workspace.root()))
 }
 

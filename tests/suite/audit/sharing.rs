@@ -89,3 +89,15 @@ fn personal_files_stay_quiet() {
         );
     }
 }
+
+#[test]
+fn an_ignored_log_is_not_worth_a_warning() {
+    let sandbox = Sandbox::new();
+    let attributes = ".claude/habits/.gitattributes";
+    sandbox.write(".gitignore", ".claude/*\n!.claude/rules/\n");
+    sandbox.write(attributes, "log.md merge=union\n");
+    sandbox.write(RULES, card(1, "Rule", &["deny run npm"]));
+    let report = sandbox.json(&["pause", "PRJ-01"]);
+    assert!(report["files"].to_string().contains("log.md"));
+    assert_eq!(report["ignored_by_git"], serde_json::json!([]));
+}
