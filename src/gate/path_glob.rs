@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 
 use super::{Operand, OperandKind};
 use crate::text::{Glob, expand_braces};
-use crate::world::{LetterCase, ProjectContext, Slashed, windows};
+use crate::world::{LetterCase, ProjectContext, Slashed, logged, windows};
 
-/// A glob inside any working tree of the project, under `~/`, or under `//`, the root of the file
-/// system or of any drive.
+/// A glob inside any working tree of the project, under `~/`, on a drive, or under `//`, the root
+/// of the file system or of any drive.
 #[derive(Debug, Clone)]
 pub struct PathGlob {
     text: String,
@@ -31,6 +31,7 @@ enum Base {
     Project,
     Home,
     Root,
+    Drive,
 }
 
 impl PathGlob {
@@ -39,6 +40,7 @@ impl PathGlob {
         let (base, glob) = match text.as_bytes() {
             [b'~'] | [b'~', b'/', ..] => (Base::Home, &text[1..]),
             [b'/', b'/', ..] => (Base::Root, &text[1..]),
+            [letter, b':', b'/', ..] if letter.is_ascii_alphabetic() => (Base::Drive, &text[2..]),
             _ => (Base::Project, text),
         };
         Self {
@@ -117,7 +119,8 @@ impl PathGlob {
             start.extend(parts().take_while(is_plain));
             (start, parts().all(|part| is_plain(&part)))
         };
-        let (bases, globs) = (self.bases(near, project), expand_braces(&self.text));
+        let text = &self.text[if self.base == Base::Drive { 2 } else { 0 }..];
+        let (bases, globs) = (self.bases(near, project), expand_braces(text));
         let pairs = bases
             .iter()
             .flat_map(|base| globs.iter().map(move |glob| (base, glob)));
@@ -129,6 +132,7 @@ impl PathGlob {
             Base::Project => project.bases(near).collect(),
             Base::Home => project.home.iter().map(Cow::from).collect(),
             Base::Root => vec![windows::volume(near).into()],
+            Base::Drive => vec![logged(&self.text[..3]).into_owned().into()],
         }
     }
 }

@@ -48,6 +48,12 @@ fn on_windows_every_spelling_meets_a_path_gate() {
         (Quiet, r"Write etc\hosts x"),
     ];
     windows().check("deny edit //etc/hosts", &hosts);
+    let keys = [
+        (Fires, r"Write d:\keys\a x"),
+        (Fires, "rm -r /d/keys"),
+        (Quiet, r"Write C:\keys\a x"),
+    ];
+    windows().check("deny edit D:/keys/**", &keys);
 }
 
 #[test]
