@@ -68,6 +68,9 @@ pub fn git_dir(tree: &Path) -> Option<PathBuf> {
 /// The folder that all working trees of a repository share.
 pub fn common_dir(tree: &Path) -> Option<PathBuf> {
     let own = git_dir(tree)?;
+    if own == tree.join(".git") {
+        return Some(own);
+    }
     let shared = fs::read_to_string(own.join("commondir"));
     Some(shared.map_or_else(|_| own.clone(), |to| resolve(&own, to.trim())))
 }
