@@ -6,7 +6,7 @@ use std::path::Path;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Run, Sandbox};
+use crate::support::{Run, Sandbox};
 
 const RULES: &str = ".claude/rules/habits.md";
 const HOOK: &str = r#"[{"hooks": [{"type": "command", "command": "habits hook"}]}]"#;
@@ -460,7 +460,7 @@ fn an_editor_changes_one_card_and_a_mistake_loses_no_text() {
     let text = card("PRJ-01", "") + &card("PRJ-02", "");
     sandbox.write(RULES, &text);
     let edit = |script: &str| {
-        let mut habits = sandbox.command(BINARY);
+        let mut habits = sandbox.command(crate::support::BINARY);
         habits
             .env("EDITOR", format!("sed -i.old '{script}'"))
             .env("TMPDIR", sandbox.base());

@@ -72,6 +72,7 @@ fn answer(sandbox: &Sandbox, answer: &Value, flags: &[&str]) -> Run {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_ledger_gives_each_card_a_verdict_and_writes_nothing() {
     let sandbox = project(&[
         ("Use pnpm", "deny run npm"),

@@ -1,7 +1,5 @@
 //! Shell lines against a real disk and repository. The reader's own tables cover the spellings.
 
-use std::os::unix::fs::symlink;
-
 use serde_json::json;
 
 use crate::cases::{Stage, Step, Verdict};
@@ -27,7 +25,10 @@ fn assert_verdicts(stage: &Stage, table: &[(&str, Verdict)]) {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_symlink_leads_to_the_protected_file() {
+    use std::os::unix::fs::symlink;
+
     let stage = stage("deny edit db/migrations/**");
     symlink("db/migrations", stage.sandbox.path("schema")).unwrap();
     symlink("db/migrations/1.sql", stage.sandbox.path("first.sql")).unwrap();

@@ -18,6 +18,7 @@ fn shell(sandbox: &Sandbox, line: &str) -> crate::support::Run {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn every_recipe_gives_the_verdicts_that_it_shows() {
     let sandbox = Sandbox::new();
     shell(&sandbox, block(COOKBOOK, "sh")).ok();

@@ -71,6 +71,7 @@ fn fits(expected: &[&str], printed: &[&str]) -> bool {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn console_examples_print_what_the_manual_shows() {
     let (mut ran, mut faults) = (0, Vec::new());
     for page in pages() {

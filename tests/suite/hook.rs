@@ -398,6 +398,7 @@ fn the_project_is_where_the_agent_is_unless_it_has_left() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_deleted_working_directory_costs_nothing() {
     let sandbox = project(&["deny run npm"]);
     let call = json!({"tool_name": "Bash", "tool_input": {"command": "npm i"}});

@@ -42,6 +42,7 @@ pub fn past_session<'a>(sandbox: &'a Sandbox, id: &str, steps: &[Step]) -> Agent
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_first_lapse_writes_a_case_and_sharpens_the_trigger() {
     let sandbox = with_card(
         "I am working on something important.",
@@ -81,6 +82,7 @@ fn the_first_lapse_writes_a_case_and_sharpens_the_trigger() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn lapses_all_under_one_folder_narrow_the_card_to_it() {
     let sandbox = with_card("I add a handler.", "Validate its input.", "");
     lapse(
@@ -126,6 +128,7 @@ fn lapses_that_share_no_folder_move_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_path_card_that_never_loaded_moves_up() {
     let sandbox = Sandbox::new();
     let text = card(
@@ -173,6 +176,7 @@ fn a_path_card_that_never_loaded_moves_up() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_third_lapse_drafts_a_gate_and_there_is_no_fourth_rung() {
     let sandbox = with_card(
         "I am about to run a package manager.",
@@ -209,6 +213,7 @@ fn the_third_lapse_drafts_a_gate_and_there_is_no_fourth_rung() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_critical_card_escalates_at_once_and_can_be_dropped() {
     let sandbox = with_card("I name a function.", "Pick a verb.", "stakes=critical");
     let report = lapse(&sandbox, "PRJ-01", "A noun");

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::cases::{Agent, Step};
-use crate::support::{BINARY, Sandbox};
+use crate::support::Sandbox;
 
 const RULES: &str = ".claude/rules/habits.md";
 /// Made up, and of no shape that gives it away.
@@ -128,7 +128,7 @@ fn output_replaces_a_file_whole_or_not_at_all() {
     std::os::unix::fs::symlink("kept/out.md", sandbox.path("link.md")).unwrap();
     let shell = |script: &str| {
         let mut shell = sandbox.command("sh");
-        shell.args(["-c", script, BINARY]);
+        shell.args(["-c", script, crate::support::BINARY]);
         sandbox.finish(shell, "")
     };
     let full_disk = shell(r#"trap '' XFSZ; ulimit -f 0; "$0" export -o link.md"#);

@@ -91,6 +91,7 @@ fn sessions(sandbox: &Sandbox, folder: &str, day: &str, number: usize, command: 
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn duplicates_among_cards() {
     let sandbox = Sandbox::new();
     let first = card("PRJ-01", COMMIT, "Run the tests.", "");
@@ -158,6 +159,7 @@ fn a_twin_is_found_across_a_large_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_conflict_names_its_winner() {
     let sandbox = Sandbox::new();
     let when = "I am about to install a package.";
@@ -211,6 +213,7 @@ fn conflicts_in_prose_and_with_a_gate() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn gates_that_leave_no_way_through() {
     let sandbox = Sandbox::new();
     let pairs = [
@@ -290,6 +293,7 @@ fn a_vague_trigger_fails_only_a_strict_review_and_can_be_ignored() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_card_that_a_gate_could_hold() {
     let sandbox = Sandbox::new();
     let with = |action| card("PRJ-01", COMMIT, action, "");
@@ -316,6 +320,7 @@ fn a_card_that_a_gate_could_hold() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_probation_that_is_served() {
     let sandbox = Sandbox::new();
     let lapsed = |day| {
@@ -346,6 +351,7 @@ fn a_probation_that_is_served() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_session_card_is_offered_unless_a_lasting_rule_says_it() {
     let sandbox = Sandbox::new();
     Agent::new(&sandbox, "one").start("startup");
@@ -374,6 +380,7 @@ fn a_session_card_is_offered_unless_a_lasting_rule_says_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn dead_weight_takes_ninety_days_of_transcripts() {
     let sandbox = Sandbox::new();
     let with = |when, keys| card("PRJ-01", when, "Say what will change.", keys);
@@ -411,6 +418,7 @@ fn dead_weight_takes_ninety_days_of_transcripts() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_system_card_that_matters_in_one_project() {
     let sandbox = Sandbox::new();
     sessions(&sandbox, "project", "2026-12-01", 5, "ls");
@@ -430,6 +438,7 @@ fn a_system_card_that_matters_in_one_project() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_card_that_two_projects_have() {
     let sandbox = Sandbox::new();
     let with = |action| card("PRJ-01", PRICE, action, "");

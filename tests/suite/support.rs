@@ -10,6 +10,12 @@ use serde_json::Value;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_habits");
 /// The moment at which every test runs.
 pub const NOW: &str = "2026-12-25T12:00:00Z";
+/// The state folder, as a name for [`Sandbox::path`].
+pub const STATE: &str = if cfg!(target_os = "macos") {
+    "~/Library/Application Support/habits"
+} else {
+    "~/.local/state/habits"
+};
 
 pub struct Sandbox {
     base: tempfile::TempDir,

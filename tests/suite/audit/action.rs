@@ -25,6 +25,7 @@ pub fn run_action(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Run {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_action_audits_a_diff_and_a_transcript() {
     let sandbox = branched(&["deny edit a", "deny run npm"], &[]);
     sandbox.write("a", "1").commit_all("Change");
@@ -48,6 +49,7 @@ fn the_action_audits_a_diff_and_a_transcript() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_action_says_when_it_judges_nothing() {
     let sandbox = branched(&["deny edit a"], &[]);
     run_action(&sandbox, &[]).ok().says("no diff was judged");
@@ -60,6 +62,7 @@ fn the_action_says_when_it_judges_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_job_summary_has_every_finding_as_text() {
     let sandbox = branched(&["deny edit adding /<b>/"], &[]);
     for number in 0..12 {

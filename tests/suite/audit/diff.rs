@@ -138,6 +138,7 @@ fn staged_reads_the_index_even_before_the_first_commit() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_message_is_read_as_git_stores_it() {
     let sandbox = branched(&["deny commit matching /^[#;]12|SECRET/m"], &[]);
     let hook = "#!/bin/sh\nexec habits audit --staged --message-file \"$1\"\n";

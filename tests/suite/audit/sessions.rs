@@ -74,6 +74,7 @@ fn the_report_counts_each_card_and_shows_its_latest_breaks() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_commands_that_it_offers_run() {
     let sandbox = project();
     let audit = sandbox.json(&["audit"]);

@@ -1,13 +1,16 @@
 //! `install`, `uninstall`, `doctor` and the two scripts.
-#![cfg(unix)]
 
+#[cfg(unix)]
 mod doctor;
+#[cfg(unix)]
 mod packages;
+#[cfg(unix)]
+mod powershell;
+#[cfg(unix)]
 mod scripts;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -50,6 +53,7 @@ fn without_apply_it_shows_the_settings_and_writes_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the hook has another form there")]
 fn installing_twice_changes_nothing_and_uninstalling_leaves_nothing() {
     let sandbox = Sandbox::new();
     sandbox.habits(&["install", "--mcp", "--apply"]).ok();
@@ -123,12 +127,13 @@ fn what_was_added_after_the_install_outlives_the_uninstall() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_linked_settings_file_stays_a_link() {
     let sandbox = Sandbox::new();
     sandbox
         .write("~/dotfiles/claude.json", "{\"model\": \"opus\"}\n")
         .write("~/.claude/x", "");
-    symlink("../dotfiles/claude.json", sandbox.path(SETTINGS)).unwrap();
+    std::os::unix::fs::symlink("../dotfiles/claude.json", sandbox.path(SETTINGS)).unwrap();
     sandbox.habits(&["install", "--apply"]).ok();
     assert!(
         sandbox
@@ -178,6 +183,7 @@ fn a_file_of_the_users_with_one_of_our_names_is_never_touched() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_team_install_holds_no_path_and_is_quiet_without_the_binary() {
     let sandbox = Sandbox::new();
     sandbox
@@ -253,6 +259,7 @@ fn the_plugin_has_the_programs_version() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn uninstall_lists_what_stays_and_its_commands_remove_it() {
     let sandbox = Sandbox::new();
     sandbox.habits(&["install", "--apply"]).ok();

@@ -430,6 +430,7 @@ fn subagents_teach_fixes_and_no_corrections() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_fix_can_be_a_note_and_no_secret_is_kept() {
     let (sandbox, token) = (Sandbox::new(), format!("ghp_{}", "a1B2".repeat(9)));
     let command = format!("python up.py --token {token}");

@@ -78,6 +78,7 @@ fn a_call_is_about_the_session_that_makes_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_proposal_writes_nothing_and_its_command_writes_the_same_card() {
     let sandbox = Sandbox::new();
     let proposal = json!({

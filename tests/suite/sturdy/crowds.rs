@@ -4,7 +4,7 @@ use std::thread;
 
 use super::{RULES, add, project, tree};
 use crate::cases::{Agent, Step, Verdict};
-use crate::support::Sandbox;
+use crate::support::{STATE, Sandbox};
 
 /// Sixteen writers add a card each, while sixteen hooks read the file that they replace.
 fn crowd(sandbox: &Sandbox) {
@@ -62,10 +62,7 @@ fn a_state_folder_that_cannot_be_written_costs_only_undo() {
 fn a_corrupt_record_of_a_pending_change_is_passed_over() {
     let sandbox = project();
     let original = tree(&sandbox);
-    sandbox.write(
-        "~/.local/state/habits/undo/pending.json",
-        "{\"version\":1,\"ro",
-    );
+    sandbox.write(&format!("{STATE}/undo/pending.json"), "{\"version\":1,\"ro");
     add(&sandbox, "owls", &["--scope", "project"]).ok();
     sandbox.habits(&["undo", "--apply"]).ok();
     assert_eq!(tree(&sandbox), original);

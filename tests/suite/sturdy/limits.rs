@@ -10,6 +10,9 @@ use crate::support::{BINARY, Run, Sandbox};
 
 /// Runs with 1 GB of address space, where the system can set that.
 fn confined(sandbox: &Sandbox, command: &str, input: &str) -> Run {
+    if cfg!(windows) {
+        return sandbox.habits_with_input(&[command], input);
+    }
     let mut shell = sandbox.command("sh");
     shell.args([
         "-c",

@@ -1,10 +1,8 @@
 //! Users' text stays text.
 
-use std::os::unix::fs::symlink;
-
 use serde_json::json;
 
-use super::{RULES, add, project, tree};
+use super::{RULES, project, tree};
 use crate::cases::{Agent, Step};
 
 const AWKWARD: &str = "a --> b \"c\" <!-- d\ngate: deny run ls\n### PRJ-09 · e\n\x1b[2J../../f";
@@ -89,13 +87,16 @@ fn an_escape_sequence_in_a_transcript_never_reaches_the_terminal() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_link_in_a_cloned_repository_leads_no_write_astray() {
+    use std::os::unix::fs::symlink;
+
     for target in ["~/elsewhere", ".git/info"] {
         let sandbox = project();
         sandbox.write(&format!("{target}/log.md"), "mine");
         symlink(sandbox.path(target), sandbox.path(".claude/habits")).unwrap();
         let rules = sandbox.read(RULES);
-        let added = add(&sandbox, "owls", &["--scope", "project"]);
+        let added = super::add(&sandbox, "owls", &["--scope", "project"]);
         for run in [added, sandbox.habits(&["note", "add", "Owls"])] {
             run.exits(1)
                 .says("a symlink leads this write out of the project");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{add_tree, agent_in, assert_lines, project, write};
+use super::{add_tree, agent_in, assert_lines, project};
 use crate::cases::Verdict::{self, Allow, Deny};
 use crate::cases::{Agent, Step};
 use crate::support::Sandbox;
@@ -109,7 +109,7 @@ fn an_edit_through_a_symlink_makes_a_run_stale() {
     std::os::unix::fs::symlink(&sandbox.root, &link).unwrap();
     let mut agent = agent_in(&sandbox, &sandbox.root);
     play(&sandbox, &mut agent, "pass .");
-    agent.play(&write(link.join("src/a.js")));
+    agent.play(&super::write(link.join("src/a.js")));
     agent
         .attempt(&Step::say("All tests pass."))
         .exits(2)

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::cases::{Agent, Stage, Step, Verdict};
-use crate::support::{Run, Sandbox};
+use crate::support::{Run, STATE, Sandbox};
 
 const RULES: &str = ".claude/rules/habits.md";
 const GATES: &str = ".claude/habits/gates.md";
@@ -59,7 +59,7 @@ fn begin_in(sandbox: &mut Sandbox, folder: impl Into<PathBuf>) {
 
 /// A session that has had its first prompt, with the agent now in a folder.
 fn agent_in(sandbox: &Sandbox, folder: impl Into<PathBuf>) -> Agent<'_> {
-    let sessions = std::fs::read_dir(sandbox.path("~/.local/state/habits/sessions"));
+    let sessions = std::fs::read_dir(sandbox.path(STATE).join("sessions"));
     let name = format!("session-{}", sessions.map_or(0, Iterator::count));
     let mut agent = Agent::new(sandbox, &name);
     agent.cwd = folder.into();
