@@ -170,12 +170,12 @@ fn lost_work(
         Some(_) => command.folder.as_deref().unwrap_or(first.folder()),
     };
     // A discard spares untracked files, unless the line has staged them.
-    let stages = |it: &Command| matches!(it.doing, Some(GitOperation::Stage { .. }));
-    let changes = match command.discard {
-        Some(_) if !script.before(command).iter().any(stages) => Changes::Tracked,
+    let is_add = |it: &Command| matches!(it.doing, Some(GitOperation::Stage { .. }));
+    let kinds = match command.discard {
+        Some(_) if !script.before(command).iter().any(is_add) => Changes::Tracked,
         _ => Changes::All,
     };
-    let query = StatusQuery::under(changes, effects.iter().flat_map(|it| it.folders()));
+    let query = StatusQuery::under(kinds, effects.iter().flat_map(|it| it.folders()));
     let Some(work) = script.work_at(command, folder, &[query], context.world) else {
         return Some(doubt(command, "lose any uncommitted work there"));
     };
