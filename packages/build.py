@@ -90,8 +90,8 @@ def wheel(platform: Platform, profile: str, out: Path) -> Path:
     """The only step that compiles: the other packages get their binary from the wheel."""
     options: list[str | Path] = ["--locked", "--profile", profile, "--out", out]
     if platform.system == "linux":
-        # A static binary runs under any C library.
-        options += ["--auditwheel", "skip", "--compatibility", "manylinux_2_17", "musllinux_1_1"]
+        # A static binary needs no version of glibc. maturin gives this target no musllinux tag.
+        options += ["--auditwheel", "skip", "--compatibility", "manylinux_2_17"]
     run(*maturin(), "build", *options, "--", *LINK_FLAGS[platform.system])
     return next(out.glob("*.whl"))
 
