@@ -10,14 +10,17 @@ use crate::prose::compare::ProseRule;
 const LONGEST_PARAGRAPH: usize = 500;
 /// In words. A longer lead is more than a label for its list.
 const LONGEST_LEAD: usize = 5;
-const ANY_TYPE: &str = r"^[a-z]+(\([^)]+\))?!?: ";
+/// How the regex for a conventional commit goes on after its types.
+const AFTER_TYPE: &str = r"(\([^)]+\))?!?: ";
 /// Words of a heading or a lead that set an occasion, which a gate cannot see.
 const OCCASIONS: &str = "release+|hotfix+|deploy+|publish+|upgrade+|bump+|backport+|debug+|troubleshoot+|\
     migrating|adding|creating|updating|how to|when|if|during|while|for|example+|benchmark+|review+|\
     sandbox|cloud|ci|windows|macos|linux|phase|step|mode";
 /// Words there that name one part of a project, which may have its own checks and its own style.
 const PARTS: &str = "per|frontend|front-end|backend|back-end|client|server|ui|web|website|docs|documentation|\
-    mobile|desktop|ios|android|e2e|component+|handler+|controller+|schema+";
+    mobile|desktop|ios|android|e2e|component+|handler+|controller+|schema+|api|sdk|change+";
+const ANY_CHANGE: &str = "making changes|code change+|after changes|your changes|any change+|all changes|\
+    every change|committing changes|submitting changes";
 /// An occasion that the gate's own action is.
 const OWN_OCCASIONS: &str = "when committing|when you commit|creating commit+|creating pr+|creating pull request+|\
     creating a pr|creating a pull request|for claude|for agents|for ai|for all|for this|for every|for commit+|for pr+|for llms";
@@ -87,7 +90,10 @@ impl Reading {
         // Unless it says that its types are the only ones, the file may name more anywhere.
         if !english::tokens(&self.rule).has("one of|only|allowed") {
             for gate in self.gates.iter_mut().filter(|it| is_conventional(it)) {
-                let line = format!("{} {} not matching /{ANY_TYPE}/", gate.verdict, gate.action);
+                let line = format!(
+                    "{} {} not matching /^[a-z]+{AFTER_TYPE}/",
+                    gate.verdict, gate.action
+                );
                 *gate = Gate::parse(&line).unwrap_or_else(|_| gate.clone());
             }
         }
@@ -180,10 +186,13 @@ impl Reading {
             ),
             (
                 (bans_code || has(|it| matches!(it, Condition::UntilPassed(_))))
-                    && !self.rule.contains('/')
+                    && !self
+                        .gates
+                        .iter()
+                        .all(|gate| gate.operands.to_string().contains('/'))
                     && [item.lead.as_str(), item.heading.as_str(), label]
                         .iter()
-                        .any(|it| english::tokens(it).has(PARTS)),
+                        .any(|it| english::tokens(it).less(ANY_CHANGE).has(PARTS)),
                 "it may hold only for the part of the project that is named above it",
             ),
             (
@@ -212,7 +221,7 @@ impl Reading {
 
 /// Whether a gate demands Conventional Commits.
 pub fn is_conventional(gate: &Gate) -> bool {
-    matches!(&gate.conditions[..], [Condition::NotMatching(form)] if form.body().starts_with("^(feat|") || form.body() == ANY_TYPE)
+    matches!(&gate.conditions[..], [Condition::NotMatching(form)] if form.body().ends_with(AFTER_TYPE))
 }
 
 /// Whether a gate bans TypeScript's `any`, which no helper can wrap.

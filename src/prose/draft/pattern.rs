@@ -129,7 +129,10 @@ pub fn literal(text: &str) -> Option<String> {
 pub fn import(module: &str) -> String {
     let name = escape(module.trim_end_matches(['/', '*', '.']));
     if module.contains(['/', '@']) {
-        return format!(r#"["'][./]*{name}\b"#);
+        // Go puts the module's own path before a folder.
+        let is_folder = module.starts_with(char::is_alphabetic);
+        let start = if is_folder { r"(\S*/)?" } else { "[./]*" };
+        return format!(r#"["']{start}{name}\b"#);
     }
     format!(r#"\b(import|from|require|use|using)\b[ (]*["']?{name}\b|\n\s*"{name}"\n"#)
 }

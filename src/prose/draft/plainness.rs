@@ -6,7 +6,7 @@
 use super::doubt::Doubt;
 use super::{gates, is_conventional, recommended};
 use crate::english::{self, Kind, Phrase, Token};
-use crate::gate::{Action, Builtin, Condition, Gate, Operands};
+use crate::gate::{Action, Builtin, Condition, Gate, Operand, Operands, Verdict};
 use crate::text::listed;
 
 const OPENINGS: &str = "_|never|do not|no|not|always|avoid|use|run|prefer|only|before|after|once|ask|you|we|all|\
@@ -108,6 +108,18 @@ pub fn doubt(rule: &str, gate: &Gate) -> Option<Doubt> {
             "it may be about one use of what it names, and not all",
         ),
         (
+            gate.operands
+                .paths()
+                .iter()
+                .any(|glob| is_bare_ending(glob.text()))
+                && order.tokens.has("files|any _ file"),
+            "what it names may be an ending, and no file",
+        ),
+        (
+            rule.ends_with(':') && gate.conditions.is_empty(),
+            "it leads into something that the gate leaves out",
+        ),
+        (
             english::tokens(rule).has(PERMISSIONS),
             "it permits something that the gate may not spare",
         ),
@@ -146,11 +158,17 @@ impl Order<'_> {
             .conditions
             .iter()
             .any(|it| matches!(it, Condition::Except(_)));
+        let keeps_an_out = self.gate.verdict != Verdict::Deny
+            || matches!(self.gate.action, Action::Builtin(_))
+            || (self.gate.conditions.iter()).any(|it| {
+                it.needs_session() || matches!(it, Condition::Without(_) | Condition::Except(_))
+            });
         let is_adverb =
             |word: &Token<'_>| word.kind == Kind::Word && word.text.to_lowercase().ends_with("ly");
         let tokens = self.tokens.less(HARMLESS).less(FORCEFUL);
         tokens.has(CONDITIONS)
             || tokens.iter().any(is_adverb)
+            || tokens.has("without|unless|until") && !keeps_an_out
             || self.tokens.has("except|outside|other than") && !has_exception
     }
 
@@ -188,7 +206,9 @@ impl Order<'_> {
         let has = |test: fn(&Condition) -> bool| gate.conditions.iter().any(test);
         match gate.action {
             // "Never add a package without running `x`" does not say which comes first.
-            Action::Run if has(|it| matches!(it, Condition::UntilRan(_))) => {
+            Action::Run
+                if has(|it| matches!(it, Condition::UntilRan(_) | Condition::UntilUsed(_))) =>
+            {
                 gate.operands.texts() != ["git push"]
             }
             Action::Run => {
@@ -212,10 +232,21 @@ impl Order<'_> {
             }
             Action::Branch => !tokens.has("name+|naming|prefix+|start+|format"),
             // `get_*` is a rule for new names, and the gate would fire on every call of an old one.
+            // What is passed or sent may be a tool's input, and no code.
             Action::File(_) if has(|it| matches!(it, Condition::Content(..))) => {
                 (tokens.iter()).any(|token| token.kind == Kind::Code && token.text.ends_with("_*"))
+                    || tokens.has("pass|send")
             }
-            Action::File(_) | Action::Builtin(Builtin::Destructive) => !self.is_about_whole_files(),
+            Action::File(_) => !self.is_about_whole_files(),
+            Action::Builtin(Builtin::Destructive) => {
+                tokens.has("git") || !self.is_about_whole_files()
+            }
+            Action::Builtin(Builtin::SkippedHooks) => false,
+            Action::Builtin(_) => tokens.has("_"),
+            // A word or two will turn up in honest sentences.
+            Action::Stop if has(|it| matches!(it, Condition::Matching(_))) => {
+                (tokens.iter()).any(|it| it.is_literal() && it.text.split(' ').count() < 3)
+            }
             _ => false,
         }
     }
@@ -228,13 +259,18 @@ impl Order<'_> {
             .after(":")
             .filter(|it| it.opens(OPENINGS))
             .unwrap_or(order);
-        let outside_brackets = order.split(|it| it.is("(|)")).step_by(2).flatten();
-        let words: Vec<Token<'_>> = outside_brackets
+        let words: Vec<Token<'_>> = order
+            .iter()
             .filter(|it| it.kind == Kind::Word && !it.text.contains(['/', '.']))
             .cloned()
             .collect();
         words.is_only(OF_WHOLE_FILES)
     }
+}
+
+fn is_bare_ending(glob: &str) -> bool {
+    let name = glob.strip_prefix('.').filter(|name| *name != "env");
+    name.is_some_and(|name| name.chars().all(char::is_alphanumeric))
 }
 
 /// The stretches between semicolons and dashes.

@@ -73,6 +73,10 @@ fn what_stands_around_a_rule_can_rule_out_its_draft() {
         "- Never run `git stash`. A stash that you pop at once is fine.\n",
         "- Never add new dependencies without running `make licences`\n",
         "- Run `make tidy` and `git add` the result before committing\n",
+        "Before committing:\n- Charting changes: run `make charts`\n",
+        "- Never say \"moored\" or \"done\".\n",
+        "- Never edit `.chart` files by hand.\n",
+        "- Do not run destructive git commands.\n",
         "## Frontend\n\n- Run `npm run lint` before committing.\n",
     ] {
         let adopted = Sandbox::new().write("CLAUDE.md", text).json(&["adopt"]);
