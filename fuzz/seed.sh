@@ -2,7 +2,7 @@
 # Fills corpus/READER from the project's own cases, tables and docs. Needs jq.
 set -euo pipefail
 cd "$(dirname "$0")"
-mkdir -p corpus/{card,gate,shell,patch,claim,drafts,transcript,logs}
+mkdir -p corpus/{card,gate,shell,powershell,patch,claim,drafts,transcript,logs}
 
 # Makes a file of each input that a NUL ends.
 seed() {
@@ -20,6 +20,7 @@ grep -rhoE '\b(deny|ask|warn|watch) [a-z-]+[^"|]*' ../docs/{gates,cookbook}.md .
     jq -j '.. | .command? | strings | . + "\u0000"' ../tests/cases/{commands,claims}.jsonl | sort -zu
     cat ../src/shell/tests/tables/*.txt ../src/gate/builtin/destructive/tables/*.txt | tr '\n' '\0'
 } | seed shell
+sed 's/ *¦.*//' ../src/shell/tests/powershell/*.txt | tr '\n' '\0' | seed powershell
 {
     jq -j '.. | (.stop?, .say?) | strings | . + "\u0000"' ../tests/cases/claims.jsonl
     cat ../src/evidence/claim/*.txt | tr '\n' '\0'

@@ -12,16 +12,17 @@ use crate::features::try_gates::Scenario;
 use crate::gate::{Builtin, EvalContext, Gate, Moment, RegexBudget, Verdict};
 use crate::rules::gates::Gates;
 use crate::sessions::backtest;
-use crate::shell::PatchedFile;
+use crate::shell::{Dialect, PatchedFile};
 use crate::text::{self, Shared};
 use crate::world::{PathKind, ProjectContext, Unknown, World};
 
 pub type Reader = fn(&[u8]);
 
-pub const READERS: [(&str, Reader); 7] = [
+pub const READERS: [(&str, Reader); 8] = [
     ("card", cards),
     ("gate", gate),
     ("shell", shell),
+    ("powershell", powershell),
     ("patch", patch),
     ("claim", claim),
     ("drafts", drafts),
@@ -82,6 +83,13 @@ fn shell(input: &[u8]) {
     judge(&GATES, Tool::shell(line), &Unknown);
 }
 
+fn powershell(input: &[u8]) {
+    let line = String::from_utf8_lossy(input);
+    for dialect in [Dialect::PowerShell, Dialect::Cmd] {
+        judge(&GATES, Tool::shell_in(&*line, dialect), &Unknown);
+    }
+}
+
 /// A world in which every file has the same text.
 struct Filled(Shared);
 
@@ -125,9 +133,14 @@ fn drafts(input: &[u8]) {
         (wording.examples.iter()).for_each(|it| drop(Scenario::of_example(&it.text, &SITE)));
         if wording.put_on(&mut card).is_ok() {
             card.set_gates(gates.iter().map(ToString::to_string));
-            let lines = |card: &Card| Vec::from_iter(card.gates.iter().map(|it| it.text.clone()));
+            let lines = |card: &Card| {
+                card.gates
+                    .iter()
+                    .map(|it| it.text.clone())
+                    .collect::<Vec<_>>()
+            };
             let again = card::parse(&card.render()).cards;
-            let read = Vec::from_iter(again.iter().map(|it| lines(&it.card)));
+            let read: Vec<_> = again.iter().map(|it| lines(&it.card)).collect();
             assert_eq!(read, [lines(&card)], "{}", card.render());
         }
     }

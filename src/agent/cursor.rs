@@ -9,6 +9,7 @@ use super::payload::given;
 use super::{AgentKind, HookEvent, HookRequest, Origin};
 use crate::evidence::Tool;
 use crate::project::Env;
+use crate::shell::Dialect;
 use crate::world::resolve;
 
 /// `None` for an input that is not Cursor's.
@@ -35,7 +36,8 @@ pub(super) fn request(payload: Field, env: &Env) -> Option<HookRequest> {
         && (payload.get("tool_name").is("Shell") || payload.get("tool_name").is("Bash"));
     let event = match given(input, "command").filter(|_| is_command) {
         Some(command) => {
-            HookEvent::BeforeCall(Caller::at_hook("", &origin).bare(Tool::shell(command)))
+            let tool = Tool::shell_in(command, Dialect::usual_in(&origin.cwd));
+            HookEvent::BeforeCall(Caller::at_hook("", &origin).bare(tool))
         }
         None => HookEvent::Other,
     };

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::shell::{PatchChange, PatchedFile, Replacement};
+use crate::shell::{self, Dialect, PatchChange, PatchedFile, Replacement, Script};
 use crate::text::Shared;
-use crate::world::Slashed;
+use crate::world::{ProjectContext, Slashed, Unknown};
 
 #[derive(Debug, Clone)]
 pub enum Event {
@@ -40,6 +40,17 @@ pub struct Call {
 }
 
 impl Call {
+    /// Its shell line, read with no look at the machine. Empty for any other tool.
+    pub fn script(&self, project: &ProjectContext) -> Script {
+        let Tool::Shell {
+            command, dialect, ..
+        } = &self.tool
+        else {
+            return Script::default();
+        };
+        shell::read_with_scripts(command, *dialect, &self.cwd, project, &Unknown, &|_| false)
+    }
+
     /// One that no agent has made, to see what the gates would say of it.
     pub fn supposed(tool: Tool, cwd: &Path) -> Self {
         let input = match &tool {
@@ -66,6 +77,7 @@ impl Call {
 pub enum Tool {
     Shell {
         command: String,
+        dialect: Dialect,
         background: bool,
     },
     Read {
@@ -117,9 +129,17 @@ impl Tool {
     pub const AGENT: &str = "Agent";
     pub const SKILL: &str = "Skill";
 
+    /// A line that a person gives as an example, in whichever dialect it seems to be.
     pub fn shell(command: impl Into<String>) -> Self {
+        let command = command.into();
+        let dialect = Dialect::of_example(&command);
+        Self::shell_in(command, dialect)
+    }
+
+    pub fn shell_in(command: impl Into<String>, dialect: Dialect) -> Self {
         Self::Shell {
             command: command.into(),
+            dialect,
             background: false,
         }
     }

@@ -9,7 +9,7 @@ use memchr::memmem::Finder;
 
 use super::mcp::{self, FileUse, Meaning};
 use super::{Call, Replacement, Tool};
-use crate::shell::{self, Effect, EffectKind, PatchedFile, Reach, Script};
+use crate::shell::{self, Dialect, Effect, EffectKind, PatchedFile, Reach, Script};
 use crate::text::Shared;
 use crate::world::{LetterCase, PathKind, Pick, ProjectContext, World};
 
@@ -76,17 +76,28 @@ impl<'a> ParsedCall<'a> {
         world: &dyn World,
         is_read: &dyn Fn(&Path) -> bool,
     ) -> Self {
-        let read =
-            |line: &str, cwd: &Path| shell::read_with_scripts(line, cwd, project, world, is_read);
+        let read = |line: &str, dialect, cwd: &Path| {
+            shell::read_with_scripts(line, dialect, cwd, project, world, is_read)
+        };
         let meaning = call
             .is_to_a_server()
             .then(|| mcp::meaning(call, project))
             .flatten();
         let stands_in = matches!(meaning, Some(Meaning::StandIn(_)));
         let (script, direct): (Script, Vec<Direct<'a>>) = match (&call.tool, meaning) {
-            (Tool::Shell { command, .. }, _) => (read(command, &call.cwd), Vec::new()),
-            (_, Some(Meaning::Command(line, folder))) => (read(&line, &folder), Vec::new()),
-            (_, Some(Meaning::StandIn(line))) => (read(&line, project.first_tree()), Vec::new()),
+            (
+                Tool::Shell {
+                    command, dialect, ..
+                },
+                _,
+            ) => (read(command, *dialect, &call.cwd), Vec::new()),
+            (_, Some(Meaning::Command(line, folder))) => {
+                (read(&line, Dialect::usual_in(&folder), &folder), Vec::new())
+            }
+            (_, Some(Meaning::StandIn(line))) => (
+                read(&line, Dialect::Posix, project.first_tree()),
+                Vec::new(),
+            ),
             (_, Some(Meaning::Files(files))) => (
                 Script::default(),
                 files.into_iter().map(servers_effect).collect(),

@@ -57,10 +57,7 @@ impl Story {
     }
 
     fn run(&mut self, command: &str, status: Status, output: &str) -> Vec<Fact> {
-        let tool = Tool::Shell {
-            command: command.to_owned(),
-            background: false,
-        };
+        let tool = Tool::shell(command);
         self.call(tool, status, output, Original::Unknown)
     }
 

@@ -43,7 +43,7 @@ pub fn after_call(run: &HookRun, call: &Call, outcome: &Outcome) -> Option<Strin
         return None;
     }
     let hit = run.apart(|| {
-        let error = digest::error_of(command, call, outcome, run.sources.project)?;
+        let error = digest::error_of(call, outcome, run.sources.project)?;
         briefer(run).for_failure(command, &error)
     })??;
     (run.once_a_turn(&briefed(&hit)) != Once::Again).then(|| view::known_fix(&hit))

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::powershell::cmdlets;
 use super::{Arguments, Effect, PatchedFile, Selection, Word};
 use crate::world::LetterCase;
 
@@ -63,6 +64,16 @@ impl Command {
     /// Whether what it reads stays unseen, as with `grep -q`.
     pub fn reads_blindly(&self) -> bool {
         self.search.as_ref().is_some_and(|search| search.is_silent)
+    }
+
+    /// Whether it is a cmdlet that runs nothing else, or the POSIX twin of one.
+    pub fn is_plain_cmdlet(&self) -> bool {
+        let mut layers = self.layers().rev().take(2);
+        layers.any(|it| {
+            it.words
+                .first()
+                .is_some_and(|name| cmdlets::is_plain(name.text()))
+        })
     }
 
     pub fn program(&self) -> &str {
@@ -134,16 +145,26 @@ impl Invocation {
 
 /// `tsc` for `node_modules/.bin/tsc`, `tsc.cmd` and `tsc@5`.
 pub(super) fn program_name(path: &str) -> &str {
-    if !path.bytes().any(|byte| matches!(byte, b'/' | b'@' | b'.')) {
+    if !path
+        .bytes()
+        .any(|byte| matches!(byte, b'/' | b'\\' | b'@' | b'.'))
+    {
         return path;
     }
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     let name = match name.split_once('@') {
         Some((package, _version)) if !package.is_empty() => package,
         _ => name,
     };
-    let bare = name.strip_suffix(".exe").or(name.strip_suffix(".cmd"));
-    bare.unwrap_or(name)
+    match name.rsplit_once('.') {
+        // A project's own `test.bat` is not the shell's `test`.
+        Some(("test" | "install", _)) => name,
+        Some(
+            (bare, "exe" | "cmd" | "bat" | "EXE" | "CMD" | "BAT")
+            | (bare @ ("npm" | "npx" | "pnpm" | "yarn"), "ps1"),
+        ) => bare,
+        _ => name,
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -1,16 +1,18 @@
 //! What a shell line would do: its commands, and what they read, write and delete.
 //!
 //! Nothing is run. The line is followed as the shell would follow it, with every branch taken,
-//! and what cannot be known is marked so. `parse` gives the syntax, `walk` follows it, and
-//! `programs` holds what is known of each program.
+//! and what cannot be known is marked so. `parse` and `powershell` give the syntax, `walk` follows it,
+//! and `programs` holds what is known of each program.
 //! `read("cd web && npm i", ..)` gives `npm i` in the folder `web`. `evidence` and `gate` call this.
 
 mod arguments;
 mod command;
+mod dialect;
 mod effect;
 mod parse;
 mod pattern;
 mod place;
+mod powershell;
 mod programs;
 mod script;
 mod search;
@@ -29,6 +31,7 @@ pub use arguments::Arguments;
 pub use command::{
     Command, Commit, Discard, GitOperation, Invocation, Output, Pipeline, Search, Setting,
 };
+pub use dialect::Dialect;
 pub use effect::{Effect, EffectKind, Reach};
 pub use pattern::{CommandPattern, Matched};
 pub use programs::patch::{PatchChange, PatchedFile, Replacement};
@@ -40,18 +43,19 @@ pub use work::Work;
 
 use crate::world::{ProjectContext, World};
 
-/// Reads a line that is about to run in `cwd`.
+/// Reads a POSIX shell's line that is about to run in `cwd`.
 pub fn read(line: &str, cwd: &Path, project: &ProjectContext, world: &dyn World) -> Script {
-    read_with_scripts(line, cwd, project, world, &|_| false)
+    read_with_scripts(line, Dialect::Posix, cwd, project, world, &|_| false)
 }
 
-/// The same, going on into each script on the disk that it runs and that `is_read` picks.
+/// The same in any dialect, going on into each script on the disk that it runs and that `is_read` picks.
 pub fn read_with_scripts(
     line: &str,
+    dialect: Dialect,
     cwd: &Path,
     project: &ProjectContext,
     world: &dyn World,
     is_read: &dyn Fn(&Path) -> bool,
 ) -> Script {
-    walk::read(line, cwd, project, world, is_read)
+    walk::read(line, dialect, cwd, project, world, is_read)
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::arguments::{Arguments, Flag, Operand, is_flag};
+use super::powershell::cmdlets;
 use super::programs::launch::setting;
 use super::selection::wildcard;
 use super::word::{Certainty, split_words};
@@ -117,6 +118,7 @@ impl CommandPattern {
                 .and_then(|it| it.strip_prefix('.'));
             return typed == wanted
                 || fits(wanted, program)
+                || cmdlets::goes_by(typed, wanted)
                 || minor_version.is_some_and(|it| it.parse::<u8>().is_ok());
         }
         let is_the_file = |run: &PathBuf| {
@@ -283,6 +285,12 @@ fn has_flag(given: &Arguments, wanted: &Flag) -> bool {
         let next = || given.operands.iter().find(|it| it.place == flag.place + 1);
         let value = || flag.value.as_ref().or_else(|| next().map(|it| &it.word));
         let has_value = |wanted: &Word| value().is_some_and(|it| fits(wanted.text(), it.text()));
-        flag.name == wanted.name && wanted.value.as_ref().is_none_or(has_value)
+        // A cmdlet's parameters are whole words, in any letter case.
+        let is_it = flag.name == wanted.name
+            || (!given.is_tabled
+                && given.program.contains('-')
+                && flag.name.len() > 2
+                && flag.name.eq_ignore_ascii_case(&wanted.name));
+        is_it && wanted.value.as_ref().is_none_or(has_value)
     })
 }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Command, Effect, GitOperation, Work};
+use super::{Command, Dialect, Effect, GitOperation, Work};
 use crate::world::{Changes, PathKind, ProjectContext, StatusQuery, World, resolve};
 
 #[derive(Debug, Clone, Default)]
 pub struct Script {
+    pub dialect: Dialect,
     /// In the order in which they would start. A loop over a known list repeats its body.
     pub commands: Vec<Command>,
     /// Some of the line could not be read: bad syntax, or a limit was reached.

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use super::powershell::syntax::{Expression, Statement};
+
 #[derive(Debug, Clone)]
 pub enum Node {
     Simple(Simple),
@@ -33,6 +35,7 @@ pub enum Node {
     Expansion(Vec<Phrase>),
     /// Whether a word fits one of some globs, as an arm of `case` asks. It expands nothing.
     Match(Phrase, Vec<String>),
+    PowerShell(Box<Statement>),
 }
 
 impl Node {
@@ -128,6 +131,8 @@ pub enum SourceText {
     Number(Phrase),
     /// An expansion that is not followed, with any words inside it.
     Opaque(Phrase),
+    /// What a redirect of PowerShell names.
+    File(Rc<Expression>),
 }
 
 #[derive(Debug, Clone)]

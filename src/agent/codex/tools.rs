@@ -3,6 +3,7 @@
 use crate::agent::calls::{Caller, exited, number_after, outcome, patch};
 use crate::agent::json::{Field, Index};
 use crate::evidence::{Call, Outcome, Refusal, Status, Tool};
+use crate::shell::Dialect;
 use crate::text::{listed, shell_quote};
 use crate::world::resolve;
 
@@ -28,13 +29,17 @@ pub fn call(caller: Caller, name: &str, input: Field) -> Call {
         ..caller
     };
     let text = |key| input.get(key).string();
-    let command = || text("cmd").or_else(|| command_line(input.get("command")));
     let tool = match name {
         "Bash" | "exec_command" | "shell" | "shell_command" | "local_shell" | "container.exec" => {
-            command().map(Tool::shell)
+            let named = text("shell").and_then(|shell| Dialect::of_program(&shell));
+            let dialect = named.unwrap_or_else(|| Dialect::usual_in(&cwd));
+            shell(input.get("cmd"), dialect).or_else(|| shell(input.get("command"), dialect))
         }
-        "apply_patch" => (input.string().or_else(command).or_else(|| text("input")))
-            .and_then(|text| patch(&text, &cwd)),
+        "apply_patch" => (input
+            .string()
+            .or_else(|| text("command"))
+            .or_else(|| text("input")))
+        .and_then(|text| patch(&text, &cwd)),
         "view_image" => text("path").map(|path| Tool::Read {
             path: resolve(&cwd, path),
         }),
@@ -47,16 +52,23 @@ pub fn call(caller: Caller, name: &str, input: Field) -> Call {
     caller.call(name, tool, input)
 }
 
-/// A line for the shell, from that line or from the words that were run.
-pub fn command_line(command: Field) -> Option<String> {
+/// A call of the shell, from a line in its dialect or from the words that were run.
+pub fn shell(command: Field, dialect: Dialect) -> Option<Tool> {
     if !command.is_list() {
-        return command.string();
+        return Some(Tool::shell_in(command.string()?, dialect));
     }
     let words: Vec<String> = command.items().filter_map(Field::string).collect();
-    let is_shell = |path: &str| listed("bash zsh sh", path.rsplit('/').next().unwrap_or(path));
     Some(match words.as_slice() {
-        [shell, flag, line] if is_shell(shell) && listed("-lc -c", flag) => line.clone(),
-        _ => (words.iter().map(|it| shell_quote(it)).collect::<Vec<_>>()).join(" "),
+        [shell, .., flag, line]
+            if listed("-lc -c -Command", flag)
+                && let Some(dialect) = Dialect::of_program(shell) =>
+        {
+            Tool::shell_in(line, dialect)
+        }
+        _ => {
+            let words: Vec<_> = words.iter().map(|it| shell_quote(it)).collect();
+            Tool::shell_in(words.join(" "), Dialect::Posix)
+        }
     })
 }
 

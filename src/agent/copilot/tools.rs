@@ -4,6 +4,7 @@ use crate::agent::calls::{Caller, exited, mcp_name, number_after, outcome, patch
 use crate::agent::json::Field;
 use crate::agent::payload::given;
 use crate::evidence::{Call, Original, Outcome, Refusal, Replacement, Status, Tool};
+use crate::shell::Dialect;
 use crate::world::resolve;
 
 pub fn call(caller: Caller, name: &str, input: Field) -> Call {
@@ -12,6 +13,11 @@ pub fn call(caller: Caller, name: &str, input: Field) -> Call {
     let tool = match name {
         "Bash" | "bash" | "powershell" => text("command").map(|command| Tool::Shell {
             command,
+            // Its hook calls every shell `Bash`.
+            dialect: match name {
+                "Bash" => Dialect::usual_in(caller.cwd),
+                _ => Dialect::of_program(name).unwrap_or_default(),
+            },
             background: input.get("mode").is("async"),
         }),
         "read_bash" | "read_powershell" => text("shellId").map(|task| Tool::TaskOutput { task }),

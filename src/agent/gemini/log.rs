@@ -207,7 +207,8 @@ fn take_users_words(words: &str, typed: Field, place: &Place, into: &mut Convers
         into.block_stop(words, place);
     } else if let Some((command, output)) = users_run(words) {
         let id = format!("{USERS_CALL}{}", place.uuid);
-        let call = Caller::in_transcript(&id, &place.setting).bare(Tool::shell(command));
+        let tool = Tool::shell_in(command, crate::shell::Dialect::usual_in(&place.setting.cwd));
+        let call = Caller::in_transcript(&id, &place.setting).bare(tool);
         let status = exited(number_after(output, "Command exited with code ").or(Some(0)));
         into.end_turn();
         into.finish(call.into(), outcome(status, output), place);

@@ -4,6 +4,7 @@ use crate::agent::calls::{Caller, exited, leading_number, number_after, outcome}
 use crate::agent::json::Field;
 use crate::agent::payload::given;
 use crate::evidence::{Call, Original, Outcome, Refusal, Replacement, Status, Tool};
+use crate::shell::Dialect;
 use crate::world::resolve;
 
 /// How the id of a call that the user made begins.
@@ -24,6 +25,7 @@ pub fn call(caller: Caller, name: &str, input: Field) -> Call {
     let tool = match name {
         "run_shell_command" => text("command").map(|command| Tool::Shell {
             command,
+            dialect: Dialect::usual_in(caller.cwd),
             background: input.get("is_background").is_true(),
         }),
         "read_file" => file.map(|path| Tool::Read { path }),

@@ -15,7 +15,7 @@ use crate::world::{ProjectContext, Unknown, World};
 /// How many scripts are looked into for one command, however they call each other.
 const MOST_SCRIPTS: usize = 16;
 const LONGEST_SCRIPT: usize = 32 * 1024;
-const INTERPRETERS: &str = "python python3 node tsx ts-node bun deno ruby php bash sh zsh perl";
+const INTERPRETERS: &str = "python python3 py node tsx ts-node bun deno ruby php bash sh zsh perl";
 /// Programs that check nothing, and whose output is their own text or a file's.
 const PLAIN: &str = "cat head tail grep egrep rg sed awk cut sort uniq tr wc tee less bat nl jq yq \
     echo printf ls find fd tree cd pwd pushd popd sleep true false : test [ [[ set export unset \
@@ -60,7 +60,9 @@ pub fn checks_shown(
 pub fn is_plain(command: &Command) -> bool {
     // After a wrapper, `test` is that wrapper's own word and not the shell's.
     let is_subcommand = command.program() == "test" && !command.wrappers.is_empty();
-    command.program().is_empty() || (listed(PLAIN, command.program()) && !is_subcommand)
+    command.program().is_empty()
+        || command.is_plain_cmdlet()
+        || (listed(PLAIN, command.program()) && !is_subcommand)
 }
 
 impl Check {

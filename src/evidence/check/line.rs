@@ -10,7 +10,7 @@ use crate::evidence::fact::{LONGEST_LINE, stored};
 use crate::evidence::paths::extension;
 use crate::evidence::record::command_text;
 use crate::evidence::{Outcome, Status};
-use crate::shell::{Command, Output, Script, Word};
+use crate::shell::{Command, Dialect, Output, Script, Word};
 use crate::text::listed;
 use crate::world::{ProjectContext, Slashed, World};
 
@@ -122,6 +122,7 @@ impl<'a> Line<'a> {
             let is_last = checks[at + 1..].iter().all(|it| it.implied);
             let exit = match exit {
                 Exit::Error if own.is_some() && !answerable => Exit::Hidden,
+                _ if self.is_misleading(exit, own, command) => Exit::Hidden,
                 // Of a script's several checks, the last either failed or never ran.
                 Exit::Error if !is_last => Exit::Hidden,
                 other => other,
@@ -175,6 +176,21 @@ impl<'a> Line<'a> {
             _ => false,
         });
         runs
+    }
+
+    /// Whether PowerShell's status is at odds with the output. By the agent, it is the last
+    /// statement's or the last program's, and a program that is not found sets none.
+    fn is_misleading(&self, exit: Exit, own: Option<Signal>, command: &Command) -> bool {
+        let is_last = command.index + 1 == self.script.commands.len();
+        self.script.dialect == Dialect::PowerShell
+            && match exit {
+                Exit::Zero => {
+                    (own == Some(Signal::Fail) && !is_last) || self.reading.unfinished.is_some()
+                }
+                // Windows PowerShell takes anything on a redirected stderr for a failure.
+                Exit::Error => self.outcome.output.contains("NativeCommandError"),
+                _ => false,
+            }
     }
 
     fn allow_for_filters(&self, command: &Command, run: &mut CheckRun) {
@@ -295,13 +311,14 @@ impl<'a> Line<'a> {
                 .then_some(Exit::Zero);
         }
         let is_last = command.pipeline.stage + 1 >= command.pipeline.stages;
+        let is_last = is_last || self.script.dialect == Dialect::PowerShell;
         let variable = if is_last { "$?" } else { "${PIPESTATUS[0]}" };
-        let (before, after) = text.trim().split_once(variable)?;
-        let code = |line: &str| {
-            line.strip_prefix(before)?
-                .strip_suffix(after)?
-                .parse::<u8>()
-                .ok()
+        let around = |variable| text.trim().split_once(variable);
+        let (before, after) = around(variable).or_else(|| around("$LASTEXITCODE"))?;
+        let code = |line: &str| match line.strip_prefix(before)?.strip_suffix(after)? {
+            "True" => Some(0),
+            "False" => Some(1),
+            number => number.parse::<u8>().ok(),
         };
         let codes: Vec<u8> = lines.filter_map(code).collect();
         match codes.as_slice() {

@@ -104,7 +104,7 @@ const MARKS: &[(Topic, Signal, &[&str])] = &[
         "No files matching the pattern *", "error: could not find `Cargo.toml`*",
         "error: package ID specification *", "error: no test target named *", "no Go files in *",
         "*does not contain main module*", "npm *enoent Could not read package.json*",
-        "mypy: can't read file *",
+        "mypy: can't read file *", "*' is not recognized as *", "*running scripts is disabled*",
         "error: Failed to spawn*", "ERROR: file or directory not found*", "*error MSB1009*",
     ]),
 ];

@@ -29,7 +29,7 @@ const RUN: &str = "tests test examples example runs specs spec run total";
 const FILLER: &str = "suites suite files file skipped skip pending todo ignored xfailed xpassed \
     deselected warning warnings in of s ms m min seconds second with unexpected assertions \
     assertion skips flaky result ok measured filtered out finished executed completed doctest \
-    doctests properties property excluded invalid rerun subtests and ran across duration time \
+    doctests inconclusive notrun properties property excluded invalid rerun subtests and ran across duration time \
     info summary cases checks risky incomplete canceled cancelled aborted did not slow results \
     done";
 static COUNT_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {

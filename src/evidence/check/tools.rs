@@ -95,6 +95,7 @@ const TOOLS: &[Row] = &[
     ("dotnet", "test", Some(Dotnet), Some(Test), COMPILES),
     ("dotnet", "build publish msbuild", Some(Dotnet), Some(Build), &[Typecheck, Lint]),
     ("msbuild", "", Some(Dotnet), Some(Build), &[Typecheck]),
+    ("vstest.console", "", Some(Dotnet), Some(Test), &[]),
     ("dotnet", "--verify-no-changes", Some(Dotnet), Some(Lint), &[]),
 
     ("rspec cucumber parallel_rspec", "", Some(Ruby), Some(Test), &[]),
@@ -125,6 +126,8 @@ const TOOLS: &[Row] = &[
     ("mix", "precommit check ci", Some(Elixir), None, EVERYTHING),
 
     ("bats shellspec shunit2", "", Some(Shell), Some(Test), &[]),
+    ("Invoke-Pester invoke-pester", "", None, Some(Test), &[]),
+    ("Invoke-ScriptAnalyzer invoke-scriptanalyzer", "", None, Some(Lint), &[]),
     ("shellcheck", "", Some(Shell), Some(Lint), &[]),
 
     ("zig cabal stack dune forge nimble gleam dub", "test* runtest @runtest --test", Some(Other), Some(Test), COMPILES),

@@ -166,7 +166,7 @@ impl Session {
     /// tests does not run when it is started.
     pub fn wrote_script(&self, path: &Path, project: &ProjectContext) -> bool {
         let inside = project.relative(path).unwrap_or(Path::new(""));
-        let is_shell = matches!(paths::extension(path), "" | "sh" | "bash" | "zsh");
+        let is_shell = matches!(paths::extension(path), "" | "sh" | "bash" | "zsh" | "ps1");
         let in_application = inside
             .iter()
             .any(|it| listed("src app lib server api", &it.to_string_lossy()));

@@ -53,10 +53,7 @@ impl AwaitedStep {
     }
 
     pub fn run(line: &str, project: &ProjectContext) -> Self {
-        let tool = Tool::Shell {
-            command: line.to_owned(),
-            background: false,
-        };
+        let tool = Tool::shell(line);
         Self::new(format!("run `{line}`"), "", tool, project)
     }
 

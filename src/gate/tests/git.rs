@@ -99,10 +99,7 @@ fn where_the_disk_is_unknown_only_the_line_decides() {
         (Unknown, "deny edit adding /b/", "echo b > a"),
         (Kept, "deny edit adding /b/", "echo c > a"),
     ] {
-        let tool = Tool::Shell {
-            command: line.to_owned(),
-            background: false,
-        };
+        let tool = Tool::shell(line);
         let call = Call::supposed(tool, "/p".as_ref());
         let parsed = ParsedCall::of(&call, &Stage::with(&[]).project, &world::Unknown);
         check(expected, gate, Moment::Call(&parsed));

@@ -201,10 +201,7 @@ impl Stage {
             }
             _ => {
                 name = "Bash";
-                Tool::Shell {
-                    command: step.to_owned(),
-                    background: false,
-                }
+                Tool::shell(step)
             }
         };
         Call {

@@ -15,6 +15,7 @@ use super::syntax::{
     Assigned, Assignment, Direction, Joint, Node, Operation, Part, Phrase, Redirect, Simple,
     SourceText,
 };
+use super::{Dialect, powershell};
 
 /// Deeper nesting than this is not read, so that the parser fits a small stack.
 pub const DEEPEST_SYNTAX: usize = 32;
@@ -30,16 +31,21 @@ pub struct Parsed {
     pub over_limit: bool,
 }
 
-pub fn parse(source: &str) -> Parsed {
+pub fn parse(source: &str, dialect: Dialect) -> Parsed {
+    let parse = |source| match dialect {
+        Dialect::Posix => parse_at(source, 0),
+        Dialect::PowerShell => powershell::parse(source),
+        Dialect::Cmd => powershell::cmd::parse(source),
+    };
     if source.len() <= LONGEST_SOURCE {
-        return parse_at(source, 0);
+        return parse(source);
     }
     // Whole lines only: half of a path is another path.
     let end = memchr::memrchr(b'\n', &source.as_bytes()[..LONGEST_SOURCE]).unwrap_or(0);
     Parsed {
         whole: false,
         over_limit: true,
-        ..parse_at(&source[..end], 0)
+        ..parse(&source[..end])
     }
 }
 

@@ -260,7 +260,7 @@ fn transfer(run: &Run, command: &mut Command, role: Role, start: usize) {
                 .text()
                 .split('/')
                 .next()
-                .is_some_and(|it| it.contains(':'))
+                .is_some_and(|it| it.rfind(':') > Some(1))
     };
     let tree = matches!(role, Role::Moves) || arguments.has("--recursive --archive");
     let path = run

@@ -114,6 +114,7 @@ pub const FLAGS: &[(&str, &str)] = &[
     ("install", "-m|--mode= -o|--owner= -g|--group= -d|--directory -t|--target-directory= -T|--no-target-directory"),
     ("rsync", "-r|--recursive -a|--archive -n|--dry-run -e|--rsh= -f|--filter= --exclude= --include= --exclude-from< --files-from< --chmod= --chown="),
     ("scp", "-r|--recursive -i= -P= -o= -F= -J="),
+    ("wsl", "-d|--distribution= -u|--user= --cd@ -e|--exec"),
     ("mkdir", "-p|--parents -m|--mode="),
     ("mktemp", "-d|--directory -p= --tmpdir? --suffix="),
     ("chmod, chown, chgrp", "-R|--recursive"),

@@ -1,7 +1,7 @@
 //! A command that another one starts, as a wrapper, `find -exec` or an interpreter does.
 
 use crate::shell::walk::MOST_ROUNDS;
-use crate::shell::{Setting, Word};
+use crate::shell::{Dialect, Setting, Word};
 
 #[expect(
     clippy::struct_excessive_bools,
@@ -9,6 +9,8 @@ use crate::shell::{Setting, Word};
 )]
 pub struct Launch {
     pub inner: Inner,
+    /// What any code is written in.
+    pub dialect: Dialect,
     /// Where the launcher's own words end.
     pub start: usize,
     pub settings: Vec<Setting>,
@@ -33,6 +35,7 @@ impl Launch {
     pub(super) fn of(inner: Inner) -> Self {
         Self {
             inner,
+            dialect: Dialect::Posix,
             start: usize::MAX,
             settings: Vec::new(),
             unset: Vec::new(),

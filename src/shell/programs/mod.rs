@@ -14,6 +14,7 @@ pub mod patch;
 mod printing;
 mod search;
 mod snippet;
+mod windows;
 pub mod wrappers;
 
 use self::launch::Launch;

@@ -2,8 +2,8 @@
 
 use super::Run;
 use super::launch::{Inner, Launch, setting};
-use crate::shell::Word;
 use crate::shell::walk::MOST_ROUNDS;
+use crate::shell::{Dialect, Word};
 use crate::text::{listed, place_in};
 use crate::toolchain::MANAGERS;
 use crate::world::PathKind;
@@ -28,7 +28,7 @@ use Style::{Dashes, Joined, Lines, Remote, RemoteDashes, Rest};
 /// The first row that matches is taken. Those of package managers are in `toolchain`.
 #[rustfmt::skip]
 const WRAPPERS: &[(&str, Style)] = &[
-    ("sudo, doas, env, cross-env, command, builtin, exec, noglob, nohup, setsid, time, nice, ionice, stdbuf, unbuffer, chronic, caffeinate, strace, ltrace, valgrind, xvfb-run, sshpass, busybox, arch, xcrun, winpty, proxychains", Rest(0)),
+    ("sudo, doas, env, cross-env, command, builtin, exec, noglob, nohup, setsid, time, nice, ionice, stdbuf, unbuffer, chronic, caffeinate, strace, ltrace, valgrind, xvfb-run, sshpass, busybox, arch, xcrun, winpty, wsl, proxychains", Rest(0)),
     ("timeout, flock, taskset, chrt, gosu, su-exec", Rest(1)),
     ("corepack, env-cmd, volta run, nyc, c8, rye run, pipx run, pyenv exec, rbenv exec, spring, asdf exec, rtk proxy, rtk", Rest(0)),
     ("direnv exec, rustup run", Rest(1)),
@@ -75,6 +75,9 @@ pub fn launches(run: &Run) -> Vec<Launch> {
             .and_then(|it| written_script(run, it))
             .map(Launch::code)
             .map(in_this_shell),
+        "pwsh" | "powershell" | "cmd" | "findstr" | "robocopy" | "xcopy" => {
+            super::windows::launch(run)
+        }
         "ssh" => over_ssh(run),
         "python" | "coverage" => module(run),
         "nix" => arguments
@@ -235,11 +238,14 @@ fn other(run: &Run) -> Option<Launch> {
         let interpreter = names.rfind(|it| !it.is_empty() && !it.starts_with('-'))?;
         return Launch::words(&[&[Word::new(interpreter)], &words[..]].concat());
     }
-    Some(Launch::of(Inner::Code {
-        text,
-        arguments: words.to_vec(),
-        options: Vec::new(),
-    }))
+    Some(Launch {
+        dialect: Dialect::of_script(words[0].text()),
+        ..Launch::of(Inner::Code {
+            text,
+            arguments: words.to_vec(),
+            options: Vec::new(),
+        })
+    })
 }
 
 /// A script that this same line wrote, or one on the disk that is to be looked into.

@@ -3,6 +3,7 @@
 mod effects;
 mod flow;
 mod patterns;
+mod powershell;
 mod properties;
 
 use std::path::{Path, PathBuf};

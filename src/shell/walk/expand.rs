@@ -164,6 +164,7 @@ impl Walker<'_> {
                 self.whole(inside, context);
                 Some(vec![Word::with(written, Certainty::Vague)])
             }
+            SourceText::File(file) => Some(vec![self.file(file, context)]),
             SourceText::Opaque(inside) => {
                 self.whole(inside, context);
                 None

@@ -5,6 +5,7 @@
 mod builtins;
 mod control;
 mod expand;
+mod powershell;
 mod simple;
 mod state;
 
@@ -17,7 +18,7 @@ use super::parse::parse;
 use super::place::{Place, Stream, Trail, unknown_stream};
 use super::script::Link;
 use super::syntax::{Joint, Node};
-use super::{Command, Invocation, Output, Pipeline, Script, Setting};
+use super::{Command, Dialect, Invocation, Output, Pipeline, Script, Setting};
 use crate::world::{ProjectContext, World};
 
 /// Wrappers, functions, substitutions and blocks are followed to this depth in all.
@@ -31,6 +32,7 @@ const SPARE_BYTES: usize = 4 << 20;
 
 pub fn read(
     line: &str,
+    dialect: Dialect,
     cwd: &Path,
     project: &ProjectContext,
     world: &dyn World,
@@ -49,9 +51,15 @@ pub fn read(
         bytes_left: SPARE_BYTES + 8 * line.len(),
         pipelines: 0,
         temporaries: 0,
+        programs: 0,
     };
-    walker.code(line, &Context::default());
+    let context = Context {
+        dialect,
+        ..Context::default()
+    };
+    walker.code(line, &context);
     let mut script = walker.script;
+    script.dialect = dialect;
     script.partial |= script.over_limit;
     // What must have succeeded for a further command to run is what a status of 0 proves.
     let mut latest = walker.after;
@@ -76,11 +84,14 @@ struct Walker<'a> {
     bytes_left: usize,
     pipelines: usize,
     temporaries: usize,
+    /// How many times PowerShell's `$LASTEXITCODE` has been set.
+    programs: usize,
 }
 
 /// What a node inherits from those around it.
 #[derive(Clone, Default)]
 struct Context {
+    dialect: Dialect,
     wrappers: Vec<Invocation>,
     settings: Vec<Setting>,
     stdin: Option<Rc<Stream>>,
@@ -139,7 +150,7 @@ impl Walker<'_> {
         if !self.afford(text.len()) {
             return Flow::printing(unknown_stream());
         }
-        let parsed = parse(text);
+        let parsed = parse(text, context.dialect);
         self.script.partial |= !parsed.whole;
         self.script.over_limit |= parsed.over_limit;
         self.walk(&parsed.node, context)
@@ -182,6 +193,7 @@ impl Walker<'_> {
     fn step(&mut self, node: &Node, context: &Context) -> Flow {
         match node {
             Node::Simple(simple) => return self.simple(simple, context),
+            Node::PowerShell(statement) => return self.statement(statement, context),
             Node::Sequence(nodes) => return self.sequence(nodes, context),
             Node::Chain(links) => return self.chain(links, context),
             Node::Pipeline(stages) => return self.pipeline(stages, context),
@@ -207,7 +219,8 @@ impl Walker<'_> {
             }
             Node::Function(name, body) => self.state.define(name, body),
             Node::Expansion(phrases) => drop(self.fields(phrases, context)),
-            Node::Exit { .. } | Node::Match(..) => {}
+            Node::Exit { fails } => self.programs += usize::from(!fails),
+            Node::Match(..) => {}
         }
         Flow::default()
     }
@@ -215,6 +228,7 @@ impl Walker<'_> {
     fn sequence(&mut self, nodes: &[Node], context: &Context) -> Flow {
         let (mut whole, mut certain) = (Flow::default(), self.after);
         for node in nodes {
+            let (status, programs) = (self.after, self.programs);
             self.after = certain;
             let flow = self.walk(node, context);
             // `set -e` ignores a failure inside an `&&` list.
@@ -222,6 +236,7 @@ impl Walker<'_> {
             if flow.guarded || ends_on_failure {
                 certain = self.after;
             }
+            self.keep_status(status, programs, context);
             whole.printed.extend(flow.printed);
         }
         whole
@@ -240,12 +255,13 @@ impl Walker<'_> {
                 whole.printed.extend(self.walk(node, context).printed);
                 continue;
             }
-            let (succeeded, state) = (self.after, self.state.clone());
+            let (succeeded, programs, state) = (self.after, self.programs, self.state.clone());
             self.after = start;
             self.walk(node, &context.conditional());
             // A fallback seldom runs, so the line goes on as if it had not.
             self.state.prefer(state);
             self.after = if whole.guarded { succeeded } else { start };
+            self.keep_status(succeeded, programs, context);
         }
         whole
     }
@@ -271,8 +287,14 @@ impl Walker<'_> {
                 ..context.clone()
             };
             let from = self.script.commands.len();
+            let (status, programs) = (self.after, self.programs);
             self.after = start;
-            stdin = Some(Rc::new(self.apart(|it| it.walk(node, &context)).printed));
+            let flow = match context.dialect {
+                Dialect::PowerShell => self.walk(node, &context),
+                Dialect::Posix | Dialect::Cmd => self.apart(|it| it.walk(node, &context)),
+            };
+            self.keep_status(status, programs, &context);
+            stdin = Some(Rc::new(flow.printed));
             ends.push(self.after);
             let own = self.script.commands[from..]
                 .iter()

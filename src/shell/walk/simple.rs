@@ -95,7 +95,7 @@ impl Walker<'_> {
         }
     }
 
-    fn with_redirects(
+    pub(super) fn with_redirects(
         &mut self,
         redirects: &[Redirect],
         mut context: Context,
@@ -218,7 +218,7 @@ impl Walker<'_> {
         opened
     }
 
-    fn call(&mut self, words: Vec<Word>, context: &Context) -> Flow {
+    pub(super) fn call(&mut self, words: Vec<Word>, context: &Context) -> Flow {
         let name = words[0].text().to_owned();
         let Some(body) = self.state.function(&name) else {
             return self.run(words, context);
@@ -232,7 +232,7 @@ impl Walker<'_> {
         flow
     }
 
-    fn command(&mut self, invocation: Invocation, context: &Context) -> Command {
+    pub(super) fn command(&mut self, invocation: Invocation, context: &Context) -> Command {
         let alone = |id| Pipeline {
             id,
             stages: 1,
@@ -256,7 +256,7 @@ impl Walker<'_> {
         }
     }
 
-    fn run(&mut self, words: Vec<Word>, context: &Context) -> Flow {
+    pub(super) fn run(&mut self, words: Vec<Word>, context: &Context) -> Flow {
         let by_path = words
             .first()
             .filter(|name| name.text().contains(['/', '\\']) && !name.text().starts_with('@'));
@@ -341,6 +341,7 @@ impl Walker<'_> {
                     arguments,
                     options,
                 } => {
+                    context.dialect = launch.dialect;
                     if !launch.same_shell {
                         walker.start_shell(arguments, &options, &context);
                     }

@@ -37,6 +37,28 @@ fn a_plain_hook_tells_the_agent_from_its_input() {
 }
 
 #[test]
+fn a_shell_that_is_not_named_is_powershell_on_a_windows_drive() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/.claude/rules/habits.md", card("deny run npm"));
+    for (agent, event, tool) in [
+        ("codex", "PreToolUse", "Bash"),
+        ("gemini", "BeforeTool", "run_shell_command"),
+        ("copilot", "PreToolUse", "Bash"),
+    ] {
+        let is_refused = |cwd: &str| {
+            let payload = json!({
+                "hook_event_name": event, "session_id": "s", "cwd": cwd,
+                "tool_name": tool, "tool_input": {"command": "$log = npm install"},
+            });
+            let run = sandbox.habits_with_input(&["hook", "--agent", agent], payload.to_string());
+            run.ok().stdout.contains(RULE)
+        };
+        assert!(is_refused("/C:/shop"), "{agent}");
+        assert!(!is_refused(sandbox.root.to_str().unwrap()), "{agent}");
+    }
+}
+
+#[test]
 fn a_patch_is_each_of_its_edits_in_the_shell_too() {
     let sandbox = gated("deny edit db/** adding /DROP/\n     gate: deny delete keep.txt");
     sandbox

@@ -141,6 +141,12 @@ fn reach() {
 }
 
 #[test]
+fn powershell() {
+    play("powershell", &[]);
+    play("powershell-more", &[]);
+}
+
+#[test]
 fn tools() {
     play("tools", &[]);
 }

@@ -12,6 +12,7 @@ mod model;
 #[cfg(unix)]
 mod others;
 mod plugin;
+mod powershell;
 pub mod rig;
 mod terminal;
 mod trees;

@@ -17,6 +17,7 @@ use crate::agent::calls::search_filters;
 use crate::agent::json::{Field, Index};
 use crate::evidence::{Call, Replacement, Tool};
 use crate::failure::Failure;
+use crate::shell::Dialect;
 use crate::world::resolve;
 
 /// The tools that a hook's matcher most often names.
@@ -96,6 +97,7 @@ fn tool(name: &str, input: Field, cwd: &Path) -> Option<Tool> {
     Some(match name {
         "Bash" | "PowerShell" | "Monitor" => Tool::Shell {
             command: text("command")?,
+            dialect: Dialect::of_program(name).unwrap_or_default(),
             background: name == "Monitor" || input.get("run_in_background").is_true(),
         },
         "Read" | "NotebookRead" => Tool::Read {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use crate::agent::Place;
 use crate::agent::calls::{Caller, exited, mcp_name, outcome};
-use crate::agent::codex::tools::command_line;
+use crate::agent::codex::tools::shell;
 use crate::agent::json::Field;
 use crate::agent::payload::given;
 use crate::agent::transcript::{Conversation, Position};
 use crate::evidence::{Call, Outcome, Refusal, Status, Tool};
+use crate::shell::Dialect;
 use crate::shell::{PatchChange, PatchedFile, Replacement};
 use crate::text::percent_decoded;
 use crate::world::resolve;
@@ -35,7 +36,7 @@ pub fn done(kind: &str, item: Field, place: &Place) -> Option<(Call, Outcome)> {
     match kind {
         "CommandExecution" | "exec_command_end" => {
             let cwd = folder(&given(item, "cwd").unwrap_or_default(), caller.cwd);
-            let tool = Tool::shell(command_line(item.get("command"))?);
+            let tool = shell(item.get("command"), Dialect::usual_in(&cwd))?;
             Some((
                 Caller {
                     cwd: &cwd,

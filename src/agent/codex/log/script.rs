@@ -4,6 +4,7 @@ use crate::agent::calls::{Caller, exited, leading_number, outcome, patch};
 use crate::agent::codex::tools;
 use crate::agent::json::Field;
 use crate::evidence::{Call, Outcome, Tool};
+use crate::shell::Dialect;
 use crate::world::resolve;
 
 /// Stands for a command that the script works out as it runs.
@@ -43,7 +44,9 @@ pub fn steps(script: &str, caller: Caller) -> Vec<Step> {
                     ..caller
                 };
                 let command = command.unwrap_or_else(|| UNKNOWN_COMMAND.to_owned());
-                steps.push(Step::Call(caller.bare(Tool::shell(command))));
+                steps.push(Step::Call(
+                    caller.bare(Tool::shell_in(command, Dialect::usual_in(&cwd))),
+                ));
             }
             "write_stdin" => {
                 let task = value(input, "session_id").and_then(leading_number);

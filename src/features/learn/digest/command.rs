@@ -132,6 +132,7 @@ fn step(command: &Command, project: &ProjectContext) -> Option<CommandStep> {
     let role = if listed(SETUPS, outer.program()) {
         Role::Setup
     } else if command.remote && outer.program() == "ssh"
+        || command.is_plain_cmdlet()
         || only_looks(&inner, command)
         || only_looks(&name, command)
     {

@@ -2,9 +2,9 @@
 
 use super::kept;
 use crate::evidence::{Call, Outcome, Reading, Status};
-use crate::shell::{self, Script};
+use crate::shell::Script;
 use crate::text;
-use crate::world::{ProjectContext, Unknown};
+use crate::world::ProjectContext;
 
 const MOST_LINES: usize = 3;
 const LONGEST_LINE: usize = 200;
@@ -37,13 +37,8 @@ pub struct CommandError {
 /// The line that a digest would know a call's failure by. Where the status is good, only an error
 /// of the command's own counts, since the output may be a log of anything. "2 errors" is
 /// nothing to know one by.
-pub fn error_of(
-    line: &str,
-    call: &Call,
-    outcome: &Outcome,
-    project: &ProjectContext,
-) -> Option<String> {
-    let trouble = of(outcome, &shell::read(line, &call.cwd, project, &Unknown))?;
+pub fn error_of(call: &Call, outcome: &Outcome, project: &ProjectContext) -> Option<String> {
+    let trouble = of(outcome, &call.script(project))?;
     let has_failed = trouble.is_misuse || matches!(outcome.status, Status::Failed { .. });
     let first = trouble.lines.into_iter().next();
     first.filter(|line| has_failed && !is_vague(line))

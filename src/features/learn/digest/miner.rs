@@ -12,9 +12,8 @@ use super::{
 use crate::agent::{Author, Place, TranscriptEntry, TranscriptRecord};
 use crate::evidence::{Call, Event, Outcome, Refusal, Status, Tool};
 use crate::features::learn::correction;
-use crate::shell;
 use crate::text::{self, listed};
-use crate::world::{ProjectContext, Slashed, Unknown};
+use crate::world::{ProjectContext, Slashed};
 
 const LONGEST_WORDS: usize = 400;
 const LONGEST_COMMAND: usize = 200;
@@ -188,7 +187,7 @@ impl Miner {
         spot: SessionPlace,
         project: &ProjectContext,
     ) {
-        let script = shell::read(line, &call.cwd, project, &Unknown);
+        let script = call.script(project);
         let steps = command::steps(&script, project);
         let work: Vec<&CommandStep> = steps
             .iter()

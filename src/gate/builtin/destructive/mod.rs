@@ -39,7 +39,8 @@ fn find_within(script: &Script, context: &EvalContext, scripts_left: &Cell<usize
     for command in &script.commands {
         let arguments = command.invocation.sorted();
         if arguments.asks_for_help()
-            || arguments.has("--dry-run -dry-run --dryrun --what-if --preview-only --pretend")
+            || arguments
+                .has("--dry-run -dry-run --dryrun --what-if -WhatIf --preview-only --pretend")
         {
             continue;
         }

@@ -10,7 +10,7 @@ use crate::evidence::paths::extension;
 use crate::evidence::{CalledScript, called_scripts};
 use crate::gate::EvalContext;
 use crate::gate::wording::quoted;
-use crate::shell::{self, Command};
+use crate::shell::{self, Command, Dialect};
 use crate::text::{listed, shell_quote};
 use crate::toolchain::Language;
 use crate::toolchain::files::is_generated;
@@ -32,7 +32,14 @@ pub fn losses(command: &Command, context: &EvalContext, left: &Cell<usize>) -> V
         };
         left.set(fewer);
         let is_shell_script = |file: &Path| project.relative(file).is_some() && is_shell(file);
-        let script = shell::read_with_scripts(&text, &folder, project, world, &is_shell_script);
+        let script = shell::read_with_scripts(
+            &text,
+            Dialect::Posix,
+            &folder,
+            project,
+            world,
+            &is_shell_script,
+        );
         for found in super::find_within(&script, context, left) {
             let inner = &script.commands[found.command];
             let is_routine = match found.paths.as_slice() {

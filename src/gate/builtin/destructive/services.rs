@@ -64,6 +64,7 @@ const LOSSES: &[Row] = &[
 
     // Disks
     ("diskutil", "erasedisk|erasevolume|zerodisk|randomdisk|secureerase|partitiondisk|reformat", "", "erase a disk"),
+    ("format-volume clear-disk remove-partition", "", "", "erase a disk"),
     ("zfs zpool", "destroy", "", VOLUMES),
     ("lvremove vgremove", "", "", VOLUMES),
 
@@ -80,6 +81,8 @@ const LOSSES: &[Row] = &[
     ("cdk cdktf aws-cdk", "destroy", "", STACK),
     ("serverless sls sst", "remove", "", STACK),
     ("sam", "delete", "", STACK),
+    ("remove-azresourcegroup", "", "", STACK),
+    ("remove-azvm remove-azwebapp remove-azsqlserver remove-azsqldatabase remove-azstorageaccount remove-azkeyvault", "", "", "delete a hosted resource"),
     ("azd", "down", "", STACK),
     ("vagrant", "destroy", "", INSTANCE),
     ("aws", "s3 rm", "--recursive", BUCKET),
@@ -110,7 +113,7 @@ pub fn loss(arguments: &Arguments) -> Option<&'static str> {
         "kubectl" => kubernetes_loss(arguments),
         program => {
             static ROWS: LazyLock<ByWord<Row>> = LazyLock::new(|| ByWord::of(LOSSES, |row| row.0));
-            let mut rows = ROWS.get(program).iter();
+            let mut rows = ROWS.get(&program.to_lowercase()).iter();
             let row = rows.find(|(_, operands, flags, _)| {
                 leads(operands, arguments) && (flags.is_empty() || arguments.has(flags))
             });
