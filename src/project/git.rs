@@ -329,7 +329,7 @@ mod tests {
             let status = status(&tree, &query).unwrap();
             let files = [status.staged, status.unstaged, status.untracked].concat();
             let names = files.iter().map(|it| it.strip_prefix(&tree).unwrap());
-            let names: Vec<&str> = names.map(|it| it.to_str().unwrap()).collect();
+            let names: Vec<_> = names.map(crate::world::Slashed::slashed).collect();
             names.join(" ")
         };
         assert_eq!(ask(Changes::Staged, &[""]), "c");
