@@ -50,7 +50,7 @@ fn on_windows_every_spelling_meets_a_path_gate() {
     windows().check("deny edit //etc/hosts", &hosts);
     let keys = [
         (Fires, r"Write d:\keys\a x"),
-        (Fires, "rm -r /d/keys"),
+        (Fires, "rm /d/keys/a"),
         (Quiet, r"Write C:\keys\a x"),
     ];
     windows().check("deny edit D:/keys/**", &keys);
