@@ -130,7 +130,8 @@ impl Rule<'_> {
             // What follows a placeholder is lost, and with it what was to be run.
             let is_cut =
                 |code: &String| code.starts_with(command) && code.contains(['<', '[', '{']);
-            let is_no_check = command.starts_with("git add") || program.ends_with(".md");
+            let is_no_check =
+                command.starts_with("git add") || program.rsplit('.').next() == Some("md");
             is_skill
                 || is_no_check
                 || command.split(' ').skip(1).any(is_stand_in)
