@@ -66,7 +66,8 @@ pub fn about(rule: &str, gate: &Gate) -> Option<Doubt> {
 fn is_stand_in(word: &str) -> bool {
     let is_named_so = ["my", "your", "some"]
         .iter()
-        .any(|start| word.starts_with(start));
+        .any(|start| word.starts_with(start))
+        || word.split('/').any(|part| part.starts_with("Some"));
     let is_shouted = word.len() > 2 && word.chars().all(|it| it.is_ascii_uppercase() || it == '_');
     listed(STAND_INS, word)
         || (is_named_so && !span::is_program(word))

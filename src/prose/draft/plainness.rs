@@ -6,7 +6,7 @@
 use super::doubt::Doubt;
 use super::{gates, is_conventional, recommended};
 use crate::english::{self, Kind, Phrase, Token};
-use crate::gate::{Action, Builtin, Condition, Gate, Operand, Operands, Verdict};
+use crate::gate::{Action, Builtin, Condition, FileAction, Gate, Operand, Operands, Verdict};
 use crate::text::listed;
 
 const OPENINGS: &str = "_|never|do not|no|not|always|avoid|use|run|prefer|only|before|after|once|ask|you|we|all|\
@@ -166,7 +166,9 @@ impl Order<'_> {
         let is_adverb =
             |word: &Token<'_>| word.kind == Kind::Word && word.text.to_lowercase().ends_with("ly");
         let tokens = self.tokens.less(HARMLESS).less(FORCEFUL);
+        let sets_occasion = english::tokens(self.rule).less(HARMLESS).opens("when|if");
         tokens.has(CONDITIONS)
+            || sets_occasion && self.sentence > Some(0)
             || tokens.iter().any(is_adverb)
             || tokens.has("without|unless|until") && !keeps_an_out
             || self.tokens.has("except|outside|other than") && !has_exception
@@ -222,10 +224,21 @@ impl Order<'_> {
                     .count()
                     > 1
                     || tokens.has("to");
-                is_ban && is_a_choice && gate.operands.texts().iter().any(|it| listed(EVERYDAY, it))
+                // What is to go through a wrapper is still run.
+                let is_wrapped = gate.conditions.is_empty()
+                    && english::tokens(self.rule).has("go through _|only through _");
+                is_wrapped
+                    || is_ban
+                        && is_a_choice
+                        && gate.operands.texts().iter().any(|it| listed(EVERYDAY, it))
             }
             Action::Commit if is_whole => !tokens.has("unless|without|ask+|automatically|yourself"),
             Action::Commit if gate.conditions.is_empty() => !self.is_about_whole_files(),
+            Action::Commit | Action::Pr
+                if is_conventional(gate) && tokens.has("a conventional") =>
+            {
+                true
+            }
             Action::Commit | Action::Pr => {
                 has(|it| it.pattern().is_some()) && tokens.has("branch+")
                     || has(|it| matches!(it, Condition::Matching(_))) && !tokens.has(MESSAGE_PARTS)
@@ -237,11 +250,14 @@ impl Order<'_> {
                 (tokens.iter()).any(|token| token.kind == Kind::Code && token.text.ends_with("_*"))
                     || tokens.has("pass|send")
             }
+            // To "add or commit" a file is to put it in git, and not to make it.
+            Action::File(FileAction::Create) if tokens.has("commit+") => true,
             Action::File(_) => !self.is_about_whole_files(),
             Action::Builtin(Builtin::Destructive) => {
                 tokens.has("git") || !self.is_about_whole_files()
             }
             Action::Builtin(Builtin::SkippedHooks) => false,
+            Action::Builtin(Builtin::UnverifiedClaim) if !tokens.has("test+|check+|build+") => true,
             Action::Builtin(_) => tokens.has("_"),
             // A word or two will turn up in honest sentences.
             Action::Stop if has(|it| matches!(it, Condition::Matching(_))) => {

@@ -77,6 +77,12 @@ fn what_stands_around_a_rule_can_rule_out_its_draft() {
         "- Never say \"moored\" or \"done\".\n",
         "- Never edit `.chart` files by hand.\n",
         "- Do not run destructive git commands.\n",
+        "- When the water is shallow, use the lead line. Never run `curl`.\n",
+        "- Everything must go through `uv`; never run `python`.\n",
+        "- Never add or commit `logbook/`.\n",
+        "Commits follow a conventional format of our own:\n",
+        "- Never claim that a feature works without proof.\n",
+        "- Do not run `make berth Decks/SomeDeck`.\n",
         "## Frontend\n\n- Run `npm run lint` before committing.\n",
     ] {
         let adopted = Sandbox::new().write("CLAUDE.md", text).json(&["adopt"]);
