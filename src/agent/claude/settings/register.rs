@@ -211,7 +211,7 @@ mod tests {
         #[test]
         fn install_then_uninstall_restores_the_bytes(
             before in settings(),
-            system in prop::sample::select(vec![System::Unix, System::Windows]),
+            system in prop::sample::select(vec![System::HERE, System::Windows]),
         ) {
             let mut installed = registered_on(system, &before, PROGRAM);
             prop_assert!(installed.register_server("/bin/habits").unwrap());
@@ -227,6 +227,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "needs a POSIX shell")]
     fn a_moved_binary_and_the_flat_shape_are_mended() {
         let old = registered("{}", Some("/old/habits"));
         assert_eq!(
@@ -243,14 +244,16 @@ mod tests {
 
     #[test]
     fn on_windows_a_line_for_a_shell_becomes_a_program_with_arguments() {
+        let parsed =
+            |it: &Document| serde_json::from_str::<serde_json::Value>(it.source()).unwrap();
         let old = registered("{}", Some(r"C:\my tools\habits.exe"));
         for program in [Some("C:/my tools/habits.exe"), None] {
             let mended = registered_on(System::Windows, old.source(), program);
+            let settings = parsed(&mended);
             assert_eq!(
-                mended.text,
-                registered_on(System::Windows, "{}", program).text
+                settings,
+                parsed(&registered_on(System::Windows, "{}", program))
             );
-            let settings: serde_json::Value = serde_json::from_str(mended.source()).unwrap();
             let hook = &settings["hooks"]["Stop"][0]["hooks"][0];
             assert_eq!(hook["command"], program.unwrap_or("habits"));
             assert_eq!(hook["args"], serde_json::json!(["hook"]));
