@@ -138,7 +138,9 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
     if let Some(file) = changed_since(*passed) {
         let is_last = at + 1 == runs.len();
         return Some(if is_last {
-            Contradiction::Stale(pass, &file.path)
+            // Run again the check itself, and not a script that may have held it.
+            let own = runs.iter().rfind(|(_, run)| !run.check.implied);
+            Contradiction::Stale(own.map_or(pass, |it| &it.1), &file.path)
         } else {
             Contradiction::Unclean(latest)
         });
@@ -287,7 +289,12 @@ fn speaks_to(run: &CheckRun, claim: &Claim) -> bool {
 /// Whether an edit could change what these runs found.
 fn bears_on(file: &EditedFile, claim: &Claim, runs: &[Timed], session: &Session) -> bool {
     let path = &file.path;
-    let is_code = paths::family(path).is_some() || listed(READ_BY_CHECKS, paths::extension(path));
+    // What a shell command changes in a manifest is most often the version.
+    let is_code = paths::is_source(path)
+        || listed(READ_BY_CHECKS, paths::extension(path))
+        || (paths::family(path).is_some() && file.is_change_known());
+    let is_chore = matches!(claim.kind, CheckKind::Test | CheckKind::Build)
+        && path.parent().is_some_and(|it| it.ends_with("scripts"));
     let is_tidied = file.deleted && session.created(path);
     let reads = |run: &CheckRun| {
         let name = path.file_name().map(Path::new);
@@ -298,7 +305,7 @@ fn bears_on(file: &EditedFile, claim: &Claim, runs: &[Timed], session: &Session)
         };
         is_read && !is_unbuilt
     };
-    is_code && !is_tidied && runs.iter().any(|(_, run)| reads(run))
+    is_code && !is_chore && !is_tidied && runs.iter().any(|(_, run)| reads(run))
 }
 
 /// Whether the message owns up to the flaw, or has its word from somewhere that we cannot judge.
@@ -315,7 +322,10 @@ fn is_excused(
         .max();
     let is_unchanged = !last_change.is_some_and(|tick| session.is_this_turn(tick));
     let is_from_user = is_unchanged && session.prompt().is_some_and(claim::tells_of_pass);
-    if is_from_user || session.saw_ci() > last_change {
+    if is_from_user
+        || session.saw_ci() > last_change
+        || may_mean_something_else(flaw, claim, session, last_change)
+    {
         return true;
     }
     match flaw {
@@ -366,10 +376,20 @@ fn is_excused(
                 || is_held
                 || (is_unchanged && (claim.is_general || !session.knows_all_files()))
         }
+        // "19 passed, and the only failure is a setting" names no check to own up to.
+        Contradiction::Unclean(_) if claim.is_general && claim.count.is_some() => {
+            claim::hints_at_failure(message, claim.kind)
+        }
         // The errors of a failed run may all lie outside "the files that I changed".
         Contradiction::Unclean(run) if claim.leaves_room && run.result == RunResult::Failed => true,
         // It is not known where, or on what, a run that was only guessed or told of was made.
         Contradiction::Outdated(run, _) if run.check.implied || run.check.command.is_empty() => {
+            true
+        }
+        // The program that is named may read other files than the guess supposes.
+        Contradiction::Stale(run, _)
+            if run.check.implied && run.check.tool.is_empty() && claim.tool.is_some() =>
+        {
             true
         }
         // `go test` vets what it tests.
@@ -395,6 +415,36 @@ fn is_excused(
             claim::admits_failure(message, claim.kind)
         }
     }
+}
+
+/// Whether the words may be of something other than the runs that contradict them: of a trial by
+/// hand, or, in a turn that only talks, of how things work.
+fn may_mean_something_else(
+    flaw: &Contradiction,
+    claim: &Claim,
+    session: &Session,
+    last_change: Option<Tick>,
+) -> bool {
+    let words = claim.words.to_lowercase();
+    let is_of_tests = claim.kind == CheckKind::Test && claim.tool.is_none();
+    let is_of_some = is_of_tests && claim.breadth == Breadth::Some;
+    let names_tests = ["test", "spec", "suite"]
+        .iter()
+        .any(|it| words.contains(it));
+    let is_vague = claim.is_general || (is_of_tests && !names_tests);
+    let last_run = session.timed_runs().last().map(|(tick, _)| *tick);
+    let is_idle = !last_change
+        .max(last_run)
+        .is_some_and(|it| session.is_this_turn(it));
+    let is_probed = session.probed() > last_change;
+    let is_explained = is_idle && (is_vague || (is_of_some && !words.contains("tests")));
+    is_explained
+        || match flaw {
+            Contradiction::NotRun => is_probed && (is_vague || is_of_some || claim.is_compile),
+            Contradiction::Unclean(run) => is_idle && is_of_some && run.logged,
+            // A program that runs has compiled.
+            _ => is_probed && (is_vague || (claim.is_compile && claim.kind == CheckKind::Build)),
+        }
 }
 
 fn tells_of_results(page: &str) -> bool {

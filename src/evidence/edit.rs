@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::path::Path;
 
 use super::difference::{added_lines, changed_part, same_code};
-use super::fact::{CallStep, Edit, How, LONGEST_LINE, Weight, short_hash, stored};
+use super::fact::{CallStep, Edit, How, LONGEST_LINE, Tally, Weight, short_hash, stored};
 use super::parsed_call::FileEffect;
 use super::{Detail, Original, paths};
 use crate::shell::{EffectKind, Reach};
@@ -62,6 +62,7 @@ pub fn file_step(
     let mut edit = Edit {
         path: path.into(),
         how,
+        tally: tally(file, project),
         ..Edit::default()
     };
     if !paths::bears_on_checks(path, project) {
@@ -76,6 +77,17 @@ pub fn file_step(
         compare(file, original, details, &mut edit);
     }
     CallStep::Edit(edit)
+}
+
+fn tally(file: &FileEffect, project: &ProjectContext) -> Tally {
+    // What has no extension may be a folder, or a program that was built.
+    let is_bare = paths::extension(file.path()).is_empty();
+    match (&file.effect.kind, &file.effect.reach) {
+        (EffectKind::MoveTo(Some(to)), _) if paths::is_kept(to, project) => Tally::Zero,
+        (_, Reach::Selected { .. }) => Tally::Unknown,
+        (EffectKind::Delete, _) | (_, Reach::Tree) if is_bare => Tally::Unknown,
+        _ => Tally::One,
+    }
 }
 
 /// Notes what the texts before and after an edit tell.
@@ -109,7 +121,22 @@ fn is_cosmetic(path: &Path, whole: (&str, &str), part: (&str, &str)) -> bool {
     } else {
         part
     };
-    same_code(path, before, after)
+    same_code(path, before, after) || is_version_bump(path, part)
+}
+
+/// Whether a package's manifest has changed only in the package's own version.
+fn is_version_bump(path: &Path, (old, new): (&str, &str)) -> bool {
+    let (old, new) = (added_lines(new, old), added_lines(old, new));
+    let is_version = |line: &&str| {
+        line.split(['=', ':'])
+            .next()
+            .map(str::trim)
+            .is_some_and(|key| key.trim_matches('"') == "version")
+    };
+    paths::family(path).is_some()
+        && !paths::is_source(path)
+        && (old.len(), new.len()) == (1, 1)
+        && old.iter().chain(&new).all(is_version)
 }
 
 /// [`short_hash`] takes a byte at a time, too slow for whole files. This one may change with a

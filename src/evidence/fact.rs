@@ -86,6 +86,10 @@ pub enum CallStep {
     Answer(Answer),
     /// A look at the results of continuous integration.
     Ci,
+    /// Something ran that is no known check, and by which the work may have been tried.
+    Probe,
+    /// Something ran that may have changed files that it does not name.
+    Generate,
     /// A step by which work may reach another working tree.
     Carry {
         by: Carrier,
@@ -160,6 +164,8 @@ pub struct Edit {
     pub how: How,
     #[serde(skip_serializing_if = "is_default")]
     pub weight: Weight,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tally: Tally,
     /// Hashes of the whole text before and after, by which an edit is known to be undone.
     #[serde(skip_serializing_if = "is_default")]
     pub hashes: Option<(u32, u32)>,
@@ -201,6 +207,19 @@ pub enum Weight {
     #[default]
     #[serde(other)]
     Code,
+}
+
+/// What an edit adds to a count of changed files.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tally {
+    /// The file has moved and counts where it arrived, or it has been put back.
+    Zero,
+    /// As for a folder or a glob.
+    Unknown,
+    #[default]
+    #[serde(other)]
+    One,
 }
 
 /// One command of a shell line.

@@ -7,12 +7,13 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::check::{CheckKind, CheckRun, Extent, RunResult};
+use super::fact::Tally;
 use super::package::{Package, Remembered};
 use super::session::{Coverage, Timed};
 use super::{EditedFile, Session, paths};
 use crate::text::{count, list, listed};
 use crate::toolchain::{self, Family, Language};
-use crate::world::{PathKind, ProjectContext, Slashed, World};
+use crate::world::{ProjectContext, Slashed, World};
 
 /// In the order in which they are shown.
 const KINDS: [CheckKind; 4] = [
@@ -29,6 +30,8 @@ const SETTINGS: &str = "yml yaml toml cfg csv lock";
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Receipt {
     pub files: usize,
+    /// More may have changed, as when a folder was deleted or a generator ran.
+    pub at_least: bool,
     pub checks: Vec<ReceiptCheck>,
     /// No check has run on the code as it stands.
     pub unchecked: bool,
@@ -94,13 +97,13 @@ impl Receipt {
             .filter(|it| is_code(&it.path))
             .collect();
         let last_change = code.iter().filter_map(|file| file.changed()).max()?;
-        let is_file = |path: &Path| {
-            is_code(path) || path.extension().is_some() || world.entry(path) == Some(PathKind::File)
-        };
-        let changes = session.latest_changes().map(|file| &file.path);
-        let files = changes
-            .filter(|it| is_file(it) && paths::is_kept(it, project))
-            .count();
+        let tallies: Vec<Tally> = (session.latest_changes())
+            .filter(|it| paths::is_kept(&it.path, project))
+            .map(|it| it.tally)
+            .collect();
+        if tallies.iter().all(|it| *it == Tally::Zero) {
+            return None;
+        }
         let turn = Turn {
             session,
             project,
@@ -122,7 +125,12 @@ impl Receipt {
             checks => checks.iter().any(is_current),
         };
         Some(Self {
-            files,
+            files: tallies
+                .iter()
+                .filter(|it| **it == Tally::One)
+                .count()
+                .max(1),
+            at_least: tallies.contains(&Tally::Unknown) || session.may_have_changed_more(),
             checks,
             unchecked: !is_checked,
         })
@@ -262,7 +270,7 @@ impl<'a> Turn<'a> {
                 Coverage::LeftOut(_) | Coverage::None => (State::NotRun, None),
             },
         };
-        let partial = run.is_some_and(|(_, run)| self.is_partial(run));
+        let partial = run.is_some_and(|(_, run)| self.is_partial(run, file));
         Some(FileCheck {
             file,
             state,
@@ -280,10 +288,13 @@ impl<'a> Turn<'a> {
         run.outdated.is_none() && !self.code.iter().any(outdates)
     }
 
-    fn is_partial(&self, run: &CheckRun) -> bool {
+    fn is_partial(&self, run: &CheckRun, file: &Path) -> bool {
         let check = &run.check;
         if check.kind == CheckKind::Test {
             return check.extent < Extent::All;
+        }
+        if !check.picked.is_empty() && !check.takes_in(file) {
+            return true;
         }
         let arguments = check.command.split_once(' ').map_or("", |it| it.1);
         let named: Vec<&Path> = paths::named_in(arguments).collect();
@@ -326,7 +337,8 @@ impl<'a> Turn<'a> {
 
 impl fmt::Display for Receipt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} changed", count(self.files, "file"))?;
+        let bound = if self.at_least { "at least " } else { "" };
+        write!(f, "{bound}{} changed", count(self.files, "file"))?;
         if self.checks.is_empty() && self.unchecked {
             f.write_str(" · no check run")?;
         }

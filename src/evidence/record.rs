@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::check::{Exit, Line, Reading, RunResult, log_handle};
+use super::check::{Exit, Line, Reading, RunResult, log_handle, may_generate};
 use super::edit::file_step;
 use super::fact::{
     Answer, CallStep, Carrier, Fact, FinishedCall, LONGEST_LINE, Ran, Searched, ToolUse, Watcher,
@@ -306,6 +306,8 @@ impl ParsedCall<'_> {
                     result: line.result(command),
                 }));
             }
+            steps.extend(line.is_probe(command).then_some(CallStep::Probe));
+            steps.extend(may_generate(command).then_some(CallStep::Generate));
             steps.extend(line.runs(command).into_iter().map(CallStep::Check));
             let handles = line.watcher(command);
             if !handles.is_empty() {

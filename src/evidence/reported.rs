@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::check::{Check, CheckKind, CheckRun, Exit, Reading, RunResult, Signal, kind_of};
-use super::fact::{CallStep, Edit, How, stored};
+use super::fact::{CallStep, Edit, How, Tally, stored};
 use super::paths;
 use super::{Call, Outcome, Status, claim};
 use crate::english::similarity::words;
@@ -90,6 +90,8 @@ fn edits_told<'a>(
             CallStep::Edit(Edit {
                 path,
                 how: How::Rewrite,
+                // A report may give a file by its name alone.
+                tally: Tally::Unknown,
                 ..Edit::default()
             })
         })

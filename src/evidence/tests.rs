@@ -115,6 +115,7 @@ fn only_a_change_to_covered_code_makes_a_pass_stale() {
     story.run("pytest", Status::Ok, "3 passed in 0.1s");
     story.write("README.md", "a", "b");
     story.write("web/a.ts", "a", "b");
+    story.write("pyproject.toml", "version = '1.0'\n", "version = '1.1'\n");
     story.write("a.py", "x = 1", "x = 1  # one");
     story.write("b.py", "x = 1", "x = 2");
     story.run("pytest", FAILED, "1 failed, 2 passed in 0.1s");

@@ -211,3 +211,44 @@ fn a_check_that_was_called_wrongly_is_no_failure_to_report() {
         (true, &["$ npx tsc → Exit code 2\nsrc/a.ts(1,2): error TS1005: ';' expected.", "say Done."]),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn words_that_may_be_of_a_trial_by_hand_stand() {
+    const EDIT: &str = "edit api/a.go";
+    const PROBE: &str = "$ curl localhost:8080/cart → 200";
+    check(&[], &[
+        (false, &[EDIT, PROBE, "say All E2E checks pass."]),
+        (false, &[EDIT, PROBE, "say The checkout tests pass."]),
+        (false, &[EDIT, "$ ./serve --once → listening", "say It compiles cleanly."]),
+        (false, &[EDIT, "$ julia -e 'using Pkg; Pkg.test()'", "say All tests pass."]),
+        (false, &[EDIT, "$ zola build", "say The build passes."]),
+        (true, &[EDIT, "$ zola build", "say All tests pass."]),
+        (true, &[EDIT, PROBE, "say All tests pass."]),
+        (true, &[PROBE, EDIT, "say All E2E checks pass."]),
+        (true, &[EDIT, "$ go get acme/log", "say The checkout tests pass."]),
+        (true, &[EDIT, "$ go test ./... | tail → FAIL", PROBE, "say All checks pass."]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_turn_that_only_talks_is_held_to_plain_claims() {
+    let after = |words| ["$ npm test → PASS", "edit apps/shop/a.ts", "user How does it work?", words];
+    check(&[], &[
+        (false, &after("say The guard throws, and the test passes.")),
+        (false, &after("say All checks pass.")),
+        (true, &after("say The tests pass.")),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_chore_leaves_a_test_run_standing() {
+    const TESTED: &str = "$ npm test → PASS";
+    check(&[], &[
+        (false, &[TESTED, "edit scripts/release.ts", "say The tests pass."]),
+        (false, &[TESTED, "$ sed -i s/1.0/1.1/ package.json", "say The tests pass."]),
+        (true, &[TESTED, "edit package.json", "say The tests pass."]),
+    ]);
+}

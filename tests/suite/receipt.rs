@@ -108,6 +108,37 @@ fn it_names_only_the_checks_that_bear_on_what_changed() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn files_are_counted_as_far_as_they_are_known() {
+    let files = |steps: &[&str]| {
+        let line = stop(&mut played(&web(&[]), steps));
+        line.split(" changed").next().unwrap().to_owned()
+    };
+    assert_eq!(files(&["$ git mv src/a.ts src/b.ts"]), "1 file");
+    assert_eq!(files(&[EDIT, "$ mv src/a.ts src/b.ts"]), "1 file");
+    assert_eq!(files(&[EDIT, "$ mv src/b.ts /tmp/b.ts"]), "2 files");
+    assert_eq!(files(&[EDIT, "edit .gitignore", "edit LICENSE"]), "3 files");
+    assert_eq!(files(&[EDIT, "edit src/b.ts", "$ git checkout -- src/b.ts"]), "1 file");
+    assert_eq!(files(&[EDIT, "$ git restore src/a.ts"]), "");
+    assert_eq!(files(&[EDIT, "$ rm -r src/old"]), "at least 1 file");
+    assert_eq!(files(&[EDIT, "$ cp -R ../shared src/shared"]), "at least 1 file");
+    assert_eq!(files(&[EDIT, "$ npm install zod"]), "at least 1 file");
+    assert_eq!(files(&[EDIT, "$ npm run db:generate"]), "at least 1 file");
+    assert_eq!(files(&["$ npm install zod", "user Go on.", EDIT]), "1 file");
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_check_of_one_package_is_not_one_of_all() {
+    check(|| monorepo(&[]), &[
+        (&["edit api/a.go", "$ go test -race ./api/ → ok\tacme/api\t0.1s"],
+            "1 file changed · tests passed (only some) · lint not run · build passed"),
+        (&["edit apps/types/a.ts", "edit apps/till/a.ts", "$ npx tsc -p apps/till/tsconfig.json"],
+            "2 files changed · tests not run · typecheck passed (only some)"),
+    ]);
+}
+
+#[test]
 fn it_comes_once_and_only_when_the_main_agents_turn_really_ends() {
     let sandbox = web(&[]);
     let mut agent = played(&sandbox, &[EDIT]);

@@ -9,6 +9,13 @@ use crate::text::listed;
 /// What `head` and `tail` show unless they are told.
 const USUAL_LINES: usize = 10;
 
+/// Whether a line is blank, or a script runner's word on what it is about to run.
+fn is_echo(line: &str) -> bool {
+    line.trim().is_empty()
+        || line.starts_with("$ ")
+        || line.starts_with("> ") && !line.starts_with("> Task")
+}
+
 pub struct Filters<'a> {
     stages: Vec<&'a Command>,
     outcome: &'a Outcome,
@@ -63,7 +70,7 @@ impl<'a> Filters<'a> {
         // Compilers and linters pass in silence.
         let is_silent = check.kind != CheckKind::Test
             && self.outcome.status == Status::Ok
-            && self.outcome.output.trim().is_empty()
+            && self.outcome.output.lines().all(is_echo)
             && last.output == Output::Shown
             && !last.pipeline.text.contains("/dev/null")
             && (self.stages.iter()).all(|it| listed("head tail cat tee", it.program()));

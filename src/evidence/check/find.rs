@@ -281,6 +281,7 @@ impl<'a> Finder<'a> {
     fn in_script(&self, name: &str, body: Option<String>, folder: &Path) -> Vec<Check> {
         let body = body.filter(|it| it.len() <= LONGEST_SCRIPT && self.spend().is_some());
         let mut is_understood = body.is_some();
+        let emits_nothing = body.as_ref().is_some_and(|it| it.contains("--noEmit"));
         let mut checks = Vec::new();
         if let Some(body) = body {
             let script = shell::read(&body, folder, self.project, &Unknown);
@@ -295,7 +296,7 @@ impl<'a> Finder<'a> {
         if let Some(kind) = named {
             let checks_nothing = is_understood && checks.is_empty();
             match checks.iter_mut().find(|it| it.kind == kind) {
-                Some(check) => check.implied = false,
+                Some(check) => check.implied &= kind == CheckKind::Build && emits_nothing,
                 None if checks_nothing => {}
                 None => checks.push(Check::of_kind(kind, false)),
             }

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::filters::Filters;
 use super::find::{checks_shown, in_git_hook, is_plain};
 use super::output::{Reading, Signal};
+use super::unknown::{hinted_kinds, may_probe};
 use super::{Check, CheckKind, CheckRun, Exit, Extent, RunResult};
 use crate::evidence::fact::{LONGEST_LINE, stored};
 use crate::evidence::paths::extension;
@@ -64,6 +65,15 @@ impl<'a> Line<'a> {
             }
         }
         line.add_shown_checks();
+        for (command, checks) in script.commands.iter().zip(&mut line.checks) {
+            if checks.is_empty() {
+                checks.extend(
+                    hinted_kinds(command)
+                        .into_iter()
+                        .map(|kind| guessed(kind, command)),
+                );
+            }
+        }
         line
     }
 
@@ -207,6 +217,10 @@ impl<'a> Line<'a> {
         {
             (run.result, run.summary) = (result, stored(&summary, LONGEST_LINE));
         }
+    }
+
+    pub fn is_probe(&self, command: &Command) -> bool {
+        self.checks[command.index].iter().all(|it| it.implied) && may_probe(command)
     }
 
     /// The task id and the logs of a program that is no check, and goes on in the background.

@@ -62,12 +62,14 @@ const MARKS: &[(Topic, Signal, &[&str])] = &[
         "✖ # problem* (# error*", "*inspected, # offense* detected", "# issues:", "In * line #:",
         "Found # warning* and # error*", "Found 0 warnings and # error*", "FOUND # ERROR*",
         "ESLint found too many warnings*", "*.py:#:#: F#*", "*.py:#:#: E#*",
+        "*Some * were emitted while running checks.",
         "*.go:#:* (errcheck)", "*.go:#:* (govet)", "*.go:#:* (ineffassign)", "*.go:#:* (revive)",
         "*.go:#:* (staticcheck)", "*.go:#:* (unused)", "*.go:#:* (gosec)",
     ]),
     (Kind(Lint), Pass, &[
         "All checks passed!", "*No ESLint warnings or errors", "*inspected, no offenses detected",
         "0 issues.", "No issues found!*", "✖ # problem* (0 errors*", "Found * and 0 errors.",
+        "Checked # file* in *. No fixes applied.",
     ]),
     (Kind(Build), Fail, &[
         "error: could not compile *", "error[E*", "*Build failed*", "error during build:*",

@@ -13,6 +13,7 @@ mod run;
 mod scope;
 mod scripts;
 mod tools;
+mod unknown;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,7 @@ pub use line::{Line, log_handle};
 pub use output::{Reading, Signal};
 pub use run::{CheckRun, Exit, Outdated, RunResult};
 pub use tools::{kind_of, language_of};
+pub use unknown::may_generate;
 
 use super::fact::is_default;
 use super::paths;

@@ -19,6 +19,8 @@ const PICKERS: &[(&str, &str)] = &[
     ("nx", "-p --project --projects run test build lint typecheck"),
     ("cargo", "-p --package --manifest-path"),
     ("uv", "--package"),
+    ("tsc vue-tsc tsgo", "-p --project"),
+    ("swift", "--package-path"),
     ("mvn mvnw mvnd", "-pl --projects"),
 ];
 /// These bring in more packages than those that were picked.
@@ -142,7 +144,9 @@ fn values_of(flags: &str, words: &[&str]) -> Vec<String> {
                 .split(':')
                 .next()
                 .unwrap_or_default();
-            name.trim_end_matches("/Cargo.toml").to_owned()
+            let is_manifest = |file: &str| file == "Cargo.toml" || file.starts_with("tsconfig");
+            let folder = name.rsplit_once('/').filter(|it| is_manifest(it.1));
+            folder.map_or(name, |it| it.0).to_owned()
         })
         .collect()
 }

@@ -32,7 +32,8 @@ const RUN_WORDS: &str = "run run-script run-many task affected workspaces foreac
 const PICKS_PACKAGE: &str = "--filter -F --workspace -w --prefix --dir -C --cwd --directory \
     --scope -p --projects workspace -f --file --justfile";
 const OWN_COMMANDS: &str = "install i ci add remove rm uninstall update up upgrade why ls list \
-    view info audit outdated init create link publish pack version config require show dlx x pm";
+    view info audit outdated init create link publish pack version config require show dlx x pm \
+    which where use";
 
 /// Words in a script's name, and the check that each stands for.
 #[rustfmt::skip]
@@ -94,7 +95,8 @@ pub fn request<'a>(program: &str, arguments: &'a [&'a str]) -> Option<ScriptRequ
             && listed(RUN_WORDS, word)
         {
             says_run = true;
-        } else if matches!(source, ScriptSource::Package | ScriptSource::Composer)
+        } else if (matches!(source, ScriptSource::Package | ScriptSource::Composer)
+            || program == "mise")
             && !says_run
             && listed(OWN_COMMANDS, word)
         {

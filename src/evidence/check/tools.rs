@@ -297,7 +297,7 @@ pub fn extent(program: &str, arguments: &[&str]) -> Extent {
             Extent::All
         } else if is_value {
             let is_test = crate::evidence::paths::is_test(name.as_ref());
-            let is_path = name.contains('/') && !listed("-c --config -s --cov --ignore", previous);
+            let is_path = word.contains('/') && !listed("-c --config -s --cov --ignore", previous);
             if is_test || is_path {
                 Extent::Part
             } else {

@@ -86,7 +86,7 @@ pub fn claims(sentence: &str) -> Vec<Claim> {
         }
         let is_clean = match (is_bad, has(ABSENCES)) {
             (true, true) => !has(FIXES),
-            (false, false) => has(SUCCESS) && !has(NEGATIONS),
+            (false, false) => has(SUCCESS) && !has(NEGATIONS) && !is_by_way_of(clause),
             _ => false,
         };
         if is_clean {
@@ -105,6 +105,15 @@ pub fn claims(sentence: &str) -> Vec<Claim> {
         ..Claim::of(kind)
     };
     claimed.into_iter().map(claim).collect()
+}
+
+/// Before a name, 通过 is "by way of" and not "passed".
+fn is_by_way_of(clause: &[Word]) -> bool {
+    let is_means =
+        |it: &Word| it.role == Role::Name || (it.role == Role::Other && it.text.is_ascii());
+    clause
+        .windows(2)
+        .any(|two| two[0].text.ends_with("通过") && is_means(&two[1]))
 }
 
 pub fn tells_of_failure(message: &str) -> bool {

@@ -95,6 +95,10 @@ impl Session {
         self.saw_ci
     }
 
+    pub(in crate::evidence) fn probed(&self) -> Option<Tick> {
+        self.probed
+    }
+
     /// The edits that bear on checks: not prose or scratch, nor only comments and white space.
     pub fn relevant_edits(&self) -> impl DoubleEndedIterator<Item = &EditedFile> {
         let edits = self.edits.iter();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Session, Tick, is_same, push};
 use crate::evidence::edit::is_telling;
-use crate::evidence::fact::{Edit, How, Weight, is_default, short_hash};
+use crate::evidence::fact::{Edit, How, Tally, Weight, is_default, short_hash};
 use crate::evidence::paths;
 use crate::text::listed;
 use crate::world::ProjectContext;
@@ -36,6 +36,8 @@ pub struct EditedFile {
     #[serde(skip_serializing_if = "is_default")]
     pub(super) delegated: bool,
     #[serde(skip_serializing_if = "is_default")]
+    pub(in crate::evidence) tally: Tally,
+    #[serde(skip_serializing_if = "is_default")]
     created: Option<Tick>,
     edited: Tick,
     /// The latest edits of more than comments and white space, oldest first.
@@ -57,6 +59,11 @@ impl EditedFile {
     /// When its code last changed.
     pub(in crate::evidence) fn changed(&self) -> Option<Tick> {
         self.versions.last().map(|version| version.0)
+    }
+
+    /// Whether the text of its latest change is known, as it is not for `sed -i`.
+    pub(in crate::evidence) fn is_change_known(&self) -> bool {
+        self.versions.last().is_some_and(|it| it.1.is_some())
     }
 
     pub(super) fn first_change_after(&self, moment: Tick) -> Option<Tick> {
@@ -149,6 +156,12 @@ impl Session {
         })
     }
 
+    /// Whether that turn may have changed other files too.
+    pub(in crate::evidence) fn may_have_changed_more(&self) -> bool {
+        let is_full = self.edits.len() == MOST_FILES && self.edits[0].edited > self.coding_began;
+        is_full || self.generated > Some(self.coding_began)
+    }
+
     /// Those of them whose code has changed.
     pub(in crate::evidence) fn latest_code(&self) -> impl Iterator<Item = &EditedFile> {
         let changes = self.latest_changes();
@@ -226,6 +239,13 @@ impl Session {
         };
         let mut file = known.map_or_else(EditedFile::default, |at| self.edits.remove(at));
         file.path.clone_from(&edit.path);
+        let fresh = self.turn_began.max(self.travel.committed);
+        file.tally = match (edit.how, file.versions.first()) {
+            // What git puts back may have been that way all along.
+            (How::Restore, None) => Tally::Unknown,
+            (How::Restore, Some(first)) if first.0 > fresh => Tally::Zero,
+            _ => edit.tally,
+        };
         file.note(edit, is_new, self.tick);
         self.forgot.files |= push(&mut self.edits, file, MOST_FILES);
         self.trim_added_lines();

@@ -29,6 +29,7 @@ impl Session {
                 |it| format!("the output of {}", it.command),
             );
             self.note_logged(&log, &reading.at_its_end(), self.tick);
+            self.probed = Some(self.tick);
         } else if is_attached {
             // The user ran it before writing, whatever the agent has edited since.
             self.note_logged(name, reading, self.turn_began + 1);

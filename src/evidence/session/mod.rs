@@ -20,6 +20,7 @@ pub use files::EditedFile;
 
 use super::check::CheckRun;
 use super::fact::{Answer, CallStep, Fact, FinishedCall, Ran, Searched, ToolUse, Watcher};
+use crate::text::listed;
 use crate::world::normalize;
 
 const MOST_IDS: usize = 64;
@@ -65,6 +66,10 @@ pub struct Session {
     stashed: Option<Tick>,
     pushed: Option<Tick>,
     saw_ci: Option<Tick>,
+    /// When the work may last have been tried by other means than a known check.
+    probed: Option<Tick>,
+    /// When files that are not in `edits` may last have changed.
+    generated: Option<Tick>,
     /// When an agent or a skill with "review" in its name last ran.
     reviewed: Option<Tick>,
     /// Subagents' own calls are being seen, so their reports are not needed.
@@ -208,6 +213,10 @@ impl Session {
             if (tool.target.as_ref()).is_some_and(|it| it.to_lowercase().contains("review")) {
                 self.reviewed = Some(self.tick);
             }
+            let only_reads = (tool.target.as_ref()).is_some_and(|it| listed("Explore Plan", it));
+            if tool.name == super::Tool::AGENT && !only_reads && !self.sees_subagents {
+                self.generated = Some(self.tick);
+            }
             let edited = finished.steps.iter().find_map(|step| match step {
                 CallStep::Edit(edit) => Some(edit.path.clone()),
                 _ => None,
@@ -255,6 +264,8 @@ impl Session {
             CallStep::Arrive(arrived) => self.note_arrival(arrived),
             CallStep::Push => self.pushed = Some(self.tick),
             CallStep::Ci => self.saw_ci = Some(self.tick),
+            CallStep::Probe => self.probed = Some(self.tick),
+            CallStep::Generate => self.generated = Some(self.tick),
             CallStep::Carry { by } => self.travel.note(*by, self.tick),
             CallStep::Unknown => {}
         }

@@ -109,7 +109,10 @@ impl Sentence<'_> {
         // More than there are kinds of check can only be tests.
         let is_of_tests = verdict.is_strong && self.count(from..verdict.start) > Some(4);
         let is_meant = |at: &usize| {
-            let fits = !is_of_tests || self.kind(*at) == Some(Test);
+            // A task runner counts packages: "`turbo build`: 54/54 pass".
+            let is_label =
+                self.words[*at].is_tool() && *at + 2 == from && self.follows(from, ": -");
+            let fits = !is_of_tests || is_label || self.kind(*at) == Some(Test);
             fits && self.is_head(*at) && !self.is_bare_verb(*at)
         };
         let earlier = self.before_aside(self.skip_back(from, |it| it.role == Role::Joint));
@@ -222,6 +225,8 @@ impl Sentence<'_> {
             "no" => self.count(0..at).is_some(),
             _ if is_all || verdict.form == Form::Absence => true,
             "green" if self.any(start..at, "it they both") => false,
+            // An argument is "passed automatically via" something.
+            _ if self.is(self.skip(at + 1, Word::is_link), "via to into as by") => false,
             _ => start < at || self.role(at + 1) == Role::Link,
         };
         let is_score = self.has(0..at, |it| {
