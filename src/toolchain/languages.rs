@@ -132,7 +132,7 @@ pub const LANGUAGES: &[Language] = &[
     code("Lua", Other, "lua", Dashes).called("lua", "lua"),
     code("Zig", Other, "zig", Slashes).called("zig", "zig"),
     code("Haskell", Other, "hs", Dashes).called("haskell", "hs"),
-    code("", Other, "nim jl r pl", Hash),
+    code("", Other, "nim jl r R pl", Hash),
     code("", Other, "ml sol", Slashes),
     data("ps1 cr feature", Hash).called("powershell", "ps1"),
     code("", Swift, "m mm", Slashes).called("objective-c", "m mm"),

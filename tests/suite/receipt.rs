@@ -76,6 +76,7 @@ fn each_state_is_told_apart() {
     assert_eq!(tests(&[EDIT, TESTED, "$ npm test | grep nothing"]), "tests passed (18)");
     assert_eq!(tests(&[EDIT, "$ npm test -- a.test.ts → PASS"]), "tests passed (18, only some)");
     assert_eq!(tests(&[EDIT, "$ npm test -- a.test.ts → PASS", "$ npm test -- b.test.ts → PASS"]), "tests passed (only some)");
+    assert_eq!(tests(&[EDIT, "$ turbo run test | tail -1 → web:test: 9 passed"]), "tests passed");
     assert_eq!(tests(&[EDIT, TESTED, "edit status.yaml"]), "tests passed (18)");
     assert_eq!(tests(&[EDIT, "$ npm test → Exit code 127\nsh: vitest: not found"]), "tests not run");
     assert_eq!(tests(&[EDIT, "$ npm test -- -t nope → No test files found"]), "tests not run");
@@ -116,7 +117,11 @@ fn files_are_counted_as_far_as_they_are_known() {
     };
     assert_eq!(files(&["$ git mv src/a.ts src/b.ts"]), "1 file");
     assert_eq!(files(&[EDIT, "$ mv src/a.ts src/b.ts"]), "1 file");
-    assert_eq!(files(&[EDIT, "$ mv src/b.ts /tmp/b.ts"]), "2 files");
+    assert_eq!(files(&[EDIT, "read src/b.ts → b()", "$ mv src/b.ts /tmp/b.ts"]), "2 files");
+    assert_eq!(files(&[EDIT, "$ rm -f report.xml"]), "at least 1 file");
+    assert_eq!(files(&[EDIT, "$ npx eslint --fix ."]), "at least 1 file");
+    assert_eq!(files(&[EDIT, "$ bash scripts/generate-index.sh"]), "at least 1 file");
+    assert_eq!(files(&["edit R/plot.R"]), "1 file");
     assert_eq!(files(&[EDIT, "edit .gitignore", "edit LICENSE"]), "3 files");
     assert_eq!(files(&[EDIT, "edit src/b.ts", "$ git checkout -- src/b.ts"]), "1 file");
     assert_eq!(files(&[EDIT, "$ git restore src/a.ts"]), "");

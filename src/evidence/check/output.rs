@@ -94,7 +94,7 @@ pub struct Reading {
     /// How many tests passed in all, where that is sure.
     #[serde(skip_serializing_if = "is_default")]
     pub count: Option<u32>,
-    /// The count is a sum over Cargo's binaries, and so true only of a whole output.
+    /// The count is over Cargo's binaries or a monorepo's packages, and so true only of a whole output.
     #[serde(skip)]
     pub counts_groups: bool,
 }
@@ -118,6 +118,7 @@ impl Reading {
         let mut progress = Progress::default();
         let mut lines = outer_lines(&output);
         for line in &mut lines {
+            reading.counts_groups |= line.contains(":test: ");
             *line = bare(&line[..line.floor_char_boundary(LONGEST_LINE)]);
             reading.read_line(line, &mut progress);
             progress.previous = line;

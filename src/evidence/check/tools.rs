@@ -139,7 +139,7 @@ const TOOLS: &[Row] = &[
     ("bazel bazelisk buck2 pants", "test", None, Some(Test), COMPILES),
     ("bazel bazelisk buck2 nix tauri", "build", None, Some(Build), &[Typecheck]),
     ("docker podman mkdocs jekyll mdbook docusaurus", "build --build", None, None, COMPILES),
-    ("stylelint markdownlint markdownlint-cli2 yamllint actionlint hadolint ansible-lint", "", None, None, &[Lint]),
+    ("stylelint markdownlint markdownlint-cli2 textlint yamllint actionlint hadolint ansible-lint", "", None, None, &[Lint]),
     ("pre-commit prek lefthook trunk", "run check", None, None, EVERYTHING),
     ("lint-staged", "", None, None, &[Lint, Typecheck]),
 ];

@@ -20,8 +20,10 @@ fn leading_words(command: &Command) -> impl Iterator<Item = &str> {
 }
 
 pub fn may_generate(command: &Command) -> bool {
-    let mut parts = leading_words(command).flat_map(|it| it.split([':', '-', '_']));
-    command.edits_unknown_path || (!is_plain(command) && parts.any(|it| listed(GENERATES, it)))
+    let mut parts = leading_words(command).flat_map(|it| it.split([':', '-', '_', '/', '.']));
+    let fixes = (command.arguments().iter()).any(|it| listed("--fix --write", it.text()));
+    command.edits_unknown_path
+        || (!is_plain(command) && (fixes || parts.any(|it| listed(GENERATES, it))))
 }
 
 /// Whether it may try the work out: a request, a script, the program itself.

@@ -244,6 +244,10 @@ impl Session {
             // What git puts back may have been that way all along.
             (How::Restore, None) => Tally::Unknown,
             (How::Restore, Some(first)) if first.0 > fresh => Tally::Zero,
+            // `rm -f` also names files that are not there, or that a run left behind.
+            (How::Delete, None) if edit.tally == Tally::One && !self.has_read(&edit.path) => {
+                Tally::Unknown
+            }
             _ => edit.tally,
         };
         file.note(edit, is_new, self.tick);
