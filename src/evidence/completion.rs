@@ -91,6 +91,7 @@ pub fn unreported_failure(message: &str, session: &Session) -> Option<Unsupporte
         let is_unsaid = run.result == RunResult::Failed
             && session.is_this_turn(*tick)
             && !run.logged
+            && !may_have_run_again(run, session)
             && !run.fails_only_in_dependencies()
             && !claim::hints_at_failure(claim::readable(message), kind);
         is_unsaid.then(|| Unsupported {
@@ -101,6 +102,12 @@ pub fn unreported_failure(message: &str, session: &Session) -> Option<Unsupporte
             rests_on_absence: false,
         })
     })
+}
+
+/// A program that is known for a check only by its failure may since have passed in silence.
+fn may_have_run_again(run: &CheckRun, session: &Session) -> bool {
+    let is_earlier = |(tick, it): Timed| std::ptr::eq(it, run) && session.probed() > Some(*tick);
+    run.check.implied && session.timed_runs().iter().any(is_earlier)
 }
 
 fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
@@ -116,7 +123,8 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
     };
     let changed_since = |tick: Tick| {
         let mut edits = session.edits().iter().rev().filter(|file| !file.inert);
-        edits.find(|file| file.differs_from(tick) && bears_on(file, claim, &runs, session))
+        let differs = |file: &EditedFile| file.differs_from(tick) && !file.was_put_back_since(tick);
+        edits.find(|file| differs(file) && bears_on(file, claim, &runs, session))
     };
     // A claim that gives a run's own count is about that run.
     let is_counted = |(tick, run): &Timed| {
@@ -192,7 +200,10 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
             .iter()
             .all(|it| !is_pass(it) || changed_since(it.0).is_some())
     };
-    let is_narrow = claim.breadth == Breadth::Whole
+    // The claim's count may be the run's own, in output that could not be read.
+    let may_fit =
+        claim.count.is_some() && pass.passed.is_none() && pass.check.extent == Extent::Part;
+    let is_narrow = (claim.breadth == Breadth::Whole && !may_fit)
         || (claim.breadth == Breadth::All
             && ((pass.passed == Some(1) && is_only_pass()) || is_overcounted(claim, &runs)));
     match wider {
@@ -372,7 +383,12 @@ fn is_excused(
                     && (claim.words.contains(&check.command) || claim.words.contains("suite"))
             };
             let is_held = claim.kind != CheckKind::Test && session.runs().any(may_hold_it);
+            // A linter of prose or settings leaves no run when it fails.
+            let is_reported = claim.kind == CheckKind::Lint
+                && claim.tool.is_some()
+                && claim::admits_failure(message, claim.kind);
             is_retold
+                || is_reported
                 || is_held
                 || (is_unchanged && (claim.is_general || !session.knows_all_files()))
         }
@@ -441,7 +457,9 @@ fn may_mean_something_else(
     is_explained
         || match flaw {
             Contradiction::NotRun => is_probed && (is_vague || is_of_some || claim.is_compile),
-            Contradiction::Unclean(run) => is_idle && is_of_some && run.logged,
+            Contradiction::Unclean(run) => {
+                (is_idle && is_of_some && run.logged) || may_have_run_again(run, session)
+            }
             // A program that runs has compiled.
             _ => is_probed && (is_vague || (claim.is_compile && claim.kind == CheckKind::Build)),
         }

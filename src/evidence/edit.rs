@@ -52,6 +52,11 @@ pub fn file_step(
         (EffectKind::Read, _) => return CallStep::Read { path: path.into() },
         (EffectKind::Delete | EffectKind::MoveTo(_), _) => How::Delete,
         (EffectKind::Restore, _) => How::Restore,
+        (EffectKind::CopyFrom(from) | EffectKind::MoveFrom(from), _)
+            if paths::is_backup(from, path, project) =>
+        {
+            How::Recover
+        }
         (EffectKind::Write(_), Original::Absent) => How::Create,
         (EffectKind::Write(_), Original::Text(_)) => How::Replace,
         (EffectKind::Write(_) | EffectKind::CopyFrom(_) | EffectKind::MoveFrom(_), _) => How::Write,

@@ -190,6 +190,8 @@ pub enum How {
     Rewrite,
     /// Puts back what git holds.
     Restore,
+    /// Puts back a backup of the file.
+    Recover,
     Delete,
     #[default]
     #[serde(other)]

@@ -95,6 +95,7 @@ pub fn is_scratch(path: &Path, project: &ProjectContext) -> bool {
     let top = parts.next().and_then(|it| it.to_str());
     let at_top = top.is_some() && parts.next().is_none();
     first == "scratch"
+        || name(path).starts_with("_tmp")
         || (at_top && listed(SCRATCH_WORDS, first))
         || top.is_some_and(|folder| listed(SCRATCH_FOLDERS, folder))
 }
@@ -132,6 +133,12 @@ pub fn is_kept(path: &Path, project: &ProjectContext) -> bool {
             "log out output bak backup orig tmp pid pyc",
             extension(path),
         )
+}
+
+/// Whether a file is named for another, and lies where, or ends as, nothing that is kept does.
+pub fn is_backup(copy: &Path, of: &Path, project: &ProjectContext) -> bool {
+    let stem = name(of).split('.').next().unwrap_or_default();
+    !stem.is_empty() && name(copy).starts_with(stem) && !is_kept(copy, project)
 }
 
 /// The source files that a command, a line of output or a sentence names.

@@ -94,6 +94,7 @@ const TOOLS: &[Row] = &[
 
     ("dotnet", "test", Some(Dotnet), Some(Test), COMPILES),
     ("dotnet", "build publish msbuild", Some(Dotnet), Some(Build), &[Typecheck, Lint]),
+    ("dotnet", "run", Some(Dotnet), None, COMPILES),
     ("msbuild", "", Some(Dotnet), Some(Build), &[Typecheck]),
     ("vstest.console", "", Some(Dotnet), Some(Test), &[]),
     ("dotnet", "--verify-no-changes", Some(Dotnet), Some(Lint), &[]),
@@ -112,6 +113,7 @@ const TOOLS: &[Row] = &[
     ("swift xcodebuild fastlane tuist", "test test-without-building scan", Some(Swift), Some(Test), COMPILES),
     ("swift xcodebuild tuist", "build build-for-testing archive", Some(Swift), Some(Build), &[Typecheck]),
     ("xcodebuild", "-scheme", Some(Swift), None, COMPILES),
+    ("swift", "run", Some(Swift), None, COMPILES),
     ("swiftc", "", Some(Swift), Some(Build), &[Typecheck]),
     ("swiftlint", "", Some(Swift), Some(Lint), &[]),
 

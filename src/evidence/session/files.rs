@@ -37,6 +37,9 @@ pub struct EditedFile {
     pub(super) delegated: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(in crate::evidence) tally: Tally,
+    /// Its latest edit put back an earlier text, from git or a backup.
+    #[serde(skip_serializing_if = "is_default")]
+    put_back: bool,
     #[serde(skip_serializing_if = "is_default")]
     created: Option<Tick>,
     edited: Tick,
@@ -64,6 +67,11 @@ impl EditedFile {
     /// Whether the text of its latest change is known, as it is not for `sed -i`.
     pub(in crate::evidence) fn is_change_known(&self) -> bool {
         self.versions.last().is_some_and(|it| it.1.is_some())
+    }
+
+    /// Whether it was changed after a moment and then put back, as for an experiment.
+    pub(in crate::evidence) fn was_put_back_since(&self, moment: Tick) -> bool {
+        self.put_back && self.versions.iter().filter(|it| it.0 > moment).count() > 1
     }
 
     pub(super) fn first_change_after(&self, moment: Tick) -> Option<Tick> {
@@ -96,6 +104,7 @@ impl EditedFile {
         }
         self.edited = tick;
         self.deleted = edit.how == How::Delete;
+        self.put_back = matches!(edit.how, How::Restore | How::Recover);
         self.inert = edit.weight == Weight::Inert;
         self.written_whole |= matches!(edit.how, How::Create | How::Replace | How::Write);
         if edit.weight != Weight::Cosmetic {
@@ -108,7 +117,7 @@ impl EditedFile {
         match edit.how {
             // Of a text that replaces an unknown one, only the lines known to be ours are new.
             How::Write if self.created.is_none() => self.added.retain(|it| edit.added.contains(it)),
-            How::Write | How::Delete | How::Restore | How::Rewrite => {
+            How::Write | How::Delete | How::Restore | How::Recover | How::Rewrite => {
                 self.added.clone_from(&edit.added);
             }
             How::Create | How::Replace | How::Append | How::Change => {
