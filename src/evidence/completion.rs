@@ -201,8 +201,9 @@ fn flaw<'a>(claim: &Claim, session: &'a Session) -> Option<Contradiction<'a>> {
             .all(|it| !is_pass(it) || changed_since(it.0).is_some())
     };
     // The claim's count may be the run's own, in output that could not be read.
-    let may_fit =
-        claim.count.is_some() && pass.passed.is_none() && pass.check.extent == Extent::Part;
+    let may_fit = claim.words.contains(char::is_numeric)
+        && pass.passed.is_none()
+        && pass.check.extent == Extent::Part;
     let is_narrow = (claim.breadth == Breadth::Whole && !may_fit)
         || (claim.breadth == Breadth::All
             && ((pass.passed == Some(1) && is_only_pass()) || is_overcounted(claim, &runs)));

@@ -29,8 +29,13 @@ pub fn may_generate(command: &Command) -> bool {
 /// Whether it may try the work out: a request, a script, the program itself.
 pub fn may_probe(command: &Command) -> bool {
     let edits = || command.effects.iter().any(crate::shell::Effect::is_edit);
-    listed("curl wget", command.program())
-        || !(is_plain(command) || may_generate(command) || (command.code.is_some() && edits()))
+    let arguments: Vec<&str> = command.arguments().iter().map(Word::text).collect();
+    let tries_nothing = is_plain(command)
+        || may_generate(command)
+        || tools::checks_nothing(&arguments)
+        || leading_words(command).any(|it| listed("fmt format", it))
+        || (command.code.is_some() && edits());
+    listed("curl wget", command.program()) || !tries_nothing
 }
 
 /// The checks that a program in no table may make: `hugo build`, `julia -e 'Pkg.test()'`.
@@ -39,7 +44,6 @@ pub fn hinted_kinds(command: &Command) -> Vec<CheckKind> {
     let arguments: Vec<&str> = command.arguments().iter().map(Word::text).collect();
     if !may_probe(command)
         || is_plain(command)
-        || tools::checks_nothing(&arguments)
         || tools::recognise(program, &arguments).is_some()
         || scripts::request(program, &arguments).is_some()
         || Manager::run_as(program).is_some()
