@@ -1,11 +1,15 @@
 //! An edit as a person reads it.
 
 use std::path::Path;
+use std::time::Duration;
 
 use similar::TextDiff;
 
 use super::{Bytes, Edit};
 use crate::text::{self, Newline};
+
+/// Past this a diff is coarser than it could be, and still right.
+pub(super) const LONGEST_DIFF: Duration = Duration::from_secs(2);
 
 pub struct FileDiff<'a> {
     pub path: &'a Path,
@@ -31,7 +35,9 @@ pub(super) fn of(edit: &Edit) -> FileDiff<'_> {
             .unwrap_or_default()
     };
     let (before, after) = (text(&edit.before), text(&edit.after));
-    let hunks = TextDiff::from_lines(&before, &after)
+    let hunks = TextDiff::configure()
+        .timeout(LONGEST_DIFF)
+        .diff_lines(&before, &after)
         .unified_diff()
         .context_radius(2)
         .missing_newline_hint(false)

@@ -2,17 +2,15 @@
 //! So the record of a change to a settings file holds none of the keys in that file.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::Edit;
+use super::diff::LONGEST_DIFF;
 use super::file::Bytes;
 use crate::text::stable_hash;
-
-/// Past this the pieces are coarser than they could be, and still right.
-const LONGEST_DIFF: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(untagged)]
