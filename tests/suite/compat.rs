@@ -21,6 +21,11 @@ const WRITERS: &[&str] = &[
     "add|--scope|system|--name|Ask first|--when|I am unsure what is meant.|--do|Ask one question.|--apply",
     "add|--paths|db/**|--name|Append only|--when|I change the schema.|--do|Add a migration.|--gate|deny delete db/**|--apply",
     "add|--scope|session|--name|No deploys|--when|I could deploy.|--do|Wait.|--gate|deny run flyctl|--apply",
+    "add|--scope|system|--name|Spare releases|--when|I push.|--instead|Open a pull request.|--gate|deny push release by main|--apply",
+    "edit|PRJ-01|--blocks|npm ci|--allows|pnpm install|--apply",
+    "install|--project|--agent|codex|--apply",
+    "install|--project|--agent|gemini|--apply",
+    "install|--project|--agent|copilot|--apply",
     "lapse|PRJ-01|--what|Ran npm ci|--apply",
     "enforce|PRJ-02|--gate|deny commit until passed test|--apply",
     "pause|SYS-01|--apply",
@@ -53,16 +58,19 @@ const REPORTS: &[&str] = &[
     "enforce|PRJ-01|--gate|deny run yarn",
     "adopt",
     "adopt|--rule|Never run `yarn`.",
+    "adopt|--packet",
     "export",
     "import|shared.md",
     "undo",
     "try|npm ci",
     "check",
+    "log",
     "judge|--packet",
     "audit",
     "audit|--staged",
     "debt",
     "learn|--weak",
+    "learn|--packet",
     "learn|next",
     "recall|jitter",
     "brief",
@@ -150,7 +158,7 @@ fn write_everything(sandbox: &Sandbox) {
         .write("db/1.sql", "select 1;\n")
         .write(
             ".claude/habits/config.yaml",
-            "budgets: {project: 7}\ndrift: deny\nwrappers: [slowly]\n",
+            "budgets: {project: 7}\ndrift: deny\nreceipt: problems\nwrappers: [slowly]\n",
         );
     let mut agent = Agent::new(sandbox, "one");
     agent.start("startup");
@@ -377,6 +385,25 @@ fn the_files_of_each_version_mean_what_they_meant() {
 
         says("undo|--apply", "drop PRJ-03");
         says("show|PRJ-03", "Answer it.");
+    }
+}
+
+#[test]
+fn what_later_versions_added_means_what_it_meant() {
+    for version in versions().into_iter().filter(|it| it != "0.1") {
+        let sandbox = open(&version);
+        let says =
+            |command: &str, text: &str| drop(sandbox.habits(&words(command)).ok().says(text));
+        says("show|PRJ-01", "pnpm install");
+        says("log", "npm i");
+        let pushed = sandbox.json(&["try", "git push origin release"]);
+        assert_eq!(pushed["blocked"], true);
+        for (agent, file) in [
+            ("codex", ".codex/hooks.json"),
+            ("gemini", ".gemini/settings.json"),
+        ] {
+            says(&format!("uninstall|--project|--agent|{agent}"), file);
+        }
     }
 }
 
