@@ -157,6 +157,10 @@ impl<'a> Finder<'a> {
             }
             _ => match scripts::request(program, arguments) {
                 Some(request) => self.in_request(&request, folder),
+                // A script need have no file ending, as in `php artisan test`.
+                None if is_interpreter && !is_code => {
+                    (first.and_then(|at| self.in_inner(&arguments[at..], folder))).or(known)
+                }
                 None if known.is_some() || is_interpreter => known,
                 None if written.contains(['.', '/']) => self.in_file(written, arguments, folder),
                 None if listed("test lint", program) => self.in_inner(arguments, folder),
