@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use super::{Draft, Tree, commits};
+use super::{Draft, LONGEST_QUOTE, Tree, commits};
 use crate::card::Expectation;
 use crate::change::read_text;
 use crate::gate::{
@@ -21,9 +21,8 @@ use crate::world::Unknown;
 const MOST_READ: usize = 5000;
 const MOST_ALIKE: usize = 3;
 const MOST_OTHERS: usize = 7;
-/// In bytes, and in columns.
+/// In bytes.
 const LONGEST_FILE: u64 = 512 << 10;
-const LONGEST_LINE: usize = 80;
 
 struct Finding<'t> {
     file: &'t str,
@@ -31,7 +30,7 @@ struct Finding<'t> {
     line: Option<(usize, String)>,
 }
 
-/// Stands until an example of what the draft blocks names one of the files, and so owns that it is a breach.
+/// Stands until an example names one of the files, and so owns that it is a breach.
 pub fn objection(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Option<String> {
     let needs_old_text =
         |it: &Condition| matches!(it, Condition::Content(ContentTest::Containing, _));
@@ -41,13 +40,23 @@ pub fn objection(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Option<String> 
     }
     let live = LiveGate::within(gate.clone(), draft.trigger.clone(), &tree.project.root);
     let (named, found) = findings(&live, tree);
-    if named == 0 && gate.action != Action::File(FileAction::Create) {
-        return Some("the project has no file of those that it names".to_owned());
+    let is_for_new_files = gate.action == Action::File(FileAction::Create);
+    if named == 0 && !is_for_new_files {
+        return Some(format!(
+            "`{}` holds for no file of the project, less its exceptions and within its rule's folder",
+            text::clip(&gate.to_string(), LONGEST_QUOTE)
+        ));
     }
+    // To edit a file that is there is not to create it.
+    let (owning, advice) = if is_for_new_files {
+        (Expectation::Allows, "an `allows` example, as it is not new")
+    } else {
+        (Expectation::Blocks, "a `blocks` example")
+    };
     let is_owned = |it: &Finding<'_>| {
         let examples = draft.examples.iter();
-        let blocks = examples.filter(|example| example.expects == Expectation::Blocks);
-        let mut words = blocks.flat_map(|example| example.text.split([' ', '\'', '"']));
+        let owners = examples.filter(|example| example.expects == owning);
+        let mut words = owners.flat_map(|example| example.text.split([' ', '\'', '"']));
         words.any(|word| word == it.file)
     };
     // Such a gate is offered as a `warn`, with the reason.
@@ -62,7 +71,7 @@ pub fn objection(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Option<String> 
     let shown: Vec<String> = shown.map(Finding::quoted).collect();
     Some(format!(
         "it may be wider than its rule, since it would fire on {} of the project: {}. Leave out what \
-         the rule permits (by kind, such as tests or a folder), and if one of the rest breaks the rule, edit that file in a `blocks` example",
+         the rule permits (by kind, such as tests or a folder), and if one of the rest breaks the rule, edit that file in {advice}",
         text::count(found.len(), "file"),
         shown.join(", ")
     ))
@@ -126,6 +135,6 @@ impl Finding<'_> {
             return file;
         };
         let line = text::one_line(&text::plain(&text::mask(line)));
-        format!("{file}:{number} `{}`", text::clip(&line, LONGEST_LINE))
+        format!("{file}:{number} `{}`", text::clip(&line, LONGEST_QUOTE))
     }
 }

@@ -190,6 +190,11 @@ fn a_ban_on_code_that_the_project_has_must_spare_it_or_call_it_a_breach() {
     assert!(other.as_str().unwrap().contains("1 file of the project"));
     assert_eq!(reason(blocking("src/tide.ts")), Value::Null);
     assert_eq!(reason(ban("except log.ts, tide.ts")), Value::Null);
+
+    let header = || draft("warn create src/*.ts lacking /moor/");
+    assert!(reason(header()).as_str().unwrap().contains("an `allows`"));
+    let old = json!(["--edit src/tide.ts --append 'ebb()'"]);
+    assert_eq!(reason(with(header(), "allows", old)), Value::Null);
 }
 
 #[test]
