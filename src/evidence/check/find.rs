@@ -58,11 +58,14 @@ pub fn checks_shown(
 }
 
 pub fn is_plain(command: &Command) -> bool {
-    // After a wrapper, `test` is that wrapper's own word and not the shell's.
-    let is_subcommand = command.program() == "test" && !command.wrappers.is_empty();
-    command.program().is_empty()
-        || command.is_plain_cmdlet()
-        || (listed(PLAIN, command.program()) && !is_subcommand)
+    match command.program() {
+        // After a wrapper it is that wrapper's own word, and `script/test` is the project's.
+        "test" => {
+            let written = command.invocation.words.first().map_or("", Word::text);
+            command.wrappers.is_empty() && listed("test /bin/test /usr/bin/test", written)
+        }
+        program => program.is_empty() || command.is_plain_cmdlet() || listed(PLAIN, program),
+    }
 }
 
 impl Check {
