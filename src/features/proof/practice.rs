@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use super::{Draft, LONGEST_QUOTE, Tree, commits};
+use super::{CommitCount, Draft, LONGEST_QUOTE, Tree, commits};
 use crate::card::Expectation;
 use crate::change::read_text;
 use crate::gate::{
@@ -62,7 +62,7 @@ pub fn objection(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Option<String> 
     // Such a gate is offered as a `warn`, with the reason.
     let is_softened = || {
         let counts = commits::count(tree.project, std::slice::from_ref(&live));
-        counts.iter().flatten().any(|it| it.fires_on_most())
+        counts.iter().flatten().any(CommitCount::fires_on_most)
     };
     if found.is_empty() || found.iter().any(is_owned) || found.len() * 2 > named && is_softened() {
         return None;
@@ -78,9 +78,9 @@ pub fn objection(gate: &Gate, draft: &Draft, tree: &Tree<'_>) -> Option<String> 
 }
 
 /// How many files the gate names, and those that it fires on.
-fn findings<'t>(live: &LiveGate, tree: &'t Tree<'_>) -> (usize, Vec<Finding<'t>>) {
+fn findings<'t>(gate: &LiveGate, tree: &'t Tree<'_>) -> (usize, Vec<Finding<'t>>) {
     let context = EvalContext::new(tree.project, &Unknown);
-    let judge = |path: &Path, text: &str| live.evaluate(Moment::Existing { path, text }, &context);
+    let judge = |path: &Path, text: &str| gate.evaluate(Moment::Existing { path, text }, &context);
     let files = tree.files().iter();
     let named = files
         .map(|file| (file, tree.project.root.join(file)))

@@ -139,7 +139,7 @@ fn actionlint_accepts_the_action_and_the_manual_s_workflow() {
     let sandbox = Sandbox::new();
     let workflow = MANUAL.split("```yaml\n").nth(1).unwrap();
     let workflow = workflow.split("```").next().unwrap();
-    let workflow = workflow.replace("OWNER/habits@v0.1.0", "./") + "          transcript-path: x\n";
+    let workflow = workflow.replace("OWNER/habits@v0.2.0", "./") + "          transcript-path: x\n";
     sandbox.write("action.yml", ACTION);
     sandbox.write(".github/workflows/uses.yml", &workflow);
     // It checks scripts and expressions in workflows only, so the steps are put in one.
