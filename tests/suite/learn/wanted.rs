@@ -121,6 +121,33 @@ fn an_order_given_once_is_listed_only_if_its_words_say_that_it_lasts() {
 }
 
 #[test]
+fn a_count_of_times_is_a_reproach_only_where_it_opens_a_clause() {
+    let reproach = said("ugh, for the third time, the ids are strings");
+    assert_eq!(titles_of(&[reproach], &[]).len(), 1);
+    let report = said("the export hung for the third time. Find out why");
+    assert_eq!(titles_of(&[report], &["--weak"]), [""; 0]);
+}
+
+#[test]
+fn a_servers_look_is_no_step_however_it_is_spelt() {
+    for (tool, listed) in [
+        ("get_diff", 0),
+        ("getDiff", 0),
+        ("GetDiff", 0),
+        ("PostReview", 1),
+    ] {
+        let call = Step::call(&format!("mcp__desk__{tool}"), json!({}), "ok");
+        let steps = [
+            ran(&["git commit", "git push"]),
+            vec![call],
+            ran(&["gh pr create"]),
+        ]
+        .concat();
+        assert_eq!(titles_of(&vec![steps; 6], &[]).len(), listed, "{tool}");
+    }
+}
+
+#[test]
 fn a_fix_may_only_quote_an_argument_or_change_one() {
     let unmatched = |path: &str| {
         let error = format!("(eval):1: no matches found: {path}");

@@ -105,7 +105,7 @@ const CUES: &[(Cue, &str)] = &[
     ),
     (
         Reproach(Standing),
-        r"\bhow (?:many times|often) (?:do|did|have|must|should) (?:i|we)\b|\bfor the (?:last|\w+th|third|second) time\b|\b(?:second|third|\w+th|2nd|3rd) time (?:today |now )?(?:that )?(?:you|i(?:'m| am| have|'ve)? (?:had to |to )?(?:tell|told|ask|say|said|remind))|\bi keep (?:telling|asking|reminding|having to)|\bwe(?:'ve| have)? (?:been over|talked about|went over) this\b|\bdidn'?t i (?:tell|say|ask)\b|\bwhat did i just (?:say|tell)",
+        r"\bhow (?:many times|often) (?:do|did|have|must|should) (?:i|we)\b|{^}for the (?:last|\w+th|third|second) time\b|\b(?:second|third|\w+th|2nd|3rd) time (?:today |now )?(?:that )?(?:you|i(?:'m| am| have|'ve)? (?:had to |to )?(?:tell|told|ask|say|said|remind))|\bi keep (?:telling|asking|reminding|having to)|\bwe(?:'ve| have)? (?:been over|talked about|went over) this\b|\bdidn'?t i (?:tell|say|ask)\b|\bwhat did i just (?:say|tell)",
     ),
     (Reproach(Clear), r"^what did i (?:say|tell you) about\b"),
     (

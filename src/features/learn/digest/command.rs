@@ -199,10 +199,11 @@ fn filter(command: &Command) -> String {
     kept(&words.join(" "), LONGEST_WORD)
 }
 
-/// Whether a name such as `list-buckets` or `get_issue` is that of a look.
+/// Whether a name such as `list-buckets`, `get_issue` or `GetDiff` is that of a look.
 pub fn is_looking(name: &str) -> bool {
-    name.split_once(['-', '_'])
-        .is_some_and(|(verb, _)| listed(LOOKING_VERBS, verb))
+    let mut breaks = name.match_indices(|it: char| matches!(it, '-' | '_' | 'A'..='Z'));
+    let end = breaks.find(|(at, _)| *at > 0);
+    end.is_some_and(|(at, _)| listed(LOOKING_VERBS, &name[..at].to_lowercase()))
 }
 
 fn only_looks(name: &str, command: &Command) -> bool {
