@@ -1,0 +1,4 @@
+budgets: {project: 7}
+drift: deny
+receipt: problems
+wrappers: [slowly]

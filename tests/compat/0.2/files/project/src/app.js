@@ -1,0 +1,1 @@
+// TODO: round the total
