@@ -185,7 +185,8 @@ pub fn differing(tree: &Path, commit: &str, files: &[&Path]) -> Option<Vec<PathB
     let files: Vec<PathBuf> = files.iter().map(PathBuf::from).collect();
     let words = [
         "diff-tree",
-        "-rz",
+        "-r",
+        "-z",
         "--name-only",
         "--end-of-options",
         "HEAD",
