@@ -306,7 +306,9 @@ fn bears_on(file: &EditedFile, claim: &Claim, runs: &[Timed], session: &Session)
         || listed(READ_BY_CHECKS, paths::extension(path))
         || (paths::family(path).is_some() && file.is_change_known());
     let is_chore = matches!(claim.kind, CheckKind::Test | CheckKind::Build)
-        && path.parent().is_some_and(|it| it.ends_with("scripts"));
+        && path.parent().is_some_and(|it| it.ends_with("scripts"))
+        && !paths::is_test(path.file_name().map_or(path, Path::new))
+        && !runs.iter().any(|it| it.1.check.command.contains("scripts"));
     let is_tidied = file.deleted && session.created(path);
     let reads = |run: &CheckRun| {
         let name = path.file_name().map(Path::new);

@@ -248,6 +248,7 @@ fn a_chore_leaves_a_test_run_standing() {
     const TESTED: &str = "$ npm test → PASS";
     check(&[], &[
         (false, &[TESTED, "edit scripts/release.ts", "say The tests pass."]),
+        (true, &[TESTED, "edit scripts/release.test.ts", "say The tests pass."]),
         (false, &[TESTED, "$ sed -i s/1.0/1.1/ package.json", "say The tests pass."]),
         (true, &[TESTED, "edit package.json", "say The tests pass."]),
     ]);
