@@ -232,6 +232,8 @@ pub enum GitOperation {
     Stage {
         paths: Vec<Effect>,
         untracked: bool,
+        /// Also the files that git ignores.
+        forced: bool,
     },
     /// Takes what is under these paths out of the index.
     Unstage {

@@ -114,7 +114,9 @@ impl Script {
         let (mut tracked, mut all) = (Vec::new(), Vec::new());
         for command in line() {
             match &command.doing {
-                Some(GitOperation::Stage { paths, untracked }) if *untracked => all.extend(paths),
+                Some(GitOperation::Stage {
+                    paths, untracked, ..
+                }) if *untracked => all.extend(paths),
                 Some(GitOperation::Stage { paths, .. }) => tracked.extend(paths),
                 Some(GitOperation::Commit(commit)) => tracked.extend(&commit.only),
                 _ => {}

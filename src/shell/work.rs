@@ -46,10 +46,20 @@ impl Work {
             edits.for_each(|effect| self.edit(effect, is_git, &is_asked, world));
         }
         match &command.doing {
-            Some(GitOperation::Stage { paths, untracked }) => {
+            Some(GitOperation::Stage {
+                paths,
+                untracked,
+                forced,
+            }) => {
                 self.staged.extend(take(&mut self.unstaged, paths));
                 if *untracked {
                     self.staged.extend(take(&mut self.untracked, paths));
+                }
+                if *untracked && *forced {
+                    let files =
+                        (paths.iter()).flat_map(|it| it.each_file(Pick::every(&is_asked), world));
+                    let files: Vec<PathBuf> = files.map(|it| it.path).collect();
+                    self.staged.extend(world.ignored_among(&files));
                 }
             }
             Some(GitOperation::Unstage { paths }) => {

@@ -222,3 +222,15 @@ fn a_tool_that_is_badly_declared_is_reported_and_costs_only_itself() {
     let words = [&["try", "--gate", "deny edit db/**"], &call[..]].concat();
     sandbox.habits(&words).exits(1).says("db/1.sql");
 }
+
+#[test]
+fn a_commit_holds_an_ignored_file_that_was_added_by_force() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gitignore", "*.pem\n").commit_all("Start");
+    sandbox.write("keys/a.pem", "key\n");
+    for (add, status) in [("-f keys/a.pem", 1), ("--force keys", 1), ("-A", 0)] {
+        let line = format!("git add {add} && git commit -m Keys");
+        let arguments = ["try", "--gate", "deny commit *.pem", &line];
+        sandbox.habits(&arguments).exits(status);
+    }
+}

@@ -39,6 +39,7 @@ pub fn of_git(run: &Run) -> Option<GitOperation> {
         ("add", _) => GitOperation::Stage {
             paths: paths(),
             untracked: !arguments.has("--update"),
+            forced: arguments.has("--force"),
         },
         ("reset", _) if !arguments.has("--soft") => GitOperation::Unstage { paths: paths() },
         ("restore", _) if arguments.has("--staged") => GitOperation::Unstage { paths: paths() },
