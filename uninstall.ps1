@@ -35,4 +35,5 @@ if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }
 if (-not $project -and $isThere) {
     Remove-Item -LiteralPath $installed
     "Removed $installed"
+    'With the binary gone, the install script is the way back.'
 }

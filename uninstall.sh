@@ -25,5 +25,5 @@ fi
 # The user's own hook and other projects may still need the binary.
 if [ -z "$project" ] && [ -f "$installed" ]; then
     rm "$installed"
-    printf 'Removed %s\nWith the binary gone, ./install.sh is the way back.\n' "$installed"
+    printf 'Removed %s\nWith the binary gone, the install script is the way back.\n' "$installed"
 fi
