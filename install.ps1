@@ -61,10 +61,12 @@ if (-not $built) {
     }
     # Cargo names the file, wherever CARGO_TARGET_DIR or its own config has it put, and in UTF-8.
     [Text.Encoding] $encoding = [Console]::OutputEncoding
+    # Less inlining shortens the build, and no profile can ask for it.
+    [string] $flags = "build.rustflags=['-Cllvm-args=--inline-threshold=40']"
     Push-Location -LiteralPath $PSScriptRoot
     try {
         [Console]::OutputEncoding = [Text.UTF8Encoding]::new()
-        [string[]] $messages = cargo rustc --release --locked --bin habits --message-format json-render-diagnostics
+        [string[]] $messages = cargo rustc --release --locked --bin habits --config $flags --message-format json-render-diagnostics
     } finally {
         [Console]::OutputEncoding = $encoding
         Pop-Location

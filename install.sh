@@ -51,9 +51,12 @@ if [ -z "$built" ]; then
         [ -f "$(cc -print-file-name=libc.a 2>/dev/null)" ]; then
         static=yes
     fi
+    # Less inlining shortens the build, and no profile can ask for it.
+    flags="build.rustflags=['-Cllvm-args=--inline-threshold=40']"
     # Cargo names the file, wherever CARGO_TARGET_DIR or its own config has it put.
     messages=$(cd "$(dirname "$0")" &&
-        cargo rustc --release --locked --bin habits --message-format json-render-diagnostics \
+        cargo rustc --release --locked --bin habits --config "$flags" \
+            --message-format json-render-diagnostics \
             ${static:+-- -C target-feature=+crt-static -C relocation-model=static})
     built=$(printf '%s\n' "$messages" | sed -n 's/.*"executable":"\([^"]*\)".*/\1/p')
 fi
