@@ -126,7 +126,7 @@ fn files_are_counted_as_far_as_they_are_known() {
     assert_eq!(files(&[EDIT, "edit src/b.ts", "$ git checkout -- src/b.ts"]), "1 file");
     assert_eq!(files(&[EDIT, "$ git restore src/a.ts"]), "");
     assert_eq!(files(&[EDIT, "$ rm -r src/old"]), "at least 1 file");
-    assert_eq!(files(&[EDIT, "$ cp -R ../shared src/shared"]), "at least 1 file");
+    assert_eq!(files(&[EDIT, "$ cp -R ../common src/common"]), "at least 1 file");
     assert_eq!(files(&[EDIT, "$ npm install zod"]), "at least 1 file");
     assert_eq!(files(&[EDIT, "$ npm run db:generate"]), "at least 1 file");
     assert_eq!(files(&["$ npm install zod", "user Go on.", EDIT]), "1 file");
